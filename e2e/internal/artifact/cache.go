@@ -1,0 +1,143 @@
+package artifact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockPoll     = 200 * time.Millisecond
+	progressTick = 30 * time.Second
+)
+
+// Cache is a directory of entries. An entry appears by one rename, so it is whole or absent,
+// whenever a run is killed; a lock keeps two runs from making the same entry.
+type Cache struct {
+	dir string
+	say func(format string, args ...any)
+}
+
+// OpenCache returns the cache at $KEDA_COMPAT_CACHE, or under the user's cache directory.
+// It reports long work to say, a line at a time.
+func OpenCache(say func(format string, args ...any)) (*Cache, error) {
+	dir := os.Getenv("KEDA_COMPAT_CACHE")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("%w; set KEDA_COMPAT_CACHE to a directory", err)
+		}
+		dir = filepath.Join(base, "keda-compat")
+	}
+	dir, err := filepath.Abs(dir)
+	return &Cache{dir: dir, say: say}, err
+}
+
+// Dir is where the cache lives.
+func (c *Cache) Dir() string { return c.dir }
+
+// The cache keeps to these names, so that Clean is safe in a directory that holds other things.
+func (c *Cache) entry(name string) string   { return filepath.Join(c.dir, "keda-compat-entries", name) }
+func (c *Cache) staging(name string) string { return filepath.Join(c.dir, "keda-compat-staging", name) }
+
+// Get returns the directory of the named entry. If there is none, fill makes it in dir, with
+// scratch as a place for anything else; doing describes that work, as in "compiling KEDA 2.12.1".
+func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scratch string) error) (string, error) {
+	entry := c.entry(name)
+	if exists(entry) {
+		return entry, nil
+	}
+	unlock, err := c.lock(ctx, name, doing)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if exists(entry) {
+		return entry, nil
+	}
+
+	// A fresh name, because the children of a killed run may still be writing to the old one.
+	_ = os.RemoveAll(c.staging(name))
+	defer os.RemoveAll(c.staging(name))
+	work := filepath.Join(c.staging(name), fmt.Sprint(time.Now().UnixNano()))
+	dir, scratch := filepath.Join(work, "entry"), filepath.Join(work, "scratch")
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.MkdirAll(scratch, 0o755), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
+		return "", err
+	}
+	c.say("%s; this happens once", doing)
+	stop := c.showProgress(doing)
+	defer stop()
+	if err := fill(dir, scratch); err != nil {
+		return "", fmt.Errorf("%s: %w", doing, err)
+	}
+	return entry, os.Rename(dir, entry)
+}
+
+func (c *Cache) lock(ctx context.Context, name, doing string) (unlock func(), err error) {
+	if err := os.MkdirAll(c.staging(""), 0o755); err != nil {
+		return nil, fmt.Errorf("%w; set KEDA_COMPAT_CACHE to a directory that you can write to", err)
+	}
+	lock := flock.New(c.staging(name + ".lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		c.say("waiting for another job, which is %s", doing)
+		_, err = lock.TryLockContext(ctx, lockPoll)
+	}
+	return func() { _ = lock.Close() }, err
+}
+
+func (c *Cache) showProgress(doing string) (stop func()) {
+	start, ticker, done := time.Now(), time.NewTicker(progressTick), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				c.say("still %s (%s)", doing, time.Since(start).Round(time.Second))
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { ticker.Stop(); close(done) }
+}
+
+// Clean empties the cache. It leaves alone what another run is making.
+func (c *Cache) Clean() error {
+	locks, _ := fs.Glob(os.DirFS(c.staging("")), "*.lock")
+	for _, file := range locks {
+		lock := flock.New(c.staging(file))
+		if locked, _ := lock.TryLock(); locked {
+			_ = os.RemoveAll(c.staging(file[:len(file)-len(".lock")]))
+			_ = os.Remove(c.staging(file))
+			_ = lock.Close()
+		}
+	}
+	if exists(c.entry("")) {
+		// Entries must vanish whole, too.
+		trash := c.staging(fmt.Sprint("trash-", time.Now().UnixNano()))
+		if err := errors.Join(os.MkdirAll(c.staging(""), 0o755), os.Rename(c.entry(""), trash)); err != nil {
+			return err
+		}
+	}
+	trash, _ := fs.Glob(os.DirFS(c.staging("")), "trash-*")
+	for _, name := range trash {
+		if err := os.RemoveAll(c.staging(name)); err != nil {
+			return err
+		}
+	}
+	// These fail, rightly, if anything is left inside.
+	_ = os.Remove(c.staging(""))
+	_ = os.Remove(c.dir)
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

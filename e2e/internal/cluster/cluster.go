@@ -1,0 +1,105 @@
+// Package cluster is what the engine needs from a backend. Its subpackages are the backends.
+package cluster
+
+import (
+	"context"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+const (
+	// KEDANamespace is where KEDA's manifest installs it.
+	KEDANamespace = "keda"
+	// ScenarioLabel marks the namespaces that the engine makes. No pod may start in them.
+	ScenarioLabel = "keda-compat/scenario"
+)
+
+// Backend makes clusters from the programs of one source.
+type Backend interface {
+	// Fetch fills the cache with all that a pair needs. An error means that it cannot be run.
+	Fetch(ctx context.Context, pair matrix.Pair) error
+	// Start boots a fetched pair's control plane. On error it leaves nothing behind.
+	Start(ctx context.Context, pair matrix.Pair, options Options) (Cluster, error)
+}
+
+// Network says what KEDA may reach.
+type Network int
+
+const (
+	// IsolatedIfPossible suits the built-in scenarios, which name no outside server.
+	IsolatedIfPossible Network = iota
+	// Isolated makes Start fail unless KEDA has no route out, not even to the host.
+	Isolated
+	// Open lets KEDA reach what the host can.
+	Open
+)
+
+// Options tune a cluster.
+type Options struct {
+	Network Network
+	// QuickHPA shortens the HPA controller's period, for scenarios that wait for scaling.
+	QuickHPA bool
+}
+
+// Cluster is a running control plane. Its methods are safe for concurrent use.
+type Cluster interface {
+	// Config is an administrator's access.
+	Config() *rest.Config
+	// InstallKEDA installs the pair's KEDA and starts it. It does not wait for KEDA to work.
+	InstallKEDA(ctx context.Context) (KEDA, error)
+	// Versions holds the exact version of each program but KEDA's, by name.
+	Versions() map[string]string
+	// Audit follows the API server's audit log, written under AuditPolicy.
+	Audit() Tail
+	// Logs follows the control plane's logs, by program name.
+	Logs() map[string]Tail
+	// Files is the suite's own metric server.
+	Files() FileServer
+	// Fault returns an error, with the last log lines, once a part of the control plane has died.
+	Fault(ctx context.Context) error
+	// Keep lets the cluster outlive this process, until `keda-compat clean`. Use it instead of Stop.
+	Keep() (kubeconfig string, err error)
+	// Stop removes the cluster and its files, within seconds.
+	Stop() error
+}
+
+// KEDA is a running installation.
+type KEDA interface {
+	// Bumps are the modules that its build raised, if any.
+	Bumps() map[string]string
+	// Log follows a component's output, as the program wrote it, across its restarts.
+	Log(component artifact.Component) Tail
+	// Exits lists, oldest first, every time that a component ended other than through Restart.
+	Exits(ctx context.Context) ([]Exit, error)
+	// Restart ends a component if it runs, and starts it anew. The old one is gone on return.
+	Restart(ctx context.Context, component artifact.Component) error
+	// OperatorMetrics fetches the operator's Prometheus page.
+	OperatorMetrics(ctx context.Context) ([]byte, error)
+}
+
+// Exit is the end of one of KEDA's programs.
+type Exit struct {
+	Component artifact.Component
+	// Status is, for example, "exit status 2".
+	Status string
+	// Killed is set if it was ended from outside, as by the kernel when memory runs out.
+	Killed bool
+}
+
+// Tail follows a log. Each call to a method that returns one starts at the log's beginning.
+type Tail interface {
+	// Next returns at once all that was written before the call and not yet returned.
+	// That may end in the middle of a line.
+	Next(ctx context.Context) ([]byte, error)
+}
+
+// FileServer serves fixed answers over HTTP at an address that KEDA can reach.
+type FileServer interface {
+	// URL has no trailing slash.
+	URL() string
+	// Put makes GET URL/path answer with body, whatever the query. A nil body makes it answer 404.
+	Put(ctx context.Context, path string, body []byte) error
+}

@@ -1,0 +1,163 @@
+// Package kube is the engine's client for objects of any kind, including invalid ones.
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+// Object is a Kubernetes object of any kind.
+type Object = unstructured.Unstructured
+
+// Ref names an object. Namespace is ignored for a kind that has none.
+type Ref struct {
+	APIVersion, Kind, Namespace, Name string
+}
+
+// RefOf names an object.
+func RefOf(object *Object) Ref {
+	return Ref{object.GetAPIVersion(), object.GetKind(), object.GetNamespace(), object.GetName()}
+}
+
+func (r Ref) String() string { return r.Kind + " " + r.Name }
+
+// Client looks kinds up one API group at a time, so that a broken metrics API cannot fail it.
+type Client struct {
+	rest      rest.Interface
+	dynamic   dynamic.Interface
+	resources sync.Map // schema.GroupVersionKind to metav1.APIResource
+}
+
+// NewClient returns a client with no rate limit.
+func NewClient(config *rest.Config) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.QPS, config.UserAgent, config.WarningHandler, config.DisableCompression = -1, "keda-compat", rest.NoWarnings{}, true
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{rest: client, dynamic: dynamic.New(client)}, nil
+}
+
+// Raw fetches a path of the API server.
+func (c *Client) Raw(ctx context.Context, path string) ([]byte, error) {
+	return c.rest.Get().AbsPath(path).MaxRetries(0).DoRaw(ctx)
+}
+
+// ServerVersion is the API server's own version, without its "v".
+func (c *Client) ServerVersion(ctx context.Context) (string, error) {
+	var info version.Info
+	body, err := c.Raw(ctx, "/version")
+	if err == nil {
+		err = json.Unmarshal(body, &info)
+	}
+	return strings.TrimPrefix(info.GitVersion, "v"), err
+}
+
+// Resource returns the API for ref's kind. meta.IsNoMatchError tells if the cluster lacks it.
+func (c *Client) Resource(ctx context.Context, ref Ref) (dynamic.ResourceInterface, error) {
+	kind := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)
+	resource, err := c.lookUp(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	api := c.dynamic.Resource(kind.GroupVersion().WithResource(resource.Name))
+	if resource.Namespaced {
+		return api.Namespace(ref.Namespace), nil
+	}
+	return api, nil
+}
+
+func (c *Client) lookUp(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
+	if known, ok := c.resources.Load(kind); ok {
+		return known.(metav1.APIResource), nil
+	}
+	path := "/apis/" + kind.GroupVersion().String()
+	if kind.Group == "" {
+		path = "/api/" + kind.Version
+	}
+	var list metav1.APIResourceList
+	body, err := c.Raw(ctx, path)
+	if err == nil {
+		err = json.Unmarshal(body, &list)
+	}
+	if err != nil && !apierrors.IsNotFound(err) {
+		return metav1.APIResource{}, fmt.Errorf("looking up %s: %w", kind.Kind, err)
+	}
+	for _, resource := range list.APIResources {
+		if resource.Kind == kind.Kind && !strings.Contains(resource.Name, "/") {
+			c.resources.Store(kind, resource)
+			return resource, nil
+		}
+	}
+	return metav1.APIResource{}, &meta.NoKindMatchError{GroupKind: kind.GroupKind(), SearchedVersions: []string{kind.Version}}
+}
+
+// Get returns the object, or nil if there is none.
+func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
+	api, err := c.Resource(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	object, err := api.Get(ctx, ref.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return object, err
+}
+
+// List returns the objects of ref's kind in ref's namespace.
+func (c *Client) List(ctx context.Context, ref Ref) ([]Object, error) {
+	api, err := c.Resource(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	list, err := api.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+// Create stores a new object.
+func (c *Client) Create(ctx context.Context, object *Object, options metav1.CreateOptions) (*Object, error) {
+	api, err := c.Resource(ctx, RefOf(object))
+	if err != nil {
+		return nil, err
+	}
+	return api.Create(ctx, object, options)
+}
+
+// Patch sends a JSON merge patch.
+func (c *Client) Patch(ctx context.Context, ref Ref, patch string, subresource ...string) error {
+	api, err := c.Resource(ctx, ref)
+	if err == nil {
+		_, err = api.Patch(ctx, ref.Name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
+	}
+	return err
+}
+
+// Delete asks for the object's deletion. An object that is not there is no error.
+func (c *Client) Delete(ctx context.Context, ref Ref) error {
+	api, err := c.Resource(ctx, ref)
+	if err == nil {
+		err = api.Delete(ctx, ref.Name, metav1.DeleteOptions{})
+	}
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}

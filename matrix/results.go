@@ -1,0 +1,100 @@
+package matrix
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Results is the content of results.json.
+type Results struct {
+	FormatVersion int `json:"formatVersion"`
+	// Command is "check" for results about a user's manifests, and empty for scenarios.
+	Command string `json:"command,omitempty"`
+	// Scenarios describes the scenarios by name, so that a report needs no other file.
+	Scenarios map[string]Description `json:"scenarios,omitempty"`
+	// Windows holds the documented window of each KEDA version that has one.
+	Windows map[Version]Window `json:"windows,omitempty"`
+	Cells   []Cell             `json:"cells"`
+}
+
+// Description is what a scenario file says about its bug report.
+type Description struct {
+	Title      string `json:"title,omitempty"`
+	Source     string `json:"source,omitempty"`
+	Cause      string `json:"cause,omitempty"`
+	Workaround string `json:"workaround,omitempty"`
+}
+
+// Cell is what one scenario did on one pair.
+type Cell struct {
+	// Scenario is a scenario's name or, for check, the object's namespace/name.
+	Scenario string `json:"scenario"`
+	// Kubernetes is what the running server reported or, if none ran, the version asked for.
+	Kubernetes Version   `json:"kubernetes"`
+	KEDA       Version   `json:"keda"`
+	Backend    string    `json:"backend"`
+	Source     string    `json:"source,omitempty"`
+	Outcome    Outcome   `json:"outcome"`
+	Verdict    Verdict   `json:"verdict"`
+	Message    string    `json:"message"`
+	Warnings   []Warning `json:"warnings"`
+
+	// Expected is the outcome that the verdict compared with. Cause explains a known issue.
+	Expected Outcome `json:"expected,omitempty"`
+	Cause    string  `json:"cause,omitempty"`
+
+	// Origin is the file and line of a checked object.
+	Origin string `json:"origin,omitempty"`
+	// Resembles names the entry of Results.Scenarios whose symptom a checked object shows.
+	Resembles string `json:"resembles,omitempty"`
+	// Supplied says what check made up because the input lacked it.
+	Supplied []string `json:"supplied,omitempty"`
+
+	// Components holds the exact version of every program that ran.
+	Components map[string]string `json:"components,omitempty"`
+	// Bumps holds the modules that were raised above what KEDA's go.mod asks for.
+	Bumps   map[string]string `json:"bumps,omitempty"`
+	Time    time.Time         `json:"time,omitzero"`
+	Seconds float64           `json:"seconds,omitempty"`
+	// Fingerprint changes when the scenario's steps or the pair's settings do; --resume reads it.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Logs is the directory of the pair's logs, relative to results.json.
+	Logs     string   `json:"logs,omitempty"`
+	Evidence Evidence `json:"evidence,omitzero"`
+}
+
+// Evidence is what was seen on the cluster.
+type Evidence struct {
+	// Quotes are the cluster's own words.
+	Quotes []Quote `json:"quotes,omitempty"`
+	// HPA is the spec of the object's HPA, as the API server returned it.
+	HPA    json.RawMessage `json:"hpa,omitempty"`
+	Writes *Writes         `json:"writes,omitempty"`
+	// Differences compares the HPA that the operator last sent with the one that was stored.
+	Differences []Difference `json:"differences,omitempty"`
+	// Repeats lists the outcome of each repeat of a flaky cell.
+	Repeats []Outcome `json:"repeats,omitempty"`
+}
+
+// Quote is one message, and who said it: "api-server", "operator", "webhooks", "etcd" and so on.
+type Quote struct {
+	From string `json:"from"`
+	Text string `json:"text"`
+	// Warning is set if the quote is the reason for that warning.
+	Warning Warning `json:"warning,omitempty"`
+}
+
+// Writes counts the operator's writes to the HPA, from the API server's audit log.
+type Writes struct {
+	AfterStatusChanges []int `json:"afterStatusChanges,omitempty"`
+	AfterExtraLabel    int   `json:"afterExtraLabel"`
+	// Unprovoked is set if the operator kept writing with no stimulus.
+	Unprovoked int `json:"unprovoked,omitempty"`
+}
+
+// Difference is one field, as JSON text. An empty side means that the field was absent.
+type Difference struct {
+	Path   string `json:"path"`
+	Sent   string `json:"sent"`
+	Stored string `json:"stored"`
+}

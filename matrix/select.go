@@ -1,0 +1,194 @@
+package matrix
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Select resolves the values of --k8s and --keda into pairs, oldest first. An empty kubernetes
+// means the newest. An empty keda, or the word "default", gives each Kubernetes version the
+// newest KEDA whose documented window includes it.
+func (m *Matrix) Select(kubernetes, keda string) ([]Pair, error) {
+	clusters, err := m.selectKubernetes(kubernetes)
+	if err != nil {
+		return nil, err
+	}
+	chosen, withDefault, err := m.selectKEDA(keda)
+	if err != nil {
+		return nil, err
+	}
+	var pairs []Pair
+	for _, cluster := range clusters {
+		releases := slices.Clone(chosen)
+		if withDefault {
+			release, err := m.defaultKEDA(cluster.Minor)
+			if err != nil {
+				return nil, err
+			}
+			releases = append(releases, release)
+		}
+		slices.SortFunc(releases, func(a, b KEDA) int { return a.Version.Compare(b.Version) })
+		for _, release := range slices.CompactFunc(releases, func(a, b KEDA) bool { return a.Version == b.Version }) {
+			pairs = append(pairs, Pair{cluster, release})
+		}
+	}
+	return pairs, nil
+}
+
+func (m *Matrix) defaultKEDA(kubernetes Version) (KEDA, error) {
+	for _, release := range slices.Backward(m.KEDA) {
+		if release.Window.Contains(kubernetes) {
+			return release, nil
+		}
+	}
+	return KEDA{}, fmt.Errorf("no KEDA release documents Kubernetes %s as supported; choose one with --keda", kubernetes)
+}
+
+func (m *Matrix) selectKubernetes(list string) ([]Kubernetes, error) {
+	listed := axis{name: "Kubernetes"}
+	for _, k := range m.Kubernetes {
+		listed.versions = append(listed.versions, k.Minor)
+	}
+	var chosen []Kubernetes
+	for _, term := range terms(list, "newest") {
+		picks, err := listed.resolve(term)
+		if err != nil {
+			return nil, err
+		}
+		for _, pick := range picks {
+			chosen = append(chosen, m.Kubernetes[pick.index].atPatch(pick.patch))
+		}
+	}
+	slices.SortFunc(chosen, func(a, b Kubernetes) int {
+		if a.Release != b.Release {
+			return a.Release.Compare(b.Release)
+		}
+		return a.Packages.Compare(b.Packages)
+	})
+	return slices.Compact(chosen), nil
+}
+
+// atPatch makes every source run exactly that patch. The pinned node image fits no other.
+func (k Kubernetes) atPatch(patch Version) Kubernetes {
+	if patch == "" {
+		return k
+	}
+	if patch != k.Release {
+		k.NodeDigest = ""
+	}
+	k.Release, k.Packages = patch, patch
+	return k
+}
+
+func (m *Matrix) selectKEDA(list string) (chosen []KEDA, withDefault bool, err error) {
+	listed := axis{name: "KEDA"}
+	for _, k := range m.KEDA {
+		listed.versions = append(listed.versions, k.Version)
+	}
+	for _, term := range terms(list, "default") {
+		switch {
+		case term == "default":
+			withDefault = true
+		case isCheckout(term):
+			checkout, err := m.checkout(term)
+			if err != nil {
+				return nil, false, err
+			}
+			chosen = append(chosen, checkout)
+		default:
+			picks, err := listed.resolve(term)
+			if err != nil {
+				return nil, false, err
+			}
+			for _, pick := range picks {
+				release := m.KEDA[pick.index]
+				if pick.patch != "" {
+					release.Version = pick.patch
+				}
+				chosen = append(chosen, release)
+			}
+		}
+	}
+	return chosen, withDefault, nil
+}
+
+func terms(list, ifEmpty string) []string {
+	var result []string
+	for term := range strings.SplitSeq(list, ",") {
+		if term = strings.TrimSpace(term); term != "" {
+			result = append(result, term)
+		}
+	}
+	if result == nil {
+		return []string{ifEmpty}
+	}
+	return result
+}
+
+// axis is one side of the matrix.
+type axis struct {
+	name     string
+	versions []Version
+}
+
+// pick is an entry of an axis, and the patch that the user insisted on, if any.
+type pick struct {
+	index int
+	patch Version
+}
+
+var rangeSyntax = regexp.MustCompile(`^(v?[\d.]+)\s*[-–]\s*(v?[\d.]+)$`)
+
+func (a axis) resolve(term string) ([]pick, error) {
+	first, last := 0, len(a.versions)-1
+	if ends := rangeSyntax.FindStringSubmatch(term); ends != nil {
+		from, err := a.find(ends[1])
+		if err != nil {
+			return nil, err
+		}
+		to, err := a.find(ends[2])
+		switch {
+		case err != nil:
+			return nil, err
+		case from.patch != "" || to.patch != "":
+			return nil, fmt.Errorf("the %s range %q must run between minor versions; list patches with commas", a.name, term)
+		case from.index > to.index:
+			return nil, fmt.Errorf("the %s range %q runs backwards; write %s-%s", a.name, term, ends[2], ends[1])
+		}
+		first, last = from.index, to.index
+	} else if term == "newest" {
+		first = last
+	} else if term != "all" {
+		one, err := a.find(term)
+		return []pick{one}, err
+	}
+	var picks []pick
+	for index := first; index <= last; index++ {
+		picks = append(picks, pick{index: index})
+	}
+	return picks, nil
+}
+
+func (a axis) find(text string) (pick, error) {
+	if version, err := parseVersion(text); err == nil {
+		found := pick{index: slices.Index(a.versions, version)}
+		if version.hasPatch() {
+			found.patch = version
+		}
+		for index, listed := range slices.Backward(a.versions) {
+			if found.index < 0 && listed.Minor() == version.Minor() {
+				found.index = index
+			}
+		}
+		if found.index >= 0 {
+			return found, nil
+		}
+	}
+	var choices []string
+	for _, listed := range a.versions {
+		choices = append(choices, string(listed))
+	}
+	return pick{}, fmt.Errorf("unknown %s version %q; choose from %s, a range of them, newest or all", a.name, text, strings.Join(choices, ", "))
+}

@@ -1,0 +1,44 @@
+package scenarios
+
+import (
+	"encoding/json"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+)
+
+// Object is a Kubernetes object, kept exactly as written: it may be invalid on purpose.
+type Object struct {
+	Reference
+	JSON json.RawMessage
+}
+
+// UnmarshalYAML reads an object that has at least apiVersion, kind and metadata.name.
+func (o *Object) UnmarshalYAML(node *yaml.Node) (err error) {
+	var header struct {
+		APIVersion string `yaml:"apiVersion"`
+		Kind       string `yaml:"kind"`
+		Metadata   struct {
+			Name string `yaml:"name"`
+		} `yaml:"metadata"`
+	}
+	if node.Kind == yaml.MappingNode {
+		// Decoding into a generic value finds keys that appear twice, at any depth.
+		if err := node.Decode(new(any)); err != nil {
+			return err
+		}
+	}
+	if node.Decode(&header) != nil || header.APIVersion == "" || header.Kind == "" || header.Metadata.Name == "" {
+		return yamlfile.At(node, "apply takes one Kubernetes object, with apiVersion, kind and metadata.name")
+	}
+	o.Reference = Reference{APIVersion: header.APIVersion, Kind: header.Kind, Name: header.Metadata.Name}
+	o.JSON, err = yamlfile.JSON(node)
+	return err
+}
+
+// MarshalYAML writes the object in block style.
+func (o *Object) MarshalYAML() (any, error) {
+	var value any
+	return &value, yaml.Unmarshal(o.JSON, &value)
+}

@@ -1,0 +1,126 @@
+// Package scenarios holds the built-in scenario files and reads a user's own.
+// docs/scenarios.md describes the format.
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Scenario is one file: a bug report turned into steps.
+type Scenario struct {
+	// Name is the file's name without its extension.
+	Name string `yaml:"-"`
+
+	FormatVersion int    `yaml:"formatVersion,omitempty"`
+	Title         string `yaml:"title"`
+	Source        string `yaml:"source,omitempty"`
+	Cause         string `yaml:"cause,omitempty"`
+	Workaround    string `yaml:"workaround,omitempty"`
+	// Symptoms are pieces of the cluster's words by which check recognises this problem.
+	Symptoms []string `yaml:"symptoms,omitempty"`
+
+	Requires Requires `yaml:"requires,omitempty"`
+	// Alone keeps other scenarios off the cluster meanwhile. A restart step implies it.
+	Alone bool `yaml:"alone,omitempty"`
+	// Subject names the ScaledObject or ScaledJob that the outcome is about, if not the last one
+	// that a step applies or deletes.
+	Subject string `yaml:"subject,omitempty"`
+	Steps   []Step `yaml:"steps"`
+
+	Want  matrix.Outcome `yaml:"want"`
+	Known []Known        `yaml:"known,omitempty"`
+}
+
+// Requires limits a scenario to the versions that have its feature.
+type Requires struct {
+	Kubernetes matrix.Range `yaml:"kubernetes,omitempty"`
+	KEDA       matrix.Range `yaml:"keda,omitempty"`
+}
+
+// Known is a range of pairs on which the outcome is known to differ from Want.
+type Known struct {
+	Kubernetes matrix.Range   `yaml:"kubernetes,omitempty"`
+	KEDA       matrix.Range   `yaml:"keda,omitempty"`
+	Outcome    matrix.Outcome `yaml:"outcome"`
+	Cause      string         `yaml:"cause,omitempty"`
+}
+
+// Step is one action. Exactly one of Apply, Delete, Restart, Scale, Metric and Expect is set.
+type Step struct {
+	Apply *Object `yaml:"apply,omitempty"`
+	// DryRun sends Apply as a server-side dry run.
+	DryRun bool `yaml:"dryRun,omitempty"`
+	// MayBeRejected lets the scenario go on if the API server refuses Apply.
+	MayBeRejected bool `yaml:"mayBeRejected,omitempty"`
+
+	Delete *Reference `yaml:"delete,omitempty"`
+	// Restart is "operator".
+	Restart string `yaml:"restart,omitempty"`
+	// Scale sets the replicas of the subject's target.
+	Scale *int `yaml:"scale,omitempty"`
+	// Metric is the number that the suite's metric server returns from now on, or "fail".
+	Metric string  `yaml:"metric,omitempty"`
+	Expect *Expect `yaml:"expect,omitempty"`
+}
+
+// Reference names an object in the scenario's namespace. APIVersion may be left out for common kinds.
+type Reference struct {
+	APIVersion string `yaml:"apiVersion,omitempty"`
+	Kind       string `yaml:"kind"`
+	Name       string `yaml:"name"`
+}
+
+// Expect states the fields of an object, its absence, or how many objects of a kind there are.
+type Expect struct {
+	APIVersion string `yaml:"apiVersion,omitempty"`
+	Kind       string `yaml:"kind"`
+	Name       string `yaml:"name,omitempty"`
+	// Fields maps JSONPath expressions, such as spec.replicas, to values; nil means absent.
+	Fields map[string]*string `yaml:"fields,omitempty"`
+	Absent bool               `yaml:"absent,omitempty"`
+	Count  *int               `yaml:"count,omitempty"`
+}
+
+// RunsAlone reports whether the scenario could harm others that ran beside it.
+func (s *Scenario) RunsAlone() bool {
+	return s.Alone || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Restart != "" })
+}
+
+// Applies reports whether the scenario's requirements admit the versions.
+func (s *Scenario) Applies(kubernetes, keda matrix.Version) bool {
+	return s.Requires.Kubernetes.Contains(kubernetes) && s.Requires.KEDA.Contains(keda)
+}
+
+// KnownOn returns the first known range that covers the versions, or nil.
+func (s *Scenario) KnownOn(kubernetes, keda matrix.Version) *Known {
+	for i, known := range s.Known {
+		if known.Kubernetes.Contains(kubernetes) && known.KEDA.Contains(keda) {
+			return &s.Known[i]
+		}
+	}
+	return nil
+}
+
+// SubjectReference returns the ScaledObject or ScaledJob that the outcome is about: the last one
+// with Subject's name that is stored or deleted, or else the last one sent as a dry run.
+func (s *Scenario) SubjectReference() (subject Reference, found bool) {
+	for _, step := range slices.Backward(s.Steps) {
+		candidate := step.Delete
+		if step.Apply != nil {
+			candidate = &step.Apply.Reference
+		}
+		switch {
+		case candidate == nil || !candidate.IsScalable() || (s.Subject != "" && candidate.Name != s.Subject):
+		case !step.DryRun:
+			return *candidate, true
+		case !found:
+			subject, found = *candidate, true
+		}
+	}
+	return subject, found
+}
+
+// IsScalable reports whether the reference names a ScaledObject or a ScaledJob.
+func (r Reference) IsScalable() bool { return r.Kind == "ScaledObject" || r.Kind == "ScaledJob" }
