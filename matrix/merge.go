@@ -1,0 +1,111 @@
+package matrix
+
+import (
+	"maps"
+	"slices"
+)
+
+// Merge joins the shards of a run, and leaves them as they were. A cell replaces an earlier one
+// with the same scenario, Kubernetes version, KEDA version and backend. A not-run cell is dropped
+// if the same scenario and KEDA version have a better answer on that Kubernetes minor.
+func Merge(all ...*Results) *Results {
+	all = slices.DeleteFunc(slices.Clone(all), func(shard *Results) bool { return shard == nil })
+	merged := &Results{
+		FormatVersion: resultsFormat,
+		Command:       sharedCommand(all),
+		Scenarios:     map[string]Description{},
+		Windows:       map[Version]Window{},
+		Cells:         []Cell{},
+	}
+	best := map[question]answer{}
+	for _, shard := range all {
+		maps.Copy(merged.Scenarios, shard.Scenarios)
+		maps.Copy(merged.Windows, shard.Windows)
+		for _, cell := range shard.Cells {
+			asked := cell.question()
+			best[asked] = max(best[asked], cell.answer())
+		}
+	}
+
+	latest := map[identity]map[string]Cell{}
+	for _, shard := range all {
+		// A ScaledObject and a ScaledJob of one check can share a name; their origins differ.
+		byOrigin := map[identity]map[string]Cell{}
+		for _, cell := range shard.Cells {
+			if cell.answer() < best[cell.question()] {
+				continue
+			}
+			id := identity{cell.Scenario, cell.Backend, cell.Kubernetes, cell.KEDA}
+			if byOrigin[id] == nil {
+				byOrigin[id] = map[string]Cell{}
+			}
+			byOrigin[id][cell.Origin] = cell
+		}
+		maps.Copy(latest, byOrigin)
+	}
+	for _, cells := range latest {
+		merged.Cells = slices.AppendSeq(merged.Cells, maps.Values(cells))
+	}
+	sortCells(merged.Cells)
+	return merged
+}
+
+// sharedCommand is empty if shards with cells come from different commands.
+func sharedCommand(all []*Results) string {
+	command, decided := "", false
+	for _, shard := range all {
+		switch {
+		case !decided:
+			command, decided = shard.Command, len(shard.Cells) > 0
+		case len(shard.Cells) > 0 && shard.Command != command:
+			return ""
+		}
+	}
+	return command
+}
+
+type identity struct {
+	scenario, backend string
+	kubernetes, keda  Version
+}
+
+// question is what a cell answers, whichever backend and Kubernetes patch it used.
+type question struct {
+	scenario         string
+	kubernetes, keda Version
+}
+
+func (c *Cell) question() question { return question{c.Scenario, c.Kubernetes.Minor(), c.KEDA} }
+
+// answer ranks how much a cell says.
+type answer int
+
+const (
+	couldNotRun answer = iota
+	excluded
+	ran
+)
+
+func (c *Cell) answer() answer {
+	switch {
+	case c.Outcome != NotRun:
+		return ran
+	case c.Verdict == VerdictOK:
+		return excluded
+	}
+	return couldNotRun
+}
+
+// ExitCode is 1 if any verdict is unexpected, else 3 if any is inconclusive, else 0.
+func (r *Results) ExitCode() int {
+	code := 0
+	for _, cell := range r.Cells {
+		if cell.Verdict == VerdictUnexpected {
+			return 1
+		}
+		if cell.Verdict == VerdictInconclusive {
+			code = 3
+		}
+	}
+	return code
+}
