@@ -1,0 +1,111 @@
+package scenarios
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"sort"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+)
+
+const (
+	formatVersion = 1
+	// The name becomes part of a namespace's name, which has at most 63 characters.
+	maxNameLength = 50
+)
+
+var nameSyntax = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
+
+func parse(name string, data []byte) (*Scenario, error) {
+	scenario := &Scenario{Name: name}
+	root, err := yamlfile.Decode(data, scenario)
+	if err != nil {
+		return nil, explain(data, err)
+	}
+	if err := checkFormatVersion(root); err != nil {
+		return nil, err
+	}
+	if err := scenario.validate(root); err != nil {
+		return nil, err
+	}
+	if !nameSyntax.MatchString(name) || len(name) > maxNameLength || name == everything {
+		return nil, fmt.Errorf("%q cannot name a scenario; rename the file to at most %d lower-case letters, digits and inner hyphens, other than %q", name, maxNameLength, everything)
+	}
+	scenario.fillAPIVersions()
+	return scenario, nil
+}
+
+// explain replaces a decoding error with its likely cause, where the error itself would mislead.
+func explain(data []byte, decodeError error) error {
+	if len(data) > yamlfile.MaxBytes {
+		return decodeError
+	}
+	var document yaml.Node
+	if yaml.Unmarshal(data, &document) != nil {
+		return cmp.Or(unquotedPlaceholder(data), decodeError)
+	}
+	if len(document.Content) == 0 {
+		return decodeError
+	}
+	root := document.Content[0]
+	return cmp.Or(checkNotManifest(root), checkFormatVersion(root), checkFieldValues(root), decodeError)
+}
+
+func checkNotManifest(root *yaml.Node) error {
+	if has(root, "apiVersion") && has(root, "kind") && !has(root, "steps") {
+		return yamlfile.At(root, "this is a Kubernetes manifest, not a scenario; test it with `keda-compat check FILE`, or put it under `steps:` as `- apply:`")
+	}
+	return nil
+}
+
+func checkFormatVersion(root *yaml.Node) error {
+	if node := yamlfile.Find(root, "formatVersion"); node != root && node.Value != fmt.Sprint(formatVersion) {
+		return yamlfile.At(node, "formatVersion is %q, and this keda-compat reads only %d; correct it or upgrade keda-compat", node.Value, formatVersion)
+	}
+	return nil
+}
+
+func checkFieldValues(root *yaml.Node) error {
+	for _, step := range children(root, "steps") {
+		for _, node := range children(yamlfile.Find(step, "expect"), "fields") {
+			if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode {
+				return yamlfile.At(node, "fields takes one plain value for each path, as in `spec.replicas: 2`; write the path out in full")
+			}
+		}
+	}
+	return nil
+}
+
+var closedPlaceholder = regexp.MustCompile(`\$\{[\w+.-]*\}`)
+
+// unquotedPlaceholder finds the first placeholder whose braces break the file's syntax. The parser
+// blames the start of the enclosing mapping, so this bisects with the later placeholders masked.
+func unquotedPlaceholder(data []byte) error {
+	parsesMaskedFrom := func(offset int) bool {
+		masked := append(bytes.Clone(data[:offset]), closedPlaceholder.ReplaceAll(data[offset:], []byte("x"))...)
+		return yaml.Unmarshal(masked, new(yaml.Node)) == nil
+	}
+	spans := closedPlaceholder.FindAllIndex(data, -1)
+	culprit := sort.Search(len(spans), func(i int) bool { return !parsesMaskedFrom(spans[i][1]) })
+	if culprit == len(spans) || !parsesMaskedFrom(0) {
+		return nil
+	}
+	start, end := spans[culprit][0], spans[culprit][1]
+	return &yamlfile.Error{
+		Line:    1 + bytes.Count(data[:start], []byte("\n")),
+		Message: fmt.Sprintf("inside {…} or […], YAML reads the braces of %s as its own; put the value in quotes", data[start:end]),
+	}
+}
+
+func has(mapping *yaml.Node, key string) bool { return yamlfile.Find(mapping, key) != mapping }
+
+func children(mapping *yaml.Node, key string) []*yaml.Node {
+	if !has(mapping, key) {
+		return nil
+	}
+	return yamlfile.Find(mapping, key).Content
+}

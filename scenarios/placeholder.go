@@ -1,0 +1,78 @@
+package scenarios
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+)
+
+// Values are what the placeholders in an object stand for.
+type Values struct {
+	Namespace string
+	// MetricServer is the base URL of the suite's metric server.
+	MetricServer string
+	Now          time.Time
+}
+
+const (
+	escapedOpening          = "$${"
+	namespacePlaceholder    = "${NAMESPACE}"
+	metricServerPlaceholder = "${METRIC_SERVER}"
+)
+
+var (
+	// An unclosed placeholder matches too, so that it is reported and not sent as it is.
+	placeholderSyntax = regexp.MustCompile(`\$\$\{|\$\{[^{}"\n]*\}?`)
+	clockPlaceholder  = regexp.MustCompile(`^\$\{(CRON|TIME)([+-].+)?\}$`)
+)
+
+// Expand returns the object's JSON with its placeholders filled in. An unknown placeholder,
+// which Load refuses, stays as it is.
+func (o *Object) Expand(values Values) []byte {
+	return placeholderSyntax.ReplaceAllFunc(o.JSON, func(placeholder []byte) []byte {
+		text, err := values.resolve(string(placeholder))
+		if err != nil {
+			return placeholder
+		}
+		quoted, _ := json.Marshal(text) // a string always marshals
+		return quoted[1 : len(quoted)-1]
+	})
+}
+
+// UsesMetricServer reports whether an object of the scenario points at the suite's metric server.
+func (s *Scenario) UsesMetricServer() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool {
+		return step.Apply != nil && slices.Contains(placeholdersIn(string(step.Apply.JSON)), metricServerPlaceholder)
+	})
+}
+
+func placeholdersIn(text string) []string { return placeholderSyntax.FindAllString(text, -1) }
+
+func (v Values) resolve(placeholder string) (string, error) {
+	switch placeholder {
+	case escapedOpening:
+		return "${", nil
+	case namespacePlaceholder:
+		return v.Namespace, nil
+	case metricServerPlaceholder:
+		return v.MetricServer, nil
+	}
+	parts := clockPlaceholder.FindStringSubmatch(placeholder)
+	if parts == nil {
+		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
+	}
+	moment := v.Now.UTC()
+	if parts[2] != "" {
+		offset, err := time.ParseDuration(parts[2])
+		if err != nil {
+			return "", fmt.Errorf("the offset in %s is not a duration; use the units h, m and s, as in +2h or -1h30m", placeholder)
+		}
+		moment = moment.Add(offset)
+	}
+	if parts[1] == "TIME" {
+		return moment.Format(time.RFC3339), nil
+	}
+	return fmt.Sprintf("%d %d * * *", moment.Minute(), moment.Hour()), nil
+}

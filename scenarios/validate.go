@@ -1,0 +1,106 @@
+package scenarios
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// validate returns the first fault that can be known before a cluster starts.
+func (s *Scenario) validate(root *yaml.Node) error {
+	if strings.TrimSpace(s.Title) == "" {
+		return yamlfile.At(yamlfile.Find(root, "title"), "the title is missing; add `title:` with one line about the input")
+	}
+	if err := checkNoEmptyItems(root); err != nil {
+		return err
+	}
+	if len(s.Steps) == 0 {
+		return yamlfile.At(yamlfile.Find(root, "steps"), "there are no steps; add `steps:` with at least one `- apply:`")
+	}
+	for i, step := range s.Steps {
+		if err := step.validate(yamlfile.Find(root, "steps", i)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(s.checkSubject(root), s.checkStepsHaveEffect(root), s.checkOutcomes(root))
+}
+
+// The decoder drops an empty item silently, and an empty symptom would match every message.
+func checkNoEmptyItems(root *yaml.Node) error {
+	for _, list := range []string{"symptoms", "steps", "known"} {
+		for _, item := range children(root, list) {
+			if item.Kind == yaml.ScalarNode && (item.ShortTag() == "!!null" || strings.TrimSpace(item.Value) == "") {
+				return yamlfile.At(item, "this item of %s is empty; fill it in or remove it", list)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Scenario) checkSubject(root *yaml.Node) error {
+	switch _, found := s.SubjectReference(); {
+	case found:
+		return nil
+	case s.Subject != "":
+		return yamlfile.At(yamlfile.Find(root, "subject"), "no step applies a ScaledObject or ScaledJob named %q; correct subject or leave it out", s.Subject)
+	}
+	return yamlfile.At(yamlfile.Find(root, "steps"), "no step applies a ScaledObject or ScaledJob, so there is nothing to judge; add one")
+}
+
+// checkStepsHaveEffect finds steps that are well formed but have nothing to act on.
+func (s *Scenario) checkStepsHaveEffect(root *yaml.Node) error {
+	subject, _ := s.SubjectReference()
+	for i, step := range s.Steps {
+		node := yamlfile.Find(root, "steps", i)
+		switch {
+		case step.Delete != nil && step.Delete.IsScalable() && !stores(s.Steps[:i], *step.Delete):
+			return yamlfile.At(node, "no earlier step applies the %s %q; correct the name, or apply it first", step.Delete.Kind, step.Delete.Name)
+		case step.Scale != nil && subject.Kind != "ScaledObject":
+			return yamlfile.At(node, "scale sets the replicas of a ScaledObject's target, and the subject is a %s; remove the step", subject.Kind)
+		case step.Metric != "" && !s.UsesMetricServer():
+			return yamlfile.At(node, "no trigger reads this metric; point one at %s", metricServerPlaceholder)
+		}
+	}
+	return nil
+}
+
+func stores(steps []Step, object Reference) bool {
+	return slices.ContainsFunc(steps, func(step Step) bool {
+		return step.Apply != nil && !step.DryRun && step.Apply.Kind == object.Kind && step.Apply.Name == object.Name
+	})
+}
+
+func (s *Scenario) checkOutcomes(root *yaml.Node) error {
+	if err := checkFinding(root, "want", s.Want); err != nil {
+		return err
+	}
+	for i, known := range s.Known {
+		node := yamlfile.Find(root, "known", i)
+		if err := checkFinding(node, "outcome", known.Outcome); err != nil {
+			return err
+		}
+		if known.Outcome == s.Want {
+			return yamlfile.At(yamlfile.Find(node, "outcome"), "%s is what the scenario wants, so it is no known issue; list only ranges that differ from want", s.Want)
+		}
+	}
+	return nil
+}
+
+func checkFinding(parent *yaml.Node, key string, outcome matrix.Outcome) error {
+	if slices.Contains(matrix.Findings(), outcome) {
+		return nil
+	}
+	var choices []string
+	for _, finding := range matrix.Findings() {
+		choices = append(choices, string(finding))
+	}
+	if outcome == "" {
+		return yamlfile.At(yamlfile.Find(parent, key), "%s is missing; add `%s:` with one of %s", key, key, strings.Join(choices, ", "))
+	}
+	return yamlfile.At(yamlfile.Find(parent, key), "%s cannot be %q; use one of %s", key, outcome, strings.Join(choices, ", "))
+}
