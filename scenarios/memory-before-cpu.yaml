@@ -1,8 +1,10 @@
 title: A memory trigger listed before a cpu trigger
 source: https://github.com/kedacore/keda/issues/5821
-cause: >-
-  The harmless order, and the control for cpu-before-memory: the API server
-  returns the metrics as KEDA sent them.
+cause: With cpu last, every API server returns the metrics in the order in which KEDA sent them.
+workaround: >-
+  None is needed: this order is the cure for cpu-before-memory.
+requires: {keda: ">=2.7"} # for metricType
+
 steps:
   - apply:
       apiVersion: keda.sh/v1alpha1
@@ -11,7 +13,9 @@ steps:
       spec:
         scaleTargetRef: {name: app}
         minReplicaCount: 1
+        maxReplicaCount: 6
         triggers:
           - {type: memory, metricType: Utilization, metadata: {value: "80"}}
           - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
+
 want: created

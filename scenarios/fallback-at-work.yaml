@@ -1,0 +1,39 @@
+title: A trigger's server answers, then fails, and the target goes to the fallback count
+source: https://github.com/kedacore/keda/issues/4249
+cause: >-
+  After more failures in a row than failureThreshold, KEDA should serve the HPA a metric that
+  works out to the fallback count.
+workaround: Use KEDA 2.10 or later.
+
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 1
+        maxReplicaCount: 6
+        # Some releases also set the fallback count when they poll. That would race with the HPA.
+        pollingInterval: 3600
+        fallback: {failureThreshold: 1, replicas: 4}
+        triggers:
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - metric: 2
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
+  - metric: fail
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
+
+want: created
+known:
+  - keda: ">=2.8, <2.10"
+    outcome: wrong
+    cause: >-
+      2.8.0 began to keep targets in thousandths (kedacore/keda#3135). The fallback reads such a
+      target as 0 and serves the HPA 0, until 2.10.0 (kedacore/keda#4249).
+  - keda: "2.17.0"
+    outcome: rejected
+    cause: >-
+      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
+      (kedacore/keda#6696).

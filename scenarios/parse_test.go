@@ -1,0 +1,100 @@
+package scenarios
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+)
+
+// minimal has four lines and ends in its steps, so that what a test appends is line 5.
+const minimal = `title: Minimal
+want: created
+steps:
+  - apply: {apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: app}}
+`
+
+const manifest = "apiVersion: keda.sh/v1alpha1\nkind: ScaledObject\nmetadata: {name: app}\n"
+
+func edited(old, replacement string) string { return strings.Replace(minimal, old, replacement, 1) }
+
+func withStep(step string) string { return minimal + "  - " + step + "\n" }
+
+func withData(data string) string {
+	return withStep("apply:\n      apiVersion: v1\n      kind: ConfigMap\n      metadata: {name: c}\n      data: " + data)
+}
+
+func TestParseNamesLineAndCause(t *testing.T) {
+	for name, test := range map[string]struct {
+		text string
+		line int
+		want string
+	}{
+		"manifest":            {manifest, 1, "keda-compat check"},
+		"several manifests":   {"---\n" + manifest + "---\n" + manifest, 2, "keda-compat check"},
+		"newer format":        {minimal + "formatVersion: 2", 5, "reads only 1"},
+		"newer format's keys": {minimal + "novelty: x\nformatVersion: 2", 6, "reads only 1"},
+		"format 0":            {minimal + "formatVersion: 0", 5, "reads only 1"},
+		"no title":            {edited("title: Minimal\n", ""), 1, "the title is missing"},
+		"no want":             {edited("want: created\n", ""), 1, "want is missing"},
+		"want is no finding":  {edited("created", "flaky"), 2, `want cannot be "flaky"; use one of incompatible, crash`},
+		"known lacks outcome": {minimal + "known:\n  - keda: <2.9", 6, "outcome is missing"},
+		"known is no finding": {minimal + "known:\n  - outcome: not-run", 6, `outcome cannot be "not-run"`},
+		"known equals want":   {minimal + "known:\n  - outcome: created", 6, "no known issue"},
+		"bad range":           {minimal + "requires: {keda: newest}", 5, "not a version range"},
+		"empty symptom":       {minimal + `symptoms: [""]`, 5, "item of symptoms is empty"},
+		"no steps":            {"title: x\nwant: created\nsteps: []", 3, "there are no steps"},
+		"no subject":          {edited("ScaledObject", "Secret"), 4, "nothing to judge"},
+		"unknown subject":     {minimal + "subject: web", 5, `named "web"`},
+
+		"empty step":         {withStep(""), 5, "item of steps is empty"},
+		"no action":          {withStep("scale:"), 5, "does nothing"},
+		"two actions":        {withStep("{scale: 1, restart: operator}"), 5, "has restart and scale"},
+		"modifier":           {withStep("{scale: 1, dryRun: true}"), 5, "only with apply"},
+		"indented modifier":  {edited("kind:", "dryRun: true, kind:"), 4, "belong to the step"},
+		"nameless object":    {edited("name: app", ""), 4, "metadata.name"},
+		"restart":            {withStep("restart: webhooks"), 5, "restart: operator"},
+		"negative scale":     {withStep("scale: -1"), 5, "0 or more"},
+		"fractional scale":   {withStep("scale: 2.5"), 5, "whole number"},
+		"scale of a job":     {edited("ScaledObject", "ScaledJob") + "  - scale: 1", 5, "the subject is a ScaledJob"},
+		"metric is a word":   {withStep("metric: high"), 5, "finite number"},
+		"metric is NaN":      {withStep("metric: NaN"), 5, "finite number"},
+		"metric is infinite": {withStep("metric: inf"), 5, "finite number"},
+		"metric is unread":   {withStep("metric: 2"), 5, "no trigger reads"},
+
+		"delete lacks name":   {withStep("delete: {kind: Secret}"), 5, "lacks a name"},
+		"delete lacks kind":   {withStep("delete: {name: app}"), 5, "kind is missing"},
+		"delete of rare kind": {withStep("delete: {kind: Service, name: app}"), 5, "needs an apiVersion"},
+		"delete of nothing":   {withStep("delete: {kind: ScaledObject, name: ap}"), 5, "no earlier step"},
+		"expect of rare kind": {withStep("expect: {kind: Job, count: 1}"), 5, "needs an apiVersion"},
+		"expect nothing":      {withStep("expect: {kind: Secret, name: a}"), 5, "exactly one of"},
+		"expect two things":   {withStep("expect: {kind: Secret, name: a, absent: true, fields: {a: b}}"), 5, "exactly one of"},
+		"expect lacks name":   {withStep("expect: {kind: Secret, absent: true}"), 5, "add its name"},
+		"count with name":     {withStep("expect: {kind: Secret, name: a, count: 1}"), 5, "remove the name"},
+		"negative count":      {withStep("expect: {kind: Secret, count: -1}"), 5, "0 or more"},
+		"broken path":         {withStep(`expect: {kind: Secret, name: a, fields: {"a[0": b}}`), 5, "not a JSONPath"},
+		"path with a dot":     {withStep("expect: {kind: Secret, name: a, fields: {.a: b}}"), 5, "not a JSONPath"},
+		"path with braces":    {withStep(`expect: {kind: Secret, name: a, fields: {"{.a}": b}}`), 5, "not a JSONPath"},
+		"nested fields":       {withStep("expect: {kind: Secret, name: a, fields: {a: {b: c}}}"), 5, "write the path out"},
+
+		"unknown placeholder":     {withData(`{a: "${HOME}"}`), 9, "unknown placeholder ${HOME}"},
+		"unclosed placeholder":    {withData(`{a: "${NAMESPACE"}`), 9, "unknown placeholder ${NAMESPACE;"},
+		"offset in days":          {withData(`{a: "${TIME+2d}"}`), 9, "not a duration"},
+		"placeholder in name":     {edited("name: app", `name: "${NAMESPACE}"`), 4, "not filled in here"},
+		"placeholder in expect":   {withStep(`expect: {kind: Secret, name: a, fields: {a: "${NAMESPACE}"}}`), 5, "not filled in here"},
+		"unquoted in a mapping":   {withData("{a: \"${NAMESPACE}\",\n        b: ${CRON+2h}}"), 10, "braces of ${CRON+2h} as its own"},
+		"unquoted in a list":      {withData("[${NAMESPACE}]"), 9, "braces of ${NAMESPACE} as its own"},
+		"syntax beside a correct": {withData("${NAMESPACE}") + "cause: a: b", 10, "mapping values are not allowed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := parse("case", []byte(test.text))
+			err = yamlfile.In("case.yaml", err)
+			require.ErrorContains(t, err, test.want)
+			assert.ErrorContains(t, err, fmt.Sprintf("case.yaml:%d: ", test.line))
+		})
+	}
+}

@@ -1,0 +1,30 @@
+title: A ScaledObject that is created already paused at two replicas
+source: https://github.com/kedacore/keda/issues/7663
+cause: >-
+  A paused object should have no HPA. Before KEDA 2.11 it keeps one, with both bounds set to the
+  paused count.
+workaround: >-
+  None is needed: the pinned HPA holds the count too.
+requires: {keda: ">=2.7"} # for paused-replicas
+
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata:
+        name: app
+        annotations: {autoscaling.keda.sh/paused-replicas: "2"}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 1
+        maxReplicaCount: 6
+        triggers:
+          - type: cron
+            metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
+
+want: no-hpa
+known:
+  - keda: "<2.11"
+    outcome: created
+    cause: From 2.11.0 a pause deletes the HPA (kedacore/keda#4253).
