@@ -1,0 +1,190 @@
+# The logic is in scripts/nightly.sh; docs/nightly.md explains it.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "23 3 * * *"
+  workflow_dispatch:
+    inputs:
+      k8s:
+        description: Kubernetes minor versions, such as 1.26,1.30 or 1.21-1.30 (empty for all)
+        type: string
+      keda:
+        description: KEDA releases, such as 2.12.1,2.16 (empty for default,newest)
+        type: string
+      scenario:
+        description: Scenario names or globs (empty for all)
+        type: string
+
+permissions:
+  contents: read
+
+env:
+  K8S: ${{ inputs.k8s }}
+  KEDA: ${{ inputs.keda }}
+  SCENARIO: ${{ inputs.scenario }}
+  KEDA_CHECKOUT: out/keda-main
+  OUT: out/nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  plan:
+    name: Plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    outputs:
+      versions: ${{ steps.plan.outputs.versions }}
+      keda-commit: ${{ steps.keda.outputs.commit }}
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: go.mod
+      - run: make build
+      - name: List the Kubernetes versions
+        id: plan
+        run: |
+          versions=$(scripts/nightly.sh plan)
+          echo "versions=$versions" >>"$GITHUB_OUTPUT"
+      - name: Fix the commit of KEDA's main branch, for its job and for the report
+        id: keda
+        run: |
+          commit=$(git ls-remote --exit-code https://github.com/kedacore/keda refs/heads/main | cut -f1)
+          echo "commit=$commit" >>"$GITHUB_OUTPUT"
+      - uses: actions/upload-artifact@v7.0.1
+        with:
+          name: binary
+          path: bin/keda-compat
+          retention-days: 7
+          overwrite: true
+
+  released:
+    name: Kubernetes ${{ matrix.k8s }}
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 70
+    strategy:
+      fail-fast: false
+      matrix:
+        k8s: ${{ fromJSON(needs.plan.outputs.versions) }}
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/binary
+      - name: Run the scenarios
+        # Shorter than the job's limit, so that there is time left to upload.
+        timeout-minutes: 60
+        env:
+          VERSION: ${{ matrix.k8s }}
+        run: scripts/nightly.sh run "$VERSION"
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: results-${{ matrix.k8s }}
+          path: ${{ env.OUT }}/jobs/${{ matrix.k8s }}
+          retention-days: 14
+          overwrite: true
+
+  unreleased:
+    name: KEDA's main branch
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 70
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/binary
+      - uses: actions/checkout@v7.0.1
+        with:
+          repository: kedacore/keda
+          ref: ${{ needs.plan.outputs.keda-commit }}
+          path: ${{ env.KEDA_CHECKOUT }}
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: ${{ env.KEDA_CHECKOUT }}/go.mod
+          cache-dependency-path: ${{ env.KEDA_CHECKOUT }}/go.sum
+      - name: Compile KEDA and run the scenarios
+        timeout-minutes: 60
+        run: scripts/nightly.sh unreleased
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: results-unreleased
+          path: ${{ env.OUT }}/jobs/unreleased
+          retention-days: 14
+          overwrite: true
+
+  report:
+    name: Report
+    needs: [plan, released, unreleased]
+    if: ${{ !cancelled() && needs.plan.result == 'success' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    outputs:
+      site: ${{ steps.site.outcome }}
+      site-artifact: pages-${{ github.run_attempt }}
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/binary
+      - name: Check out KEDA, to name its cells even if its job died
+        uses: actions/checkout@v7.0.1
+        with:
+          repository: kedacore/keda
+          ref: ${{ needs.plan.outputs.keda-commit }}
+          path: ${{ env.KEDA_CHECKOUT }}
+          persist-credentials: false
+      - uses: actions/download-artifact@v8.0.1
+        with:
+          pattern: results-*
+          path: ${{ env.OUT }}/jobs
+      - name: Merge the results
+        run: |
+          scripts/nightly.sh report
+          cat "$OUT/site/report.md" >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v7.0.1
+        with:
+          name: report
+          path: ${{ env.OUT }}/site
+          overwrite: true
+      - name: Stage the report for Pages, if it is the whole matrix on the default branch
+        id: site
+        if: >-
+          github.event_name == 'schedule' ||
+          (github.ref_name == github.event.repository.default_branch && !inputs.k8s && !inputs.keda && !inputs.scenario)
+        uses: actions/upload-pages-artifact@v5.0.0
+        with:
+          # A second attempt cannot reuse the name of the first's.
+          name: pages-${{ github.run_attempt }}
+          path: ${{ env.OUT }}/site
+      - name: Fail on anything unexpected or missing
+        run: scripts/nightly.sh judge
+
+  # A job of its own, so that no step that runs the tool can write to Pages.
+  publish:
+    name: Publish
+    needs: report
+    if: ${{ !cancelled() && needs.report.outputs.site == 'success' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    concurrency: pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5.0.0
+        with:
+          artifact_name: ${{ needs.report.outputs.site-artifact }}
