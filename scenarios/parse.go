@@ -46,7 +46,7 @@ func explain(data []byte, decodeError error) error {
 	}
 	var document yaml.Node
 	if yaml.Unmarshal(data, &document) != nil {
-		return cmp.Or(unquotedPlaceholder(data), decodeError)
+		return cmp.Or(unquotedPlaceholder(data), noBreakSpace(data), decodeError)
 	}
 	if len(document.Content) == 0 {
 		return decodeError
@@ -96,10 +96,23 @@ func unquotedPlaceholder(data []byte) error {
 	}
 	start, end := spans[culprit][0], spans[culprit][1]
 	return &yamlfile.Error{
-		Line:    1 + bytes.Count(data[:start], []byte("\n")),
+		Line:    lineAt(data, start),
 		Message: fmt.Sprintf("inside {…} or […], YAML reads the braces of %s as its own; put the value in quotes", data[start:end]),
 	}
 }
+
+// Text copied from a web page brings these, and they look like the spaces that YAML needs.
+var structuralNoBreakSpace = regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`)
+
+func noBreakSpace(data []byte) error {
+	span := structuralNoBreakSpace.FindIndex(data)
+	if span == nil {
+		return nil
+	}
+	return &yamlfile.Error{Line: lineAt(data, span[0]), Message: "this line has a no-break space (U+00A0); replace it with a plain space"}
+}
+
+func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 
 func has(mapping *yaml.Node, key string) bool { return yamlfile.Find(mapping, key) != mapping }
 

@@ -39,6 +39,7 @@ func TestParseNamesLineAndCause(t *testing.T) {
 		"newer format":        {minimal + "formatVersion: 2", 5, "reads only 1"},
 		"newer format's keys": {minimal + "novelty: x\nformatVersion: 2", 6, "reads only 1"},
 		"format 0":            {minimal + "formatVersion: 0", 5, "reads only 1"},
+		"no-break space":      {edited("want: ", "want:\u00a0"), 2, "no-break space"},
 		"no title":            {edited("title: Minimal\n", ""), 1, "the title is missing"},
 		"no want":             {edited("want: created\n", ""), 1, "want is missing"},
 		"want is no finding":  {edited("created", "flaky"), 2, `want cannot be "flaky"; use one of incompatible, crash`},

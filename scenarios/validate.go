@@ -49,7 +49,7 @@ func (s *Scenario) checkSubject(root *yaml.Node) error {
 	case s.Subject != "":
 		return yamlfile.At(yamlfile.Find(root, "subject"), "no step applies a ScaledObject or ScaledJob named %q; correct subject or leave it out", s.Subject)
 	}
-	return yamlfile.At(yamlfile.Find(root, "steps"), "no step applies a ScaledObject or ScaledJob, so there is nothing to judge; add one")
+	return yamlfile.At(yamlfile.Find(root, "steps"), "no step applies a ScaledObject or ScaledJob, so there is nothing to judge; add one, or correct the spelling of its kind")
 }
 
 // checkStepsHaveEffect finds steps that are well formed but have nothing to act on.
