@@ -1,12 +1,13 @@
-// Package manifest reads a user's own manifests and turns each ScaledObject and ScaledJob into a
-// self-contained scenario.
 package manifest
 
 import (
-	"errors"
-	"io"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"go.yaml.in/yaml/v3"
+
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -24,22 +25,131 @@ type Trial struct {
 	Missing []string
 }
 
-// Input is the manifests that were read.
-type Input struct {
-	trials   []Trial
-	redactor *redact.Redactor
+// maxRivals bounds the other claimants of a target or an HPA name that one trial applies.
+const maxRivals = 3
+
+// planner holds what all trials share.
+type planner struct {
+	*inventory
+	soleNamespace string
+	// clusterNamespaces are those in which the user's KEDA may be installed.
+	clusterNamespaces []string
+	// claimants are the ScaledObjects that want a target or an HPA name, in the input's order.
+	claimants map[identity][]*document
+	position  map[*document]int
+	// hpas are the user's own, by target and by name.
+	hpas        map[identity][]*document
+	limitRanges map[string][]*document
+	definitions map[identity]definition
 }
 
-// Read reads files, directories and, for "-", stdin.
-func Read(paths []string, stdin io.Reader) (*Input, error) { return nil, errors.ErrUnsupported }
-
-// Trials returns one trial for each ScaledObject and ScaledJob.
-func (in *Input) Trials() []Trial { return in.trials }
-
-// Redactor hides the input's secrets.
-func (in *Input) Redactor() *redact.Redactor { return in.redactor }
-
-// Save writes the trial into dir as a scenario file that expects the findings among its cells.
-func (t Trial) Save(dir string, cells []matrix.Cell, r *redact.Redactor) (path string, err error) {
-	return "", errors.ErrUnsupported
+func plan(inv *inventory) ([]Trial, error) {
+	p := &planner{
+		inventory: inv, soleNamespace: inv.soleNamespace(), clusterNamespaces: inv.clusterNamespaces(),
+		claimants: map[identity][]*document{}, position: map[*document]int{},
+		hpas: map[identity][]*document{}, limitRanges: map[string][]*document{}, definitions: inv.definitions(),
+	}
+	for i, d := range inv.scalables {
+		p.position[d] = i
+		for _, claim := range claimsOf(d) {
+			p.claimants[claim] = append(p.claimants[claim], d)
+		}
+	}
+	for _, hpa := range inv.ofKind("autoscaling", "HorizontalPodAutoscaler") {
+		if !hpa.isKEDAsHPA() {
+			for _, claim := range []identity{targetOf(hpa).identity(), hpa.identity()} {
+				p.hpas[claim] = append(p.hpas[claim], hpa)
+			}
+		}
+	}
+	for _, limits := range inv.ofKind("", "LimitRange") {
+		namespace := limits.identity().namespace
+		p.limitRanges[namespace] = append(p.limitRanges[namespace], limits)
+	}
+	trials := make([]Trial, len(inv.scalables))
+	for i, subject := range inv.scalables {
+		var err error
+		if trials[i], err = p.trial(subject); err != nil {
+			return nil, err
+		}
+	}
+	return trials, nil
 }
+
+// claimsOf returns the target and the HPA that a ScaledObject wants for itself.
+func claimsOf(d *document) []identity {
+	if d.kind != kindScaledObject {
+		return nil
+	}
+	hpaName := cmp.Or(scalar(d.node, "spec", "advanced", "horizontalPodAutoscalerConfig", "name"), "keda-hpa-"+d.name)
+	claims := []identity{identify("autoscaling", "HorizontalPodAutoscaler", d.namespace, hpaName)}
+	if target := targetOf(d); target.name != "" {
+		claims = append(claims, target.identity())
+	}
+	return claims
+}
+
+func (p *planner) trial(subject *document) (Trial, error) {
+	cast := p.withRivals(subject)
+	s := &stage{planner: p, namespace: subject.identity().namespace, cast: cast, placed: map[placement]bool{}}
+	missing := s.prepare(subject)
+	for _, d := range cast {
+		if d != subject {
+			s.prepare(d)
+		}
+	}
+	slices.SortStableFunc(s.steps, func(a, b scenarios.Step) int { return cmp.Compare(rank(a.Apply.Kind), rank(b.Apply.Kind)) })
+	for _, d := range cast {
+		if s.bring(d); s.err != nil {
+			return Trial{}, s.err
+		}
+		s.steps[len(s.steps)-1].MayBeRejected = d != subject
+	}
+	name := s.namespace + "/" + subject.name
+	if subject.kind == kindScaledJob && p.byIdentity[identify(kedaGroup, kindScaledObject, s.namespace, subject.name)] != nil {
+		name += " (ScaledJob)"
+	}
+	return Trial{
+		Scenario: &scenarios.Scenario{
+			Name: name, Title: fmt.Sprintf("%s %s/%s", subject.kind, s.namespace, subject.name),
+			Subject: subject.name, Steps: s.steps, Want: wantOf(subject),
+		},
+		Namespace: s.namespace, Origin: subject.origin(), Supplied: s.supplied, Missing: missing,
+	}, nil
+}
+
+// withRivals returns the subject and the objects that compete with it, in the input's order.
+func (p *planner) withRivals(subject *document) []*document {
+	cast := []*document{subject}
+	for _, claim := range claimsOf(subject) {
+		claimants := p.claimants[claim]
+		cast = append(cast, claimants[:min(len(claimants), maxRivals)]...)
+	}
+	slices.SortFunc(cast, func(a, b *document) int { return cmp.Compare(p.position[a], p.position[b]) })
+	return slices.Compact(cast)
+}
+
+// rank orders kinds so that each object comes after those that it needs.
+func rank(kind string) int {
+	order := []string{"CustomResourceDefinition", "LimitRange", kindSecret, kindConfigMap, kindServiceAccount, kindAuthentication, kindClusterAuthentication}
+	if i := slices.Index(order, kind); i >= 0 {
+		return i
+	}
+	return len(order)
+}
+
+func wantOf(d *document) matrix.Outcome {
+	annotations := child(d.node, "metadata", "annotations")
+	if d.kind == kindScaledObject && child(annotations, "autoscaling.keda.sh/paused-replicas") != nil {
+		return matrix.NoHPA
+	}
+	if value := child(annotations, "autoscaling.keda.sh/paused"); value != nil {
+		// KEDA takes anything but a plain false as true.
+		if paused, err := strconv.ParseBool(value.Value); paused || err != nil {
+			return matrix.NoHPA
+		}
+	}
+	return matrix.Created
+}
+
+func triggersOf(d *document) []*yaml.Node { return items(d.node, "spec", "triggers") }

@@ -2,17 +2,121 @@ package outside
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-var absence = regexp.MustCompile(`(?i)\bno .*(given|provided)|missing|required|not found`)
+// Stand-ins for a parameter's name in Missing.
+const (
+	// AnyParameter is what a TriggerAuthentication that nobody has seen might supply.
+	AnyParameter = "any parameter"
+	// Identity is what a cloud or a vault gives to a pod that runs in the right place.
+	Identity = "an identity"
+)
 
-// LacksCredential reports whether the missing credentials can explain all of an error of KEDA's.
+const wouldSupply = "; it would supply "
+
+// Missing words one absent credential for the user, in the form that LacksCredential reads.
+func Missing(cause string, parameters ...string) string {
+	return cause + wouldSupply + strings.Join(parameters, ", ")
+}
+
+var (
+	// KEDA's typed configuration names the parameter and the places where it may be given.
+	requiredParameter = regexp.MustCompile(`missing required parameter "([^"]+)" in \[([^\]]*)\]`)
+
+	// Scalers that parse by hand each have their own words for an absent value.
+	absence = regexp.MustCompile(`(?i)\bno .*\b(given|provided|specified|available)|\bmissing\b|\brequired\b|\bneither\b|` +
+		`\bnot (found|given|set|supplied|provided)|\bmust (\w+ )?(be|provide) ?(provided|set|specified|given|either)|` +
+		`\b(is|are) expected|\b(is|be|an) empty|doesn't exist|\brequires\b`)
+	secretWord   = regexp.MustCompile(`(?i)passw|user|token|secret|credential|cert|\bca\b|\bauth|sasl|tls|(\b|api|app|access|application|client|account)key|(client|tenant|access|cloud|application)id|rolearn|kerberos|realm`)
+	locationWord = regexp.MustCompile(`(?i)connection|host|\bports?\b|address|endpoint|\bur[il]\b|(organization|auth)url|dbname|database|sslmode|organization ?name|(workspace|insights)id`)
+	// These name a place too, but a TriggerAuthentication cannot supply them.
+	metadataOnly = regexp.MustCompile(`(?i)(server|scaler|prometheus) ?address|keyspace|keycondition`)
+
+	emptyLocation = regexp.MustCompile("(?i)AMQP scheme must be either|unknown host URL scheme:? (``|\"\"|$)|unsupported protocol scheme \"\"|" +
+		`parse "": empty url|missing address|can't parse (storage|event hub) connection string|scheme must be "mongodb"`)
+	emptyValue = regexp.MustCompile(`parsing "": invalid syntax|env variable value is empty|\$\(\w+\)`)
+
+	noIdentity = regexp.MustCompile(`(?i)could not find default credentials|NoCredentialProviders|failed to (retrieve|refresh cached) credentials|no EC2 IMDS role|` +
+		`no (client ID|tenant ID|token file) specified|(WorkloadIdentity|ManagedIdentity|DefaultAzure|ChainedToken|AzureCLI)Credential|sources must contain at least one TokenCredential|` +
+		`error reading service account token|open /var/run/secrets/|could not get Vault token|k8s SA file not in config|bound service account token|` +
+		`service account token audiences|no configured token audience|not defined for GCE|metadata: GCE|filepath-auth-root-path not configured`)
+
+	absentObject = regexp.MustCompile(`(?i)\b(secret|configmap|(?:cluster)?triggerauthentication)s?(?:\.keda\.sh)? ("[^"]+") not found`)
+)
+
+// LacksCredential reports whether the absent credentials, each worded by Missing, can explain all
+// of an error of KEDA's. KEDA puts each of several faults on a line of its own.
 func LacksCredential(message string, missing []string) bool {
+	if len(missing) == 0 || strings.TrimSpace(message) == "" || fromAPIServer.MatchString(withoutValues(message)) {
+		return false
+	}
+	lacking := readMissing(missing)
 	for line := range strings.Lines(message) {
-		if !absence.MatchString(line) {
+		if line = strings.TrimSpace(line); line != "" && !lacking.explain(line) {
 			return false
 		}
 	}
-	return len(missing) > 0 && message != ""
+	return true
+}
+
+// gaps is what the input lacks, in lower case.
+type gaps struct {
+	causes     string
+	parameters []string
+}
+
+func readMissing(missing []string) gaps {
+	var g gaps
+	for _, sentence := range missing {
+		cause, parameters, _ := strings.Cut(strings.ToLower(sentence), wouldSupply)
+		g.causes += cause + "\n"
+		g.parameters = append(g.parameters, strings.Split(parameters, ", ")...)
+	}
+	g.parameters = slices.DeleteFunc(g.parameters, func(name string) bool { return name == "" })
+	return g
+}
+
+func (g gaps) has(parameter string) bool {
+	return slices.Contains(g.parameters, strings.ToLower(parameter))
+}
+
+func (g gaps) hasLike(word *regexp.Regexp) bool {
+	return g.has(AnyParameter) || slices.ContainsFunc(g.parameters, word.MatchString)
+}
+
+func (g gaps) explain(line string) bool {
+	if parts := requiredParameter.FindStringSubmatch(line); parts != nil {
+		names, places := strings.Split(parts[1], ","), parts[2]
+		return places != "triggerMetadata" && slices.ContainsFunc(names, g.has) ||
+			strings.Contains(places, "authParams") && g.has(AnyParameter)
+	}
+	if parts := absentObject.FindStringSubmatch(line); parts != nil {
+		return strings.Contains(g.causes, strings.ToLower(parts[1]+" "+parts[2]))
+	}
+	switch {
+	case noIdentity.MatchString(line):
+		return g.has(Identity) || g.has(AnyParameter)
+	case emptyLocation.MatchString(line):
+		return g.hasLike(locationWord)
+	case emptyValue.MatchString(line):
+		return slices.ContainsFunc(g.parameters, func(name string) bool { return name != Identity })
+	}
+	// Only the clause that complains counts: "error parsing connection: no query given" is about the query.
+	return slices.ContainsFunc(strings.Split(withoutValues(line), ": "), g.explainAbsence)
+}
+
+func (g gaps) explainAbsence(clause string) bool {
+	if !absence.MatchString(clause) {
+		return false
+	}
+	squeezed := strings.ToLower(strings.ReplaceAll(clause, " ", ""))
+	// A name as short as "ca" is part of too many words.
+	if slices.ContainsFunc(g.parameters, func(name string) bool { return len(name) > 3 && strings.Contains(squeezed, name) }) {
+		return true
+	}
+	// Without its connection string, a scaler asks for the string's parts instead.
+	return !metadataOnly.MatchString(clause) && (locationWord.MatchString(clause) && g.hasLike(locationWord) ||
+		secretWord.MatchString(clause) && (g.hasLike(secretWord) || g.hasLike(locationWord)))
 }

@@ -1,0 +1,133 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/outside"
+)
+
+// missingInMetadata returns the credentials that a trigger's metadata points to in vain.
+func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing []string) {
+	for key, variable := range entries(child(trigger, "metadata")) {
+		if parameter, fromEnv := strings.CutSuffix(strings.TrimSuffix(key, "File"), "FromEnv"); fromEnv {
+			missing = append(missing, s.missingVariable(env, variable.Value, parameter)...)
+		}
+	}
+	if scalar(trigger, "metadata", "identityOwner") == "operator" {
+		missing = append(missing, outside.Missing("KEDA's operator has no cloud role here", outside.Identity))
+	}
+	return missing
+}
+
+// missingVariable returns the variable as absent, or notes its value as a secret.
+func (s *stage) missingVariable(env environment, variable, parameter string) []string {
+	value := env.value(variable)
+	s.variables = append(s.variables, value)
+	if value != "" && !strings.Contains(value, "$(") {
+		return nil
+	}
+	return []string{outside.Missing(fmt.Sprintf("the input does not hold the value of the variable %q", variable), parameter)}
+}
+
+// placeAuthentication places what an authenticationRef leads to, and returns what is absent.
+func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []string) {
+	kind, name := cmp.Or(scalar(ref, "kind"), kindAuthentication), scalar(ref, "name")
+	if name == "" || kind != kindAuthentication && kind != kindClusterAuthentication {
+		return nil
+	}
+	own := s.find(kedaGroup, kind, name)
+	if own == nil {
+		return []string{outside.Missing(fmt.Sprintf("%s %q is not in the input", kind, name), outside.AnyParameter)}
+	}
+	s.bring(own)
+	spec := child(own.node, "spec")
+	for _, ref := range items(spec, "secretTargetRef") {
+		missing = append(missing, s.placeSetting(own, kindSecret, ref, scalar(ref, "parameter"))...)
+	}
+	for _, ref := range items(spec, "configMapTargetRef") {
+		missing = append(missing, s.placeSetting(own, kindConfigMap, ref, scalar(ref, "parameter"))...)
+	}
+	for _, ref := range secretKeyRefs(spec) {
+		missing = append(missing, s.placeSetting(own, kindSecret, ref, "clientSecret")...)
+	}
+	for _, ref := range items(spec, "env") {
+		env := s.placeEnvironment(pod, scalar(ref, "containerName"))
+		missing = append(missing, s.missingVariable(env, scalar(ref, "name"), scalar(ref, "parameter"))...)
+	}
+	s.placeServiceAccount(child(spec, "podIdentity"), pod)
+	return append(missing, outOfReach(own)...)
+}
+
+// placeSetting places the Secret or ConfigMap that an authentication takes a parameter from.
+func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []string) {
+	name, key := scalar(ref, "name"), scalar(ref, "key")
+	namespaces, bring := s.namespaces(), func(d *document) { s.bring(d) }
+	if authentication.kind == kindClusterAuthentication {
+		namespaces, bring = s.clusterNamespaces, s.bringToKEDAsNamespace
+	}
+	own := s.findIn(namespaces, "", kind, name)
+	if own == nil {
+		return []string{outside.Missing(fmt.Sprintf("%s %q is not in the input", kind, name), parameter)}
+	}
+	if bring(own); own.setting(key) == "" {
+		return []string{outside.Missing(fmt.Sprintf("%s %q has no value for %q", kind, name, key), parameter)}
+	}
+	return nil
+}
+
+// secretKeyRefs finds the Secrets with which KEDA logs in to a vault or a token endpoint.
+func secretKeyRefs(node *yaml.Node) (refs []*yaml.Node) {
+	for key, value := range entries(node) {
+		if key == "secretKeyRef" {
+			refs = append(refs, value)
+		}
+		refs = append(refs, secretKeyRefs(value)...)
+	}
+	return refs
+}
+
+// outOfReach returns the credentials that only the user's own cluster could get.
+func outOfReach(authentication *document) (missing []string) {
+	spec := child(authentication.node, "spec")
+	add := func(source string, parameters ...string) {
+		cause := fmt.Sprintf("the %s of %s %q is out of reach", source, authentication.kind, authentication.name)
+		missing = append(missing, outside.Missing(cause, parameters...))
+	}
+	if provider := scalar(spec, "podIdentity", "provider"); provider != "" && provider != "none" {
+		add("podIdentity", outside.Identity)
+	}
+	if scalar(spec, "filePath") != "" {
+		add("filePath", outside.AnyParameter)
+	}
+	for _, source := range []string{"hashiCorpVault", "azureKeyVault", "gcpSecretManager", "awsSecretManager", "boundServiceAccountToken"} {
+		var parameters []string
+		for _, secret := range slices.Concat(items(spec, source), items(spec, source, "secrets")) {
+			parameters = append(parameters, scalar(secret, "parameter"))
+		}
+		if len(parameters) > 0 {
+			add(source, append(parameters, outside.Identity)...)
+		}
+	}
+	return missing
+}
+
+// placeServiceAccount places the pod's ServiceAccount if KEDA takes an AWS role from it.
+func (s *stage) placeServiceAccount(podIdentity, pod *yaml.Node) {
+	provider := scalar(podIdentity, "provider")
+	if provider != "aws-eks" && (provider != "aws" || scalar(podIdentity, "identityOwner") != "workload") {
+		return
+	}
+	name := cmp.Or(scalar(pod, "serviceAccountName"), scalar(pod, "serviceAccount"), "default")
+	if own := s.find("", kindServiceAccount, name); own != nil && pod != nil {
+		s.bring(own)
+	} else if len(validation.IsDNS1123Subdomain(name)) == 0 {
+		role := map[string]string{"eks.amazonaws.com/role-arn": "arn:aws:iam::000000000000:role/stand-in"}
+		s.supply(standIn(typeMeta{"v1", kindServiceAccount}, objectMeta{Name: name, Annotations: role}, nil), "ServiceAccount %q, with an AWS role", name)
+	}
+}

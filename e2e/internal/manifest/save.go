@@ -1,0 +1,120 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+const (
+	maxFileStem = 50
+	savedHeader = "# Saved by keda-compat check, with secrets replaced. Before you share it, read it for names\n" +
+		"# and addresses that are private, and add a source, a cause and a workaround.\n"
+)
+
+var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Save writes the trial into dir as a scenario file without secrets, in which the findings among
+// the trial's cells are known issues. A different file of the same name is left alone.
+func (t Trial) Save(dir string, cells []matrix.Cell, r *redact.Redactor) (path string, err error) {
+	scenario := *t.Scenario
+	scenario.Known = knownIssues(cells, scenario.Want)
+	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })
+	scenario.Steps = slices.Clone(scenario.Steps)
+	for i, step := range scenario.Steps {
+		scenario.Steps[i].Apply = withoutSecrets(step.Apply, r)
+	}
+	text := bytes.NewBufferString(savedHeader)
+	encoder := yaml.NewEncoder(text)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(scenario), encoder.Close()); err != nil {
+		return "", fmt.Errorf("saving %s: %w", scenario.Name, err)
+	}
+	if text.Len() > yamlfile.MaxBytes {
+		return "", fmt.Errorf("saving %s: with all that it refers to, it is larger than a scenario's limit of %d MiB", scenario.Name, yamlfile.MaxBytes>>20)
+	}
+	stem := notInFileName.ReplaceAllString(strings.ToLower(scenario.Name), "-")
+	return writeBeside(dir, cmp.Or(strings.Trim(stem[:min(len(stem), maxFileStem)], "-"), "finding"), text.Bytes())
+}
+
+func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Known) {
+	for _, cell := range cells {
+		if cell.Outcome == want || cell.Outcome == matrix.Incompatible || !slices.Contains(matrix.Findings(), cell.Outcome) {
+			continue
+		}
+		release, _, _ := strings.Cut(string(cell.KEDA), "+")
+		// The patch of Kubernetes depends on the backend and the source.
+		issue := scenarios.Known{Kubernetes: matrix.Range(cell.Kubernetes.Minor()), KEDA: matrix.Range(release), Outcome: cell.Outcome}
+		if !slices.Contains(known, issue) {
+			known = append(known, issue)
+		}
+	}
+	return known
+}
+
+func withoutSecrets(object *scenarios.Object, r *redact.Redactor) *scenarios.Object {
+	content := rewriteValues(contentOf(object), "", "", func(section, name string, value any) any {
+		text, isText := value.(string)
+		isSecret := holdsSecret(section, name) || section == "stringData" || section == "data" && object.Kind == kindSecret
+		switch hidden := r.String(text); {
+		case !isText && isSecret:
+			return 1
+		case section == "data" && object.Kind == kindSecret:
+			if decoded(text) == text && text != "" {
+				return "not base64"
+			}
+			return base64.StdEncoding.EncodeToString([]byte(redact.Disguise(decoded(text))))
+		case section == "binaryData":
+			return ""
+		case isSecret || hidden == redact.Mark && !isReference(section, name):
+			return redact.Disguise(text)
+		case isText && !isReference(section, name):
+			// In lower case, the mark is valid in a label too.
+			return strings.ReplaceAll(hidden, redact.Mark, strings.ToLower(redact.Mark))
+		}
+		return value
+	})
+	return scenarioObject(typeMeta{object.APIVersion, object.Kind}, object.Name, content)
+}
+
+// isReference reports whether a field ties objects together, and so must stay as it is even if a
+// Secret happens to hold the same word.
+func isReference(section, name string) bool {
+	return section != "data" && (slices.Contains([]string{"apiVersion", "kind", "name", "key", "parameter", "type"}, name) || strings.HasSuffix(name, "FromEnv"))
+}
+
+// writeBeside writes text to the first of stem.yaml, stem-2.yaml and so on that holds nothing else.
+func writeBeside(dir, stem string, text []byte) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	for number, name := 2, stem; ; number, name = number+1, fmt.Sprintf("%s-%d", stem, number) {
+		path := filepath.Join(dir, name+".yaml")
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			if existing, err := os.ReadFile(path); err == nil && bytes.Equal(existing, text) {
+				return path, nil
+			}
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = file.Write(text)
+		return path, errors.Join(err, file.Close())
+	}
+}
