@@ -49,7 +49,7 @@ type download struct{ pathSuffix, entry, variable string }
 
 func everyKindOfDownload(t *testing.T) map[string]download {
 	t.Helper()
-	layer, err := programLayer(t, "keda", "amd64").Digest()
+	layer, err := servedLayer(t, "keda", "amd64").Digest()
 	require.NoError(t, err)
 	return map[string]download{
 		"server":         {"/kube-apiserver", "release-kube-apiserver-1.25.16-amd64", "KEDA_COMPAT_KUBERNETES_URL"},
@@ -125,7 +125,7 @@ func TestDownloadRefusesAnAlteredLayer(t *testing.T) {
 	server := startReleaseServer(t)
 	source := server.source(t, "amd64")
 	// A sound layer of the same size, which only its digest gives away.
-	other, err := programLayer(t, "keda", "arm64").Compressed()
+	other, err := servedLayer(t, "keda", "arm64").Compressed()
 	require.NoError(t, err)
 	content, err := io.ReadAll(other)
 	require.NoError(t, err)

@@ -22,8 +22,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/static"
-	"github.com/google/go-containerregistry/pkg/v1/types"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/stretchr/testify/require"
 )
 
@@ -177,15 +176,23 @@ func servedImage(t *testing.T, program, arch string) v1.Image {
 	})
 	require.NoError(t, err)
 	image, err = mutate.AppendLayers(image,
-		static.NewLayer(gzippedTar(t, fstest.MapFS{"etc/" + program: {Data: []byte("not the program")}}), types.DockerLayer),
-		programLayer(t, program, arch))
+		layerOf(t, fstest.MapFS{"etc/" + program: {Data: []byte("not the program")}}),
+		servedLayer(t, program, arch))
 	require.NoError(t, err)
 	return image
 }
 
-func programLayer(t *testing.T, program, arch string) v1.Layer {
+func servedLayer(t *testing.T, program, arch string) v1.Layer {
 	t.Helper()
-	return static.NewLayer(gzippedTar(t, fstest.MapFS{program: {Data: []byte(program + " for " + arch)}}), types.DockerLayer)
+	return layerOf(t, fstest.MapFS{program: {Data: []byte(program + " for " + arch)}})
+}
+
+func layerOf(t *testing.T, files fstest.MapFS) v1.Layer {
+	t.Helper()
+	content := gzippedTar(t, files)
+	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil })
+	require.NoError(t, err)
+	return layer
 }
 
 func gzippedTar(t *testing.T, files fstest.MapFS) []byte {
