@@ -20,7 +20,7 @@ func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing 
 		}
 	}
 	if scalar(trigger, "metadata", "identityOwner") == "operator" {
-		missing = append(missing, outside.Missing("KEDA's operator has no cloud role here", outside.Identity))
+		missing = append(missing, outside.Missing("the cloud role of KEDA's operator", outside.Identity))
 	}
 	return missing
 }
@@ -32,7 +32,7 @@ func (s *stage) missingVariable(env environment, variable, parameter string) []s
 	if value != "" && !strings.Contains(value, "$(") {
 		return nil
 	}
-	return []string{outside.Missing(fmt.Sprintf("the input does not hold the value of the variable %q", variable), parameter)}
+	return []string{outside.Missing(fmt.Sprintf("the value of the variable %q", variable), parameter)}
 }
 
 // placeAuthentication places what an authenticationRef leads to, and returns what is absent.
@@ -43,7 +43,7 @@ func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []string) {
 	}
 	own := s.find(kedaGroup, kind, name)
 	if own == nil {
-		return []string{outside.Missing(fmt.Sprintf("%s %q is not in the input", kind, name), outside.AnyParameter)}
+		return []string{outside.Missing(fmt.Sprintf("%s %q", kind, name), outside.AnyParameter)}
 	}
 	s.bring(own)
 	spec := child(own.node, "spec")
@@ -73,10 +73,10 @@ func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.No
 	}
 	own := s.findIn(namespaces, "", kind, name)
 	if own == nil {
-		return []string{outside.Missing(fmt.Sprintf("%s %q is not in the input", kind, name), parameter)}
+		return []string{outside.Missing(fmt.Sprintf("%s %q", kind, name), parameter)}
 	}
 	if bring(own); own.setting(key) == "" {
-		return []string{outside.Missing(fmt.Sprintf("%s %q has no value for %q", kind, name, key), parameter)}
+		return []string{outside.Missing(fmt.Sprintf("the key %q of %s %q", key, kind, name), parameter)}
 	}
 	return nil
 }
@@ -96,8 +96,8 @@ func secretKeyRefs(node *yaml.Node) (refs []*yaml.Node) {
 func outOfReach(authentication *document) (missing []string) {
 	spec := child(authentication.node, "spec")
 	add := func(source string, parameters ...string) {
-		cause := fmt.Sprintf("the %s of %s %q is out of reach", source, authentication.kind, authentication.name)
-		missing = append(missing, outside.Missing(cause, parameters...))
+		credential := fmt.Sprintf("access to the %s of %s %q", source, authentication.kind, authentication.name)
+		missing = append(missing, outside.Missing(credential, parameters...))
 	}
 	if provider := scalar(spec, "podIdentity", "provider"); provider != "" && provider != "none" {
 		add("podIdentity", outside.Identity)

@@ -14,11 +14,12 @@ const (
 	Identity = "an identity"
 )
 
-const wouldSupply = "; it would supply "
+const wouldSupply = " (for "
 
-// Missing words one absent credential for the user, in the form that LacksCredential reads.
-func Missing(cause string, parameters ...string) string {
-	return cause + wouldSupply + strings.Join(parameters, ", ")
+// Missing names an absent credential and the parameters that it would supply, in the form that
+// LacksCredential reads, as in `Secret "db" (for password)`.
+func Missing(credential string, parameters ...string) string {
+	return credential + wouldSupply + strings.Join(parameters, ", ") + ")"
 }
 
 var (
@@ -63,15 +64,15 @@ func LacksCredential(message string, missing []string) bool {
 
 // gaps is what the input lacks, in lower case.
 type gaps struct {
-	causes     string
-	parameters []string
+	credentials string
+	parameters  []string
 }
 
 func readMissing(missing []string) gaps {
 	var g gaps
-	for _, sentence := range missing {
-		cause, parameters, _ := strings.Cut(strings.ToLower(sentence), wouldSupply)
-		g.causes += cause + "\n"
+	for _, phrase := range missing {
+		credential, parameters, _ := strings.Cut(strings.ToLower(strings.TrimSuffix(phrase, ")")), wouldSupply)
+		g.credentials += credential + "\n"
 		g.parameters = append(g.parameters, strings.Split(parameters, ", ")...)
 	}
 	g.parameters = slices.DeleteFunc(g.parameters, func(name string) bool { return name == "" })
@@ -93,7 +94,7 @@ func (g gaps) explain(line string) bool {
 			strings.Contains(places, "authParams") && g.has(AnyParameter)
 	}
 	if parts := absentObject.FindStringSubmatch(line); parts != nil {
-		return strings.Contains(g.causes, strings.ToLower(parts[1]+" "+parts[2]))
+		return strings.Contains(g.credentials, strings.ToLower(parts[1]+" "+parts[2]))
 	}
 	switch {
 	case noIdentity.MatchString(line):

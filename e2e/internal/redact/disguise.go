@@ -39,7 +39,13 @@ func Disguise(secret string) string {
 	case secret == "":
 		return ""
 	case structured.MatchString(secret):
-		return word.ReplaceAllStringFunc(New(Embedded(secret)).anywhere.Replace(secret), disguiseWord)
+		// A password's own punctuation must not pass for structure.
+		for _, password := range Embedded(secret) {
+			if len(password) >= minLength && !isOrdinary(password) && !strings.HasSuffix(password, "@") && !assignment.MatchString(password) {
+				secret = strings.ReplaceAll(secret, password, plain)
+			}
+		}
+		return word.ReplaceAllStringFunc(secret, disguiseWord)
 	case digits.MatchString(secret) || isOrdinary(secret):
 		return disguiseWord(secret)
 	}

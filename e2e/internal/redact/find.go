@@ -18,8 +18,8 @@ func IsSecretName(name string) bool {
 
 var (
 	// A password may hold an @, and a list of URLs holds several: try the first and the last.
-	upToFirstAt = regexp.MustCompile(`(?:^|://)[^\s:/@]*(:([^\s/][^\s@]*)@)`)
-	upToLastAt  = regexp.MustCompile(`(?:://|^)[^\s:/]*(:([^\s/].*)@)`)
+	upToFirstAt = regexp.MustCompile(`(?:^|://)[^\s:/@]*:([^\s/][^\s@]*)@`)
+	upToLastAt  = regexp.MustCompile(`(?:://|^)[^\s:/]*:([^\s/].*)@`)
 	notPassword = regexp.MustCompile(`^\d+/|\s.*\s`)
 	tokenAsUser = regexp.MustCompile(`://([\w.~%-]{16,})@`)
 
@@ -49,9 +49,12 @@ func Embedded(text string) []string {
 		}
 	}
 	if strings.Contains(text, "@") && !strings.Contains(text, "@sha256:") {
-		for _, match := range append(upToFirstAt.FindAllStringSubmatch(text, -1), upToLastAt.FindStringSubmatch(text)) {
-			if match != nil && !notPassword.MatchString(match[2]) {
-				add(match[2], match[1])
+		if match := upToLastAt.FindStringSubmatch(text); match != nil && !notPassword.MatchString(match[1]) {
+			add(match[1], ":"+match[1]+"@")
+		}
+		for _, match := range upToFirstAt.FindAllStringSubmatch(text, -1) {
+			if !notPassword.MatchString(match[1]) {
+				add(match[1], match[1])
 			}
 		}
 		for _, match := range tokenAsUser.FindAllStringSubmatch(text, -1) {
