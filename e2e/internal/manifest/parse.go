@@ -25,6 +25,7 @@ const (
 var (
 	startsLikeJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 	unknownAnchor  = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	noBreakSpace   = regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`)
 	describedField = regexp.MustCompile(`^Name: +\S+\r?\nNamespace: +\S`)
 )
 
@@ -125,8 +126,16 @@ func explainSyntax(text []byte, err error) error {
 	if line := templateLineNear(text, fault.Line); line > 0 {
 		return &yamlfile.Error{Line: line, Message: unrenderedTemplate}
 	}
+	if span := noBreakSpace.FindIndex(text); span != nil {
+		return faultAt(text, span[0], "this line has a no-break space (U+00A0) where YAML needs a plain one; replace it")
+	}
+	// yamlfile.In adds its own advice to the messages that it knows, and will see this one again.
+	cause, _, hasAdvice := strings.Cut(fault.Message, "; ")
+	if !hasAdvice {
+		cause += "; check the indentation, colons and quotes"
+	}
 	// The library leaves out the number of the first line.
-	return &yamlfile.Error{Line: max(fault.Line, 1), Message: "this is not valid YAML, at or soon after this line: " + fault.Message + "; check the indentation, colons and quotes"}
+	return &yamlfile.Error{Line: max(fault.Line, 1), Message: "this is not valid YAML, at or soon after this line: " + cause}
 }
 
 func isControl(c rune) bool { return c < ' ' && c != '\n' && c != '\r' && c != '\t' }

@@ -67,6 +67,7 @@ func TestBadInputNamesLineAndCause(t *testing.T) {
 		{"only other kinds", object("v1", "Service", "name: a", ""), "no ScaledObject or ScaledJob among 1 object(s)"},
 		{"password like an alias", "a: 1\npassword: *hunter2\n", "stdin:2: a value that starts with *"},
 		{"password with a tag", scaledObject("name: a", "name: app", "{metadata: {password: !!int hunter2}}"), "stdin:1: ScaledObject \"a\" holds a value"},
+		{"pasted from the web", "a: 1\nb:\u00a0x\nc: 2\n", "stdin:2: this line has a no-break space"},
 		{"colour codes", "a: 1\n\x1b[1mb: 2\n", "stdin:2: a control character"},
 		{"deep YAML", strings.Repeat("[", 200) + strings.Repeat("]", 200), "nesting goes deeper"},
 		{"deep JSON", strings.Repeat(`{"a":`, 20_000), "nesting goes deeper"},

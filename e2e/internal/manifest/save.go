@@ -22,7 +22,8 @@ import (
 )
 
 const (
-	maxFileStem = 50
+	// A scenario's name has at most 50 characters, and a number may follow.
+	maxFileStem = 46
 	savedHeader = "# Saved by keda-compat check, with secrets replaced. Before you share it, read it for names\n" +
 		"# and addresses that are private, and add a source, a cause and a workaround.\n"
 )
