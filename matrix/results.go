@@ -92,7 +92,7 @@ type Writes struct {
 	Unprovoked int `json:"unprovoked,omitempty"`
 }
 
-// Difference is one field, as JSON text. An empty side means that the field was absent.
+// Difference is one field as JSON text, or the names in spec.metrics. An empty side was absent.
 type Difference struct {
 	Path   string `json:"path"`
 	Sent   string `json:"sent"`

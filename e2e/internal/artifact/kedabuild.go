@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/yaml"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -84,7 +86,7 @@ func copyCheckoutModule(scratch string, release matrix.KEDA) error {
 // renderManifest renders config/default, as a release does. The CRDs under config/crd/bases
 // lack the patches that put some limits into the schema.
 func renderManifest(source, output string) error {
-	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), filepath.Join(source, "config", "default"))
+	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(modernised{filesys.MakeFsOnDisk()}, filepath.Join(source, "config", "default"))
 	if err != nil {
 		return fmt.Errorf("rendering config/default: %w", err)
 	}
@@ -97,4 +99,24 @@ func renderManifest(source, output string) error {
 		stream = append(append(stream, document...), '\n')
 	}
 	return os.WriteFile(output, stream, 0o644)
+}
+
+// modernised reads kustomizations as `kustomize edit fix` would leave them. For the old spellings
+// kustomize prints warnings that cannot be turned off, and that a user could do nothing about.
+type modernised struct{ filesys.FileSystem }
+
+func (m modernised) ReadFile(path string) ([]byte, error) {
+	text, err := m.FileSystem.ReadFile(path)
+	if err != nil || filepath.Base(path) != "kustomization.yaml" {
+		return text, err
+	}
+	var kustomization types.Kustomization
+	if err := kustomization.Unmarshal(text); err != nil {
+		return nil, err
+	}
+	kustomization.FixKustomization()
+	if err := kustomization.FixKustomizationPreMarshalling(m.FileSystem); err != nil {
+		return nil, err
+	}
+	return yaml.Marshal(kustomization)
 }

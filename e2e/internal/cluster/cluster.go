@@ -66,6 +66,12 @@ type Cluster interface {
 	Stop() error
 }
 
+// Upgrader is a Cluster whose programs can be swapped over the same etcd.
+type Upgrader interface {
+	// Upgrade stops KEDA and moves the control plane to a fetched pair. Call InstallKEDA next.
+	Upgrade(ctx context.Context, pair matrix.Pair) error
+}
+
 // KEDA is a running installation.
 type KEDA interface {
 	// Bumps are the modules that its build raised, if any.

@@ -52,9 +52,9 @@ func NewClient(config *rest.Config) (*Client, error) {
 	return &Client{rest: client, dynamic: dynamic.New(client)}, nil
 }
 
-// Raw fetches a path of the API server.
+// Raw fetches a path of the API server, which may have a query.
 func (c *Client) Raw(ctx context.Context, path string) ([]byte, error) {
-	return c.rest.Get().AbsPath(path).MaxRetries(0).DoRaw(ctx)
+	return c.rest.Get().RequestURI(path).MaxRetries(0).DoRaw(ctx)
 }
 
 // ServerVersion is the API server's own version, without its "v".
@@ -79,6 +79,12 @@ func (c *Client) Resource(ctx context.Context, ref Ref) (dynamic.ResourceInterfa
 		return api.Namespace(ref.Namespace), nil
 	}
 	return api, nil
+}
+
+// Namespaced reports whether ref's kind lives in namespaces.
+func (c *Client) Namespaced(ctx context.Context, ref Ref) (bool, error) {
+	resource, err := c.lookUp(ctx, schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind))
+	return resource.Namespaced, err
 }
 
 func (c *Client) lookUp(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
@@ -160,4 +166,15 @@ func (c *Client) Delete(ctx context.Context, ref Ref) error {
 		return nil
 	}
 	return err
+}
+
+// Purge deletes an object without waiting for its finalizers.
+func (c *Client) Purge(ctx context.Context, ref Ref) error {
+	if err := c.Delete(ctx, ref); err != nil {
+		return err
+	}
+	if err := c.Patch(ctx, ref, `{"metadata": {"finalizers": null}}`); !apierrors.IsNotFound(err) {
+		return err
+	}
+	return nil
 }

@@ -42,15 +42,6 @@ func ReadManifest(path string) ([]*Object, error) {
 	}
 }
 
-// MustParse builds an object from JSON that the engine wrote itself.
-func MustParse(format string, args ...any) *Object {
-	object := new(Object)
-	if err := object.UnmarshalJSON(fmt.Appendf(nil, format, args...)); err != nil {
-		panic(err)
-	}
-	return object
-}
-
 // Install applies a manifest on the server side: namespaces first, Deployments last. It returns
 // once the kinds that the manifest defines are served.
 func (c *Client) Install(ctx context.Context, objects []*Object) error {

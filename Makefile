@@ -1,0 +1,37 @@
+# The variables reach the tests through the environment, and are never spliced into a command.
+K8S ?= 1.26
+OUT ?= out
+export K8S KEDA SCENARIO BACKEND SOURCE OUT
+
+.PHONY: help build test lint e2e integration browser bench docs dist
+
+help: ## Show this help
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/keda-compat
+	go build -o bin/keda-compat ./cmd/keda-compat
+
+test: ## Run the tests that need no cluster
+	go test ./...
+
+lint: ## Run golangci-lint and actionlint
+	scripts/lint.sh
+
+# -count=1 defeats go test's result cache, and -timeout 0 its ten-minute limit.
+e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= BACKEND= SOURCE= OUT=
+	@exec go test -tags e2e -count=1 -timeout 0 -v ./e2e -run '^TestScenarios$$'
+
+integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source
+	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^TestScenarios$$'
+
+browser: ## Test the HTML report in headless Chromium
+	go test -tags browser -count=1 ./matrix/report
+
+bench: ## Measure speed and memory against the boot floor
+	go test -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x ./e2e
+
+docs: ## Regenerate docs/compatibility.md and the README's grid
+	go run ./scripts/gendocs
+
+dist: ## Build archives for Linux and macOS into dist/
+	scripts/dist.sh

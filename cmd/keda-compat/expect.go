@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// expectFlags name the cells that a report should have, so that a dead job leaves no silent gap.
+type expectFlags struct {
+	kubernetes, keda []string
+	scenarios        scenarioFlags
+	matrixFile       string
+}
+
+func (f *expectFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.kubernetes, "expect-k8s", nil, "Kubernetes `versions` that should have results; missing cells are shown as not-run. May be repeated")
+	flags.StringArrayVar(&f.keda, "expect-keda", nil, "the KEDA `versions` for each --expect-k8s, in order")
+	flags.Var(&f.scenarios.patterns, "expect-scenario", "the scenarios that should have results (default all)")
+	addMatrixFlag(cmd, &f.matrixFile)
+}
+
+// placeholders returns a not-run cell for each expected one, or nil if none is expected.
+func (f *expectFlags) placeholders() (*matrix.Results, error) {
+	if len(f.keda) > len(f.kubernetes) || len(f.kubernetes) == 0 && f.scenarios.patterns != "" {
+		return nil, errors.New("--expect-keda and --expect-scenario need an --expect-k8s to go with them")
+	}
+	if len(f.kubernetes) == 0 {
+		return nil, nil
+	}
+	m, matrixErr := matrix.Load(f.matrixFile)
+	list, scenariosErr := f.scenarios.load()
+	if err := errors.Join(matrixErr, scenariosErr); err != nil {
+		return nil, err
+	}
+	results := &matrix.Results{FormatVersion: 1, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
+	for i, kubernetes := range f.kubernetes {
+		keda := ""
+		if i < len(f.keda) {
+			keda = f.keda[i]
+		}
+		pairs, err := m.Select(kubernetes, keda)
+		if err != nil {
+			return nil, err
+		}
+		for _, pair := range pairs {
+			if pair.KEDA.Window != nil {
+				results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
+			}
+			for _, scenario := range list {
+				results.Scenarios[scenario.Name] = scenario.Description()
+				results.Cells = append(results.Cells, matrix.Cell{Scenario: scenario.Name, Kubernetes: pair.Kubernetes.Minor, KEDA: pair.KEDA.Version,
+					Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Message: "no result arrived; its job may have died", Warnings: []matrix.Warning{}})
+			}
+		}
+	}
+	return results, nil
+}

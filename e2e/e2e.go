@@ -1,0 +1,92 @@
+// Package e2e runs scenarios and manifests on real clusters with a real KEDA. The command line
+// and the test suite in this directory both go through it.
+package e2e
+
+import (
+	"context"
+	"io"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/engine"
+	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// ErrInput matches, with errors.Is, an error in what was asked for. Nothing has started then.
+var ErrInput = engine.ErrInput
+
+// Options says how to run. Only Out is required.
+type Options struct {
+	// Matrix defaults to the built-in one.
+	Matrix *matrix.Matrix
+	// Backend is auto, kind or process. Source is auto, release or packages.
+	Backend, Source string
+	// Out is the directory for results.json, report.md and logs.
+	Out string
+	// Jobs is how many pairs run at once, by default what the machine can carry.
+	// Repeat is how often each pair runs, each time on a fresh cluster.
+	Jobs, Repeat int
+	// Resume keeps the findings in Out whose scenario and pair have not changed.
+	Resume bool
+	// Keep leaves the cluster up, until Clean.
+	Keep bool
+	// Serial plays one scenario at a time.
+	Serial bool
+	// Progress, if set, gets a line for each phase.
+	Progress io.Writer
+}
+
+// Manifests names a user's own manifests, and says how to treat them.
+type Manifests struct {
+	// Paths are files, directories, or "-" for Stdin.
+	Paths []string
+	Stdin io.Reader
+	// AllowNetwork lets KEDA reach the servers that the manifests name.
+	AllowNetwork bool
+	// FailOn lists the outcomes and warnings that fail a check. If empty, every problem does.
+	FailOn []string
+	// SaveScenario, if set, is a directory that gets a scenario file for each finding.
+	SaveScenario string
+}
+
+// Supervise must be the first call in main or TestMain. The process backend starts the running
+// executable again to supervise a cluster; in that copy, Supervise does not return.
+func Supervise() { sandbox.Supervise() }
+
+// Run plays scenarios on pairs. Cancelling ctx ends it early with the cells that had finished.
+// It may return results together with an error, as when they could not be saved.
+func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scenarios.Scenario) (*matrix.Results, error) {
+	e, err := engine.New(ctx, engine.Options(options), pairs)
+	if err != nil {
+		return nil, err
+	}
+	return e.Run(ctx, pairs, list)
+}
+
+// Check is Run for each ScaledObject and ScaledJob of the manifests. It also returns the exit
+// status that they earn under FailOn.
+func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests Manifests) (*matrix.Results, int, error) {
+	list, err := engine.ReadChecklist(engine.Manifests(manifests))
+	if err != nil {
+		return nil, 0, err
+	}
+	e, err := engine.New(ctx, engine.Options(options), pairs)
+	if err != nil {
+		return nil, 0, err
+	}
+	return e.Check(ctx, pairs, list)
+}
+
+// Fetch fills the cache. For each pair it returns nil, or why that pair cannot run.
+func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, error) {
+	e, err := engine.New(ctx, engine.Options(options), pairs)
+	if err != nil {
+		return nil, err
+	}
+	return e.Fetch(ctx, pairs), nil
+}
+
+// Clean removes the clusters that kept or killed runs left and, unless keepCache, empties the cache.
+func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
+	return engine.Clean(ctx, keepCache, progress)
+}

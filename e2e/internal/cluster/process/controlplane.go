@@ -1,0 +1,170 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+const (
+	etcd              = "etcd"
+	apiServer         = "kube-apiserver"
+	controllerManager = "kube-controller-manager"
+
+	startPoll    = 25 * time.Millisecond
+	startTimeout = 3 * time.Minute
+)
+
+// controlPlane implements cluster.Cluster and cluster.Upgrader.
+type controlPlane struct {
+	source  artifact.Source
+	options cluster.Options
+	box     *sandbox.Sandbox
+
+	pair      matrix.Pair
+	programs  artifact.ControlPlane
+	ports     struct{ etcd, etcdPeer, apiServer, operatorMetrics int }
+	authority *identity
+	config    *rest.Config
+	client    *kube.Client
+	files     fileServer
+	// metricsAddress leads from the host to the operator's metrics.
+	metricsAddress string
+	keda           *installation
+}
+
+func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
+
+func (c *controlPlane) boot(ctx context.Context, pair matrix.Pair) (err error) {
+	c.pair = pair
+	if c.programs, err = c.source.ControlPlane(ctx, pair.Kubernetes); err != nil {
+		return err
+	}
+	if err := c.reserve(&c.ports.etcd, &c.ports.etcdPeer, &c.ports.apiServer, &c.ports.operatorMetrics); err != nil {
+		return err
+	}
+	address, exposeErr := c.box.Expose(c.ports.apiServer)
+	c.metricsAddress, err = c.box.Expose(c.ports.operatorMetrics)
+	if err := errors.Join(exposeErr, err, c.serveFiles(), c.writeCredentials(address),
+		os.WriteFile(c.path(auditPolicy), []byte(cluster.AuditPolicy), 0o600)); err != nil {
+		return err
+	}
+	if c.config, err = clientcmd.BuildConfigFromFlags("", c.path(adminKubeconfig)); err != nil {
+		return err
+	}
+	if c.client, err = kube.NewClient(c.config); err != nil {
+		return err
+	}
+	if err := c.box.Start(c.etcdSpec()); err != nil {
+		return err
+	}
+	// An API server that finds etcd absent backs off for a second.
+	if err := c.await(ctx, etcd, func() (bool, error) { return c.box.Listening(c.ports.etcd) }); err != nil {
+		return err
+	}
+	return c.startAPIServer(ctx)
+}
+
+func (c *controlPlane) reserve(ports ...*int) (err error) {
+	for _, port := range ports {
+		if *port, err = c.box.Port(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *controlPlane) startAPIServer(ctx context.Context) error {
+	if err := c.box.Start(c.apiServerSpec()); err != nil {
+		return err
+	}
+	return c.await(ctx, apiServer, func() (bool, error) {
+		_, err := c.client.Raw(ctx, "/readyz")
+		return err == nil, nil
+	})
+}
+
+// await waits for a program to come up, and gives up as soon as the control plane dies.
+func (c *controlPlane) await(ctx context.Context, name string, up func() (bool, error)) error {
+	err := wait.PollUntilContextTimeout(ctx, startPoll, startTimeout, true, func(ctx context.Context) (bool, error) {
+		if err := c.Fault(ctx); err != nil {
+			return false, err
+		}
+		return up()
+	})
+	if wait.Interrupted(err) && ctx.Err() == nil {
+		return fmt.Errorf("%s did not come up within %s; its last lines:\n%s", name, startTimeout, lastLines(c.box.LogPath(name)))
+	}
+	return err
+}
+
+// Upgrade implements cluster.Upgrader.
+func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error) {
+	errs := []error{c.box.Stop(controllerManager)}
+	for _, component := range artifact.Components(c.pair.KEDA) {
+		errs = append(errs, c.box.Stop(c.keda.name(component)))
+	}
+	// A fresh registration is probed at once, and an old one only after a back-off.
+	errs = append(errs, c.client.Delete(ctx, kube.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: externalMetricsAPI}))
+	sameKubernetes := pair.Kubernetes == c.pair.Kubernetes
+	c.pair = pair
+	if err := errors.Join(errs...); err != nil || sameKubernetes {
+		return err
+	}
+	if c.programs, err = c.source.ControlPlane(ctx, pair.Kubernetes); err != nil {
+		return err
+	}
+	return c.startAPIServer(ctx)
+}
+
+func (c *controlPlane) Config() *rest.Config { return c.config }
+
+func (c *controlPlane) Versions() map[string]string {
+	return map[string]string{
+		etcd:              string(c.programs.Etcd.Version),
+		apiServer:         string(c.programs.APIServer.Version),
+		controllerManager: string(c.programs.ControllerManager.Version),
+	}
+}
+
+func (c *controlPlane) Audit() cluster.Tail { return &fileTail{path: c.path(auditLog)} }
+
+func (c *controlPlane) Logs() map[string]cluster.Tail {
+	tails := map[string]cluster.Tail{}
+	for name := range c.Versions() {
+		tails[name] = &fileTail{path: c.box.LogPath(name)}
+	}
+	return tails
+}
+
+func (c *controlPlane) Files() cluster.FileServer { return c.files }
+
+func (c *controlPlane) Fault(context.Context) error {
+	exits, err := c.box.Exits()
+	if err != nil {
+		return fmt.Errorf("the cluster's supervisor died: %w", err)
+	}
+	for _, exit := range exits {
+		if slices.Contains([]string{etcd, apiServer, controllerManager}, exit.Name) {
+			return fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name)))
+		}
+	}
+	return nil
+}
+
+func (c *controlPlane) Keep() (string, error) { return c.path(adminKubeconfig), c.box.Keep() }
+
+func (c *controlPlane) Stop() error { return c.box.Close() }

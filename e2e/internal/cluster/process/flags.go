@@ -1,0 +1,76 @@
+package process
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+)
+
+const (
+	auditPolicy = "audit-policy.yaml"
+	auditLog    = "audit.log"
+)
+
+// environment is all that a child inherits. GOMAXPROCS spares KEDA a look into /proc, which it
+// cannot see; GOGC trades a little memory for less time in the collector.
+func (c *controlPlane) environment() []string {
+	return []string{"HOME=" + c.path(kedaHome), "TMPDIR=" + c.path(kedaHome), fmt.Sprint("GOMAXPROCS=", min(runtime.GOMAXPROCS(0), 4)), "GOGC=150"}
+}
+
+func (c *controlPlane) etcdSpec() sandbox.Spec {
+	client, peer := "https://"+loopback(c.ports.etcd), "https://"+loopback(c.ports.etcdPeer)
+	spec := sandbox.Spec{Name: etcd, Path: c.programs.Etcd.Path, Env: c.environment(), Args: []string{
+		"--data-dir=" + c.path("etcd-data"), "--unsafe-no-fsync", "--enable-grpc-gateway=false",
+		// One member elects itself, but only after the election time-out.
+		"--heartbeat-interval=20", "--election-timeout=100",
+		"--listen-client-urls=" + client, "--advertise-client-urls=" + client,
+		"--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer, "--initial-cluster=default=" + peer,
+	}}
+	for _, side := range []string{"--", "--peer-"} {
+		spec.Args = append(spec.Args, side+"client-cert-auth", side+"trusted-ca-file="+c.path("ca.crt"),
+			side+"cert-file="+c.path("etcd.crt"), side+"key-file="+c.path("etcd.key"))
+	}
+	if runtime.GOARCH == "arm64" {
+		spec.Env = append(spec.Env, "ETCD_UNSUPPORTED_ARCH=arm64")
+	}
+	return spec
+}
+
+func (c *controlPlane) apiServerSpec() sandbox.Spec {
+	return sandbox.Spec{Name: apiServer, Path: c.programs.APIServer.Path, Env: c.environment(), Args: []string{
+		"--bind-address=127.0.0.1", fmt.Sprint("--secure-port=", c.ports.apiServer),
+		// Loopback may not be advertised. With no endpoint reconciler, nothing uses this address.
+		"--advertise-address=192.0.2.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/24",
+		"--tls-cert-file=" + c.path("apiserver.crt"), "--tls-private-key-file=" + c.path("apiserver.key"),
+		"--client-ca-file=" + c.path("ca.crt"), "--authorization-mode=RBAC", "--allow-privileged",
+		"--etcd-servers=https://" + loopback(c.ports.etcd), "--etcd-cafile=" + c.path("ca.crt"),
+		"--etcd-certfile=" + c.path("apiserver.crt"), "--etcd-keyfile=" + c.path("apiserver.key"),
+		"--service-account-issuer=https://kubernetes.default.svc",
+		"--service-account-key-file=" + c.path("service-accounts.crt"), "--service-account-signing-key-file=" + c.path("service-accounts.key"),
+		"--proxy-client-cert-file=" + c.path("front-proxy.crt"), "--proxy-client-key-file=" + c.path("front-proxy.key"),
+		"--requestheader-client-ca-file=" + c.path("front-proxy-ca.crt"), "--requestheader-allowed-names=front-proxy",
+		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
+		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
+		"--audit-policy-file=" + c.path(auditPolicy), "--audit-log-path=" + c.path(auditLog),
+		// A rotated log would be read wrongly.
+		"--audit-log-mode=blocking", "--audit-log-maxsize=100000",
+		"--enable-priority-and-fairness=false", "--profiling=false",
+	}}
+}
+
+func (c *controlPlane) controllerManagerSpec() sandbox.Spec {
+	spec := sandbox.Spec{Name: controllerManager, Path: c.programs.ControllerManager.Path, Env: c.environment(), Args: []string{
+		"--kubeconfig=" + c.path(managerKubeconfig), "--leader-elect=false", "--secure-port=0",
+		"--kube-api-qps=1000", "--kube-api-burst=1000",
+		// With no workload controllers, no pod is ever made.
+		"--controllers=horizontalpodautoscaling,garbagecollector",
+	}}
+	if c.options.QuickHPA {
+		spec.Args = append(spec.Args, "--horizontal-pod-autoscaler-sync-period=1s")
+	}
+	if c.programs.ControllerManager.Version.Compare("1.22") < 0 {
+		spec.Args = append(spec.Args, "--port=0")
+	}
+	return spec
+}

@@ -1,0 +1,96 @@
+package process
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+const (
+	adapterService     = "keda-metrics-apiserver"
+	externalMetricsAPI = "v1beta1.external.metrics.k8s.io"
+)
+
+// container is what a Deployment of the manifest would have started.
+type container struct {
+	Args []string `json:"args"`
+	Env  []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"env"`
+}
+
+// localManifest is KEDA's manifest, pointed at processes on loopback instead of pods.
+type localManifest struct {
+	objects []*kube.Object
+	// apiService is registered last, once the adapter listens.
+	apiService *kube.Object
+	containers map[string]container
+}
+
+func (i *installation) localManifest() (localManifest, error) {
+	objects, err := kube.ReadManifest(i.programs.Manifest)
+	manifest := localManifest{containers: map[string]container{}}
+	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.certPEM)
+	errs := []error{err}
+	for _, object := range objects {
+		switch kind := object.GetKind(); {
+		case kind == "Deployment":
+			manifest.containers[object.GetName()], err = firstContainer(object)
+			errs = append(errs, err)
+			continue
+		case kind == "APIService":
+			manifest.apiService = object
+			unstructured.RemoveNestedField(object.Object, "spec", "insecureSkipTLSVerify")
+			errs = append(errs, unstructured.SetNestedField(object.Object, caBundle, "spec", "caBundle"),
+				unstructured.SetNestedField(object.Object, int64(i.ports.adapter), "spec", "service", "port"))
+			continue
+		case kind == "Service" && object.GetName() == adapterService:
+			object = kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": %q, "namespace": %q},
+				"spec": {"type": "ExternalName", "externalName": "localhost"}}`, adapterService, cluster.KEDANamespace)
+		case kind == "Service":
+			continue
+		case strings.HasSuffix(kind, "WebhookConfiguration"):
+			errs = append(errs, pointWebhooksAt(object, "https://"+loopback(i.ports.webhooks), caBundle))
+		}
+		manifest.objects = append(manifest.objects, object)
+	}
+	if manifest.apiService == nil {
+		errs = append(errs, errors.New("KEDA's manifest has no APIService"))
+	}
+	return manifest, errors.Join(errs...)
+}
+
+func firstContainer(deployment *kube.Object) (container, error) {
+	var typed struct {
+		Spec struct {
+			Template struct {
+				Spec struct {
+					Containers []container `json:"containers"`
+				} `json:"spec"`
+			} `json:"template"`
+		} `json:"spec"`
+	}
+	if err := kube.Into(deployment, &typed); err != nil || len(typed.Spec.Template.Spec.Containers) == 0 {
+		return container{}, fmt.Errorf("KEDA's Deployment %s has no container that can be read", deployment.GetName())
+	}
+	return typed.Spec.Template.Spec.Containers[0], nil
+}
+
+func pointWebhooksAt(configuration *kube.Object, base, caBundle string) error {
+	webhooks, _, err := unstructured.NestedSlice(configuration.Object, "webhooks")
+	errs := []error{err}
+	for _, item := range webhooks {
+		if webhook, ok := item.(map[string]any); ok {
+			path, _, _ := unstructured.NestedString(webhook, "clientConfig", "service", "path")
+			errs = append(errs, unstructured.SetNestedStringMap(webhook, map[string]string{"url": base + path, "caBundle": caBundle}, "clientConfig"))
+		}
+	}
+	return errors.Join(append(errs, unstructured.SetNestedSlice(configuration.Object, webhooks, "webhooks"))...)
+}

@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// progress says a line for each pair, which reads as well in a CI log as on a terminal.
+type progress struct {
+	say   func(format string, args ...any)
+	start time.Time
+	total int
+
+	lock sync.Mutex
+	done int
+}
+
+func newProgress(total int, say func(format string, args ...any)) *progress {
+	return &progress{say: say, start: time.Now(), total: total}
+}
+
+func (p *progress) starting(pair matrix.Pair, cells int) {
+	if p.total == 1 {
+		p.say("starting Kubernetes %s with KEDA %s, to try %d", pair.Kubernetes.Minor, pair.KEDA.Version, cells)
+	}
+}
+
+func (p *progress) finished(pair matrix.Pair, cells []matrix.Cell, took time.Duration) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.done++
+	counts := map[matrix.Verdict]int{}
+	for _, cell := range cells {
+		counts[cell.Verdict]++
+	}
+	var summary []string
+	for _, verdict := range []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue, matrix.VerdictUnexpected, matrix.VerdictInconclusive} {
+		if counts[verdict] > 0 {
+			summary = append(summary, fmt.Sprint(counts[verdict], " ", verdict))
+		}
+	}
+	if cells[0].Outcome == matrix.Incompatible {
+		summary = []string{string(matrix.Incompatible)}
+	}
+	left := ""
+	if p.done < p.total {
+		left = fmt.Sprintf("; about %s left", (time.Since(p.start) / time.Duration(p.done) * time.Duration(p.total-p.done)).Round(time.Second))
+	}
+	p.say("[%d/%d] %s: %s in %s%s", p.done, p.total, pair, strings.Join(summary, ", "), took.Round(100*time.Millisecond), left)
+}

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/play"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// session is one KEDA on one cluster, with its logs.
+type session struct {
+	engine  *Engine
+	cluster cluster.Cluster
+	stage   *play.Stage
+	logs    *logDir
+	// blank is a cell with all that the session's cells have in common.
+	blank matrix.Cell
+}
+
+func (e *Engine) blankCell(pair matrix.Pair) matrix.Cell {
+	return matrix.Cell{Kubernetes: e.versionOf(pair), KEDA: pair.KEDA.Version, Backend: e.Backend, Source: e.Source, Warnings: []matrix.Warning{}}
+}
+
+// openSession installs KEDA on a running cluster and gates. Close the session even after an error.
+func (e *Engine) openSession(ctx context.Context, c cluster.Cluster, pair matrix.Pair, logName string) (s *session, err error) {
+	s = &session{engine: e, cluster: c, blank: e.blankCell(pair)}
+	s.blank.Logs = "logs/" + logName
+	s.logs = openLogDir(filepath.Join(e.Out, s.blank.Logs), e.redactor)
+	s.stage, err = play.Open(ctx, c, pair.KEDA, e.Backend == Kind, s.logs.save)
+	if s.stage.Kubernetes != "" {
+		s.blank.Kubernetes = s.stage.Kubernetes
+	}
+	s.blank.Components, s.blank.Bumps = maps.Clone(c.Versions()), s.stage.Bumps
+	for _, component := range artifact.Components(pair.KEDA) {
+		s.blank.Components["keda-"+string(component)] = string(pair.KEDA.Version)
+	}
+	return s, err
+}
+
+func (s *session) close(ctx context.Context) {
+	s.stage.Close(ctx)
+	s.logs.collect(ctx, s.cluster)
+	if err := s.logs.close(); err != nil {
+		s.engine.say("notice: some logs were not saved: %v", err)
+	}
+}
+
+// release stops a cluster, or leaves it up for --keep.
+func (e *Engine) release(ctx context.Context, c cluster.Cluster) {
+	if e.Keep && ctx.Err() == nil {
+		kubeconfig, err := c.Keep()
+		if err == nil {
+			e.say("the cluster stays up until `keda-compat clean --keep-cache`; to use it:\n  export KUBECONFIG=%s", kubeconfig)
+			return
+		}
+		e.say("notice: the cluster could not be kept: %v", err)
+	}
+	if err := c.Stop(); err != nil {
+		e.say("notice: the cluster was not fully removed; run `keda-compat clean --keep-cache`: %v", err)
+	}
+}
+
+func logNameOf(kubernetes, keda matrix.Version) string { return string(kubernetes + "-" + keda) }
+
+// playPair boots a fresh cluster, plays the trials, and returns a cell without a verdict for each.
+func (e *Engine) playPair(ctx context.Context, pair matrix.Pair, trials []*trial, logName string) []matrix.Cell {
+	quickHPA := slices.ContainsFunc(trials, func(t *trial) bool {
+		return slices.ContainsFunc(t.scenario.Steps, func(step scenarios.Step) bool { return step.Expect != nil })
+	})
+	parts, blank := partsOf(trials), e.blankCell(pair)
+	c, err := e.backend.Start(ctx, pair, cluster.Options{Network: e.network, QuickHPA: quickHPA})
+	if err == nil {
+		defer e.release(ctx, c)
+		var s *session
+		s, err = e.openSession(ctx, c, pair, logName)
+		defer s.close(ctx)
+		if blank = s.blank; err == nil {
+			s.stage.PlayAll(ctx, parts, e.Serial)
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		failAll(parts, err)
+	}
+	return e.cellsOf(parts, blank)
+}
+
+// Boot starts a fetched pair, passes the gate, calls ready and stops. It is the benchmark's floor.
+func (e *Engine) Boot(ctx context.Context, pair matrix.Pair, ready func()) error {
+	c, err := e.backend.Start(ctx, pair, cluster.Options{})
+	if err != nil {
+		return err
+	}
+	defer e.release(ctx, c)
+	s, err := e.openSession(ctx, c, pair, "boot")
+	defer s.close(ctx)
+	ready()
+	return err
+}

@@ -1,0 +1,279 @@
+// Package keda follows a running KEDA: it reads its logs, gates on its readiness, and proves
+// that it has caught up with the cluster.
+package keda
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+const (
+	// shortestTick is how often the logs are read, where reading is cheap.
+	shortestTick = 10 * time.Millisecond
+	healthPeriod = 200 * time.Millisecond
+	readTimeout  = 30 * time.Second
+)
+
+// Incompatible is the operator's own statement that it cannot work on this cluster.
+type Incompatible struct{ Words string }
+
+func (i Incompatible) Error() string { return i.Words }
+
+// Fault is a failure of the cluster or the machine. It is never a finding against KEDA.
+type Fault struct{ error }
+
+// Monitor follows one installation.
+type Monitor struct {
+	*Journal
+
+	cluster cluster.Cluster
+	keda    cluster.KEDA
+	client  *kube.Client
+	save    func(log, line string)
+
+	reading    sync.Mutex
+	streams    []*stream
+	exitsSeen  int
+	lastErrors map[artifact.Component]string
+
+	state sync.Mutex
+	tick  chan struct{}
+	fault error
+	// ended lists the components that have exited and not been restarted.
+	ended []artifact.Component
+
+	components         []artifact.Component
+	canary             canary
+	conditions         conditions
+	operator, webhooks *barrier
+	workers            sync.WaitGroup
+	stop               context.CancelFunc
+}
+
+// stream splits a log into lines. Its component is empty for the audit log.
+type stream struct {
+	component artifact.Component
+	tail      cluster.Tail
+	partial   []byte
+}
+
+// Follow starts reading. It passes every line to save, with the name of its log.
+func Follow(c cluster.Cluster, k cluster.KEDA, client *kube.Client, components []artifact.Component, save func(log, line string)) *Monitor {
+	ctx, stop := context.WithCancel(context.Background())
+	m := &Monitor{Journal: newJournal(), cluster: c, keda: k, client: client, save: save, components: components, stop: stop,
+		tick: make(chan struct{}), lastErrors: map[artifact.Component]string{}, canary: newCanary()}
+	for _, component := range components {
+		m.streams = append(m.streams, &stream{component: component, tail: k.Log(component)})
+	}
+	m.streams = append(m.streams, &stream{tail: c.Audit()})
+	m.operator, m.webhooks = newBarrier(m.operatorRound), newBarrier(m.webhookRound)
+	m.workers.Go(func() { m.poll(ctx) })
+	m.workers.Go(func() { m.operator.serve(ctx) })
+	m.workers.Go(func() { m.webhooks.serve(ctx) })
+	for _, kind := range []string{"ScaledObject", "ScaledJob"} {
+		m.workers.Go(func() { m.conditions.follow(ctx, client, kind) })
+	}
+	return m
+}
+
+// Close saves the rest of the logs, and stops.
+func (m *Monitor) Close(ctx context.Context) {
+	m.stop()
+	m.workers.Wait()
+	_ = m.Read(ctx)
+}
+
+func (m *Monitor) poll(ctx context.Context) {
+	for checked := (time.Time{}); ctx.Err() == nil; {
+		start := time.Now()
+		if start.Sub(checked) > healthPeriod {
+			checked = start
+			_ = m.checkHealth(ctx)
+		} else {
+			_ = m.Read(ctx)
+		}
+		m.state.Lock()
+		close(m.tick)
+		m.tick = make(chan struct{})
+		m.state.Unlock()
+		_ = pause(ctx, min(max(shortestTick, 2*time.Since(start)), healthPeriod))
+	}
+}
+
+// Read brings the journal up to the moment of the call.
+func (m *Monitor) Read(ctx context.Context) error {
+	m.reading.Lock()
+	defer m.reading.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	var errs []error
+	for _, s := range m.streams {
+		data, err := s.tail.Next(ctx)
+		errs, s.partial = append(errs, err), append(s.partial, data...)
+		for {
+			line, rest, complete := bytes.Cut(s.partial, []byte("\n"))
+			if !complete {
+				break
+			}
+			m.addLogLine(s.component, line)
+			s.partial = rest
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Monitor) addLogLine(component artifact.Component, line []byte) {
+	if component == "" {
+		var event auditEvent
+		// A patch's body need not be an object; the other fields are read all the same.
+		_ = json.Unmarshal(line, &event)
+		if m.addAudit(event); event.isHPAWrite() {
+			m.save("hpa-writes", event.String())
+		}
+		return
+	}
+	m.save("keda-"+string(component), string(line))
+	entry := parseEntry(string(line))
+	m.addLine(component, entry, time.Now())
+	switch {
+	case entry.isPanic():
+		m.lastErrors[component] = entry.panicText()
+	case entry.Level == "ERROR" || entry.Level == "" && m.lastErrors[component] == "":
+		m.lastErrors[component] = entry.Line
+	}
+}
+
+// checkHealth looks for deaths. It reads the logs after the exits, to have each exit's last words.
+func (m *Monitor) checkHealth(ctx context.Context) error {
+	exits, exitsErr := m.keda.Exits(ctx)
+	readErr := m.Read(ctx)
+	fault := m.cluster.Fault(ctx)
+
+	m.reading.Lock()
+	defer m.reading.Unlock()
+	m.state.Lock()
+	defer m.state.Unlock()
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	for ; m.exitsSeen < len(exits); m.exitsSeen++ {
+		exit := exits[m.exitsSeen]
+		m.ended = append(m.ended, exit.Component)
+		m.crashes = append(m.crashes, Crash{Component: exit.Component, Exit: exit.Status, Words: cmp.Or(m.lastErrors[exit.Component], exit.Status)})
+		if exit.Killed && fault == nil {
+			fault = fmt.Errorf("KEDA's %s was killed from outside (%s); the machine may be short of memory", exit.Component, exit.Status)
+		}
+	}
+	if fault != nil && m.fault == nil && ctx.Err() == nil {
+		m.fault = Fault{fault}
+	}
+	return errors.Join(exitsErr, readErr)
+}
+
+// Trouble looks now for a Fault or, failing that, a Crash that no one object can be blamed for.
+func (m *Monitor) Trouble(ctx context.Context) error {
+	_ = m.checkHealth(ctx)
+	return m.knownTrouble()
+}
+
+func (m *Monitor) knownTrouble() error {
+	m.state.Lock()
+	defer m.state.Unlock()
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if m.fault != nil || len(m.crashes) == 0 {
+		return m.fault
+	}
+	if exit := slices.IndexFunc(m.crashes, func(c Crash) bool { return c.Exit != "" }); exit >= 0 {
+		return m.crashes[exit]
+	}
+	return m.crashes[0]
+}
+
+// Guard returns a context that ends, with the trouble as its cause, as soon as there is any.
+func (m *Monitor) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
+	return m.guard(ctx, m.knownTrouble)
+}
+
+func (m *Monitor) guard(ctx context.Context, trouble func() error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		var found error
+		_ = m.Await(ctx, func() bool { found = trouble(); return found != nil })
+		cancel(found)
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// Await returns once done holds. It asks again each time that the logs have been read.
+func (m *Monitor) Await(ctx context.Context, done func() bool) error {
+	for {
+		m.state.Lock()
+		tick := m.tick
+		m.state.Unlock()
+		if done() {
+			return nil
+		}
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// RestartOperator replaces the operator, and forgets which objects were failing.
+func (m *Monitor) RestartOperator(ctx context.Context) error {
+	if err := m.keda.Restart(ctx, artifact.Operator); err != nil {
+		return err
+	}
+	err := m.Read(ctx)
+	m.forgetStreaks()
+	return err
+}
+
+// Recover restarts what has crashed, once the objects that caused it are gone, and gates again.
+// A live operator is restarted too if it might still hold those objects.
+func (m *Monitor) Recover(ctx context.Context, restartOperator bool) error {
+	_ = m.checkHealth(ctx)
+	m.state.Lock()
+	ended := slices.Clone(m.ended)
+	m.state.Unlock()
+	for _, component := range m.components {
+		if slices.Contains(ended, component) || component == artifact.Operator && restartOperator {
+			if err := m.keda.Restart(ctx, component); err != nil {
+				return err
+			}
+		}
+	}
+	m.forgiveCrashes(ctx)
+	return m.Gate(ctx, false)
+}
+
+func (m *Monitor) forgiveCrashes(ctx context.Context) {
+	_ = m.checkHealth(ctx)
+	m.state.Lock()
+	defer m.state.Unlock()
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	m.ended, m.crashes = nil, nil
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

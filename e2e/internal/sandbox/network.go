@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"time"
+)
+
+// firstPort starts the fixed ports of an isolated sandbox. They lie below the kernel's range
+// for outgoing connections, and keep messages that quote an address the same in every run.
+const firstPort = 20001
+
+func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
+
+func (s *supervisor) Port(_ int, port *int) error {
+	s.control.Lock()
+	defer s.control.Unlock()
+	if s.isolated {
+		*port = firstPort + len(s.ports)
+	}
+	for *port == 0 || slices.Contains(s.ports, *port) {
+		listener, err := net.Listen("tcp", loopback(0))
+		if err != nil {
+			return err
+		}
+		*port = listener.Addr().(*net.TCPAddr).Port
+		_ = listener.Close()
+	}
+	s.ports = append(s.ports, *port)
+	return nil
+}
+
+func (s *supervisor) Listening(port int, listening *bool) error {
+	connection, err := net.Dial("tcp", loopback(port))
+	if *listening = err == nil; *listening {
+		_ = connection.Close()
+	}
+	return nil
+}
+
+func (s *supervisor) ServeFiles(dir string, port *int) error {
+	if err := s.Port(0, port); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", loopback(*port))
+	if err != nil {
+		return err
+	}
+	server := http.Server{Handler: http.FileServer(http.Dir(dir)), ReadHeaderTimeout: time.Minute}
+	go func() { _ = server.Serve(listener) }()
+	return nil
+}
+
+func (s *supervisor) Expose(doorAndPort [2]int, _ *struct{}) error {
+	listener, err := net.FileListener(os.NewFile(uintptr(connectionFile+1+doorAndPort[0]), "door"))
+	if err != nil {
+		return err
+	}
+	go func() {
+		for {
+			outside, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go relay(outside, doorAndPort[1])
+		}
+	}()
+	return nil
+}
+
+func relay(outside net.Conn, port int) {
+	defer outside.Close()
+	inside, err := net.Dial("tcp", loopback(port))
+	if err != nil {
+		return
+	}
+	go func() {
+		_, _ = io.Copy(inside, outside)
+		_ = inside.Close()
+	}()
+	_, _ = io.Copy(outside, inside)
+}
