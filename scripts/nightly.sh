@@ -26,8 +26,8 @@ out=${OUT:-out/nightly}
 site=$out/site
 
 plan() {
-  # Listing the pairs refuses a mistyped KEDA here, rather than once in every job.
-  "$tool" list --format=github --k8s="$k8s" --keda="$keda"
+  # Listing the pairs refuses a mistyped input here, rather than once in every job.
+  "$tool" list --format=github --k8s="$k8s" --keda="$keda" --scenario="$scenario"
 }
 
 run() {
