@@ -4,8 +4,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -13,20 +13,20 @@ import (
 func Formats() []string { return []string{"table", "markdown", "html", "junit", "json"} }
 
 // Render writes results in one of Formats. Only the table uses colour.
-func Render(w io.Writer, format string, results *matrix.Results, colour bool) error {
-	if format == "json" {
-		return results.Encode(w)
+func Render(w io.Writer, format string, results *matrix.Results, colour bool) (err error) {
+	switch format {
+	case "table":
+		_, err = io.WriteString(w, table(newIndex(results), colour))
+	case "markdown":
+		_, err = io.WriteString(w, markdown(newIndex(results)))
+	case "html":
+		err = writeHTML(w, newIndex(results))
+	case "junit":
+		err = writeJUnit(w, newIndex(results))
+	case "json":
+		err = results.Encode(w)
+	default:
+		err = fmt.Errorf("unknown format %q; choose from %s", format, strings.Join(Formats(), ", "))
 	}
-	for _, c := range results.Cells {
-		if _, err := fmt.Fprintln(w, plaintext.Line(fmt.Sprint(c.Kubernetes, " ", c.KEDA, " ", c.Scenario, " ", c.Outcome, " ", c.Verdict, " ", c.Warnings, " ", c.Message))); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// RenderChanges writes the difference between two runs as plain text.
-func RenderChanges(w io.Writer, changes matrix.Changes) error {
-	_, err := fmt.Fprintf(w, "%d changed, %d unchanged\n", len(changes.Changed), changes.Unchanged)
 	return err
 }

@@ -1,0 +1,164 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// detail is one labelled fact about a cell. Every format shows the same details in its own way.
+type detail struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	Kind  kind   `json:"kind,omitempty"`
+}
+
+type kind string
+
+const (
+	prose kind = ""
+	// words are what the cluster said, and so what a user may search for.
+	words kind = "words"
+	code  kind = "code"
+	link  kind = "link"
+)
+
+// withText drops the details that have nothing to say.
+func withText(details ...detail) []detail {
+	return slices.DeleteFunc(details, func(d detail) bool { return d.Text == "" })
+}
+
+// details is what a reader needs to understand a cell, wherever it ran.
+func (x *index) details(cell *matrix.Cell) []detail {
+	return slices.Concat(x.expectation(cell), evidence(cell), x.advice(cell))
+}
+
+func (x *index) expectation(cell *matrix.Cell) []detail {
+	if cell.Verdict != matrix.VerdictUnexpected || cell.Expected == "" || x.isCheck() {
+		return nil
+	}
+	return []detail{{Label: "expected", Text: fmt.Sprintf("%s, but saw %s", cell.Expected, cell.Outcome)}}
+}
+
+func evidence(cell *matrix.Cell) []detail {
+	var details []detail
+	// The message is often one of the quotes, which also says who spoke.
+	if !slices.ContainsFunc(cell.Evidence.Quotes, func(q matrix.Quote) bool { return strings.Contains(q.Text, cell.Message) }) {
+		details = append(details, detail{"message", cell.Message, words})
+	}
+	for _, quote := range cell.Evidence.Quotes {
+		if quote.Warning == "" {
+			details = append(details, detail{quote.From, quote.Text, words})
+		}
+	}
+	if writes := cell.Evidence.Writes; writes != nil && (cell.Outcome == matrix.Loop || slices.Contains(cell.Warnings, matrix.RedundantUpdate)) {
+		details = append(details, detail{Label: "HPA writes", Text: describeWrites(writes)})
+	}
+	var differences []string
+	for _, d := range cell.Evidence.Differences {
+		differences = append(differences, fmt.Sprintf("%s: sent %s, stored %s", d.Path, cmp.Or(d.Sent, "nothing"), cmp.Or(d.Stored, "nothing")))
+	}
+	details = append(details,
+		detail{"difference", strings.Join(differences, "\n"), code},
+		detail{Label: "repeats", Text: joinNames(cell.Evidence.Repeats)})
+	for _, quote := range cell.Evidence.Quotes {
+		if quote.Warning != "" {
+			details = append(details, detail{"warning", fmt.Sprintf("%s (%s): %s", quote.Warning, quote.From, quote.Text), words})
+		}
+	}
+	return withText(details...)
+}
+
+func describeWrites(writes *matrix.Writes) string {
+	var parts, counts []string
+	if writes.Unprovoked > 0 {
+		parts = append(parts, fmt.Sprintf("%d with no stimulus", writes.Unprovoked))
+	}
+	for _, n := range writes.AfterStatusChanges {
+		counts = append(counts, strconv.Itoa(n))
+	}
+	if counts != nil {
+		parts = append(parts, fmt.Sprintf("%s after %s", strings.Join(counts, ", "), plural(len(counts), "status change")))
+	}
+	if writes.AfterExtraLabel > 0 || writes.Unprovoked == 0 {
+		parts = append(parts, fmt.Sprintf("%d after an extra label", writes.AfterExtraLabel))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// advice explains a known issue, or a checked object by the scenario that it resembles.
+func (x *index) advice(cell *matrix.Cell) []detail {
+	description := x.Scenarios[cell.Resembles]
+	description.Cause = cmp.Or(cell.Cause, description.Cause)
+	return append(withText(detail{Label: "resembles", Text: cell.Resembles}), describe(description)...)
+}
+
+func describe(description matrix.Description) []detail {
+	report := detail{Label: "report", Text: description.Source}
+	if address, err := url.Parse(report.Text); err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https") {
+		report.Kind = link
+	}
+	return withText(detail{Label: "cause", Text: description.Cause}, detail{Label: "workaround", Text: description.Workaround}, report)
+}
+
+// supplied lists what check made up for any of the cells.
+func supplied(cells ...*matrix.Cell) []detail {
+	var all []string
+	for _, cell := range cells {
+		for _, item := range cell.Supplied {
+			if !slices.Contains(all, item) {
+				all = append(all, item)
+			}
+		}
+	}
+	return withText(detail{Label: "supplied", Text: strings.Join(all, "; ")})
+}
+
+func logs(cells ...*matrix.Cell) []detail {
+	directories := distinct(cells, func(cell *matrix.Cell) string { return cell.Logs })
+	return withText(detail{"logs", strings.Join(directories, "\n"), code})
+}
+
+func versions(cell *matrix.Cell) []detail {
+	list := func(modules map[string]string) string {
+		var entries []string
+		for _, name := range slices.Sorted(maps.Keys(modules)) {
+			entries = append(entries, name+" "+modules[name])
+		}
+		return strings.Join(entries, ", ")
+	}
+	return withText(detail{Label: "versions", Text: list(cell.Components)}, detail{Label: "raised", Text: list(cell.Bumps)})
+}
+
+func hpa(cell *matrix.Cell) ([]detail, error) {
+	if len(cell.Evidence.HPA) == 0 {
+		return nil, nil
+	}
+	var indented bytes.Buffer
+	err := json.Indent(&indented, cell.Evidence.HPA, "", "  ")
+	return []detail{{"HPA", indented.String(), code}}, err
+}
+
+// headline is a cell's outcome and warnings.
+func headline(cell *matrix.Cell) string {
+	if len(cell.Warnings) == 0 {
+		return string(cell.Outcome)
+	}
+	return fmt.Sprintf("%s with %s", cell.Outcome, joinNames(cell.Warnings))
+}
+
+func joinNames[T ~string](names []T) string {
+	var texts []string
+	for _, name := range names {
+		texts = append(texts, string(name))
+	}
+	return strings.Join(texts, ", ")
+}

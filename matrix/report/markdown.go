@@ -1,0 +1,186 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// markdownLimit leaves room for the closing note under GitHub's 1 MiB for a step summary.
+const markdownLimit = 1<<20 - 1024
+
+// part is Markdown that stands on its own, so that it can be left out. Extras go first.
+type part struct {
+	text  string
+	extra bool
+}
+
+func markdown(x *index) string {
+	parts := []part{{text: fmt.Sprintf("# %s\n\n%s %s\n", x.title(), inline(x.summary()), inline(x.provenance()))}}
+	if len(x.runs) == 0 {
+		return fmt.Sprintf("# %s\n\n%s\n", x.title(), x.summary())
+	}
+	parts = append(parts, part{text: x.markdownOverview()})
+	if x.isCheck() {
+		return fit(append(parts, x.markdownObjects()...))
+	}
+	return fit(slices.Concat(parts, x.markdownAttention(), x.markdownScenarios()))
+}
+
+// fit joins as many parts as the limit allows, and says how many it left out.
+func fit(parts []part) string {
+	kept, room := make([]bool, len(parts)), markdownLimit
+	for _, extra := range []bool{false, true} {
+		for i, p := range parts {
+			if p.extra == extra && len(p.text) < room && (!extra || kept[i-1]) {
+				kept[i], room = true, room-len(p.text)-1
+			}
+		}
+	}
+	var texts []string
+	for i, p := range parts {
+		if kept[i] {
+			texts = append(texts, p.text)
+		}
+	}
+	if missing := len(parts) - len(texts); missing > 0 {
+		texts = append(texts, fmt.Sprintf("**This page leaves out %s to stay under 1 MiB.** `--format html` shows everything.\n", plural(missing, "part")))
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (x *index) markdownOverview() string {
+	return x.markdownGrid(func(at square) string { return joinMarks(x.marks(at)) }) +
+		fmt.Sprintf("\n%s. A number counts %ss. **\\[Brackets\\]** mark the window that KEDA documents.\n", x.legend(), x.noun())
+}
+
+func (x *index) markdownGrid(content func(square) string) string {
+	var grid strings.Builder
+	grid.WriteString("| Kubernetes ↓ KEDA → |")
+	for _, keda := range x.columns.versions {
+		grid.WriteString(" " + inline(x.columns.labels[keda]) + " |")
+	}
+	grid.WriteString("\n|---|" + strings.Repeat(":-:|", len(x.columns.versions)) + "\n")
+	for _, minor := range x.rows.versions {
+		grid.WriteString("| **" + string(minor) + "** |")
+		for _, keda := range x.columns.versions {
+			text := content(square{minor, keda})
+			if x.documented(square{minor, keda}) {
+				text = `**\[` + text + `\]**`
+			}
+			grid.WriteString(" " + text + " |")
+		}
+		grid.WriteString("\n")
+	}
+	return grid.String()
+}
+
+func (x *index) markdownFinding(subject string, f finding, more ...detail) string {
+	cell := f.first()
+	title := fmt.Sprintf("%s%s (%s) on %s", subject, headline(cell), cell.Verdict, x.pairs(f.cells))
+	return stateOf(cell).symbol() + " " + inline(title) + "\n" + markdownDetails(slices.Concat(f.details, more))
+}
+
+func (x *index) markdownAttention() []part {
+	obstacles, findings := x.attention()
+	if len(obstacles)+len(findings) == 0 {
+		return nil
+	}
+	parts := []part{{text: "## Needs attention\n"}}
+	for _, f := range findings {
+		parts = append(parts, part{text: x.markdownFinding(f.first().Scenario+": ", f, append(logs(f.cells...), x.reproduce(f.first()))...)})
+	}
+	for _, f := range obstacles {
+		parts = append(parts, part{text: x.markdownFinding("", f, logs(f.cells...)...)})
+	}
+	return parts
+}
+
+var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
+
+func (x *index) markdownScenarios() []part {
+	var contents strings.Builder
+	var sections []part
+	contents.WriteString("## Scenarios\n\n| Scenario | What happens |\n|---|---|\n")
+	obstacles, cells := x.obstacles(x.runs...)
+	tried := map[string][]*matrix.Cell{}
+	for _, cell := range cells {
+		tried[cell.Scenario] = append(tried[cell.Scenario], cell)
+	}
+	for _, name := range x.names {
+		label, sentence := inline(name), inline(x.sentence(name))
+		if anchorName.MatchString(name) {
+			label = fmt.Sprintf("[%s](#%[1]s)", name)
+		}
+		fmt.Fprintf(&contents, "| %s | %s |\n", label, sentence)
+		description := x.Scenarios[name]
+		details := append(withText(detail{Label: "case", Text: description.Title}), describe(description)...)
+		sections = append(sections,
+			part{text: fmt.Sprintf("### %s\n\n%s\n%s", inline(name), sentence, markdownDetails(details))},
+			part{text: x.markdownEvidence(name, tried[name]), extra: true})
+	}
+	obstacles = slices.DeleteFunc(obstacles, func(f finding) bool { return stateOf(f.first()) != incompatible })
+	if len(obstacles) > 0 {
+		sections = append(sections, part{text: "## Incompatible pairs\n"})
+	}
+	for _, f := range obstacles {
+		sections = append(sections, part{text: x.markdownFinding("", f)})
+	}
+	return append([]part{{text: contents.String()}}, sections...)
+}
+
+// markdownEvidence is a scenario's grid, and the newest cell of each kind as an example.
+func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
+	var text strings.Builder
+	text.WriteString("<details><summary>Grid and evidence</summary>\n\n")
+	text.WriteString(x.markdownGrid(func(at square) string {
+		labels := distinct(x.bySlot[slot{name, at}], squareLabel)
+		if len(labels) == 0 {
+			return notRun.symbol()
+		}
+		return inline(strings.Join(labels, " / "))
+	}))
+	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(headline(cell), cell.Verdict, cell.Cause) }) {
+		cell := alike[len(alike)-1]
+		title := fmt.Sprintf("%s (%s) on %s", headline(cell), cell.Verdict, setupOf(cell))
+		if len(alike) > 1 {
+			title += fmt.Sprintf(" and %d more", len(alike)-1)
+		}
+		details := slices.DeleteFunc(x.details(cell), func(d detail) bool { return d.Text == x.Scenarios[name].Cause })
+		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), inline(title), markdownDetails(slices.Concat(details, versions(cell), []detail{x.reproduce(cell)})))
+	}
+	text.WriteString("\n</details>\n")
+	return text.String()
+}
+
+func squareLabel(cell *matrix.Cell) string {
+	s := stateOf(cell)
+	label := s.symbol()
+	if s != incompatible && cell.Outcome != matrix.NotRun && (s != ok || cell.Outcome != matrix.Created) {
+		label += " " + string(cell.Outcome)
+	}
+	if len(cell.Warnings) > 0 {
+		label += " ⚑"
+	}
+	return label
+}
+
+func (x *index) markdownObjects() []part {
+	obstacles, cells := x.obstacles(x.runs...)
+	parts := []part{{text: "## Findings\n"}}
+	for _, f := range obstacles {
+		parts = append(parts, part{text: x.markdownFinding("", f)})
+	}
+	for _, object := range objects(cells) {
+		text := fmt.Sprintf("### %s %s\n%s", worst(object).symbol(), inline(object[0].Scenario),
+			markdownDetails(append(withText(detail{Label: "origin", Text: object[0].Origin}), supplied(object...)...)))
+		for _, f := range gather(object, x.details) {
+			text += "\n" + x.markdownFinding("", f)
+		}
+		parts = append(parts, part{text: text})
+	}
+	return parts
+}

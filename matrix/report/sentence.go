@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// maxBlocks is how many version ranges one outcome may list before a count reads better.
+const maxBlocks = 3
+
+// answers is what each square says about one scenario. A square that did not run, was
+// inconclusive or holds cells that disagree has no entry, and so no sentence can cover it.
+type answers map[square]matrix.Outcome
+
+// block is every pair of some Kubernetes minors with some KEDA versions.
+type block struct{ minors, releases []matrix.Version }
+
+// sentence says where a scenario has which outcome. The expected outcome comes last, as a count.
+func (x *index) sentence(name string) string {
+	known, disputed := x.answersFor(name)
+	counts := map[matrix.Outcome]int{}
+	for _, outcome := range known {
+		counts[outcome]++
+	}
+	incompatiblePairs := counts[matrix.Incompatible]
+	delete(counts, matrix.Incompatible)
+
+	usual := x.usualOutcome(name, counts)
+	var clauses []string
+	for _, outcome := range matrix.Findings() {
+		if counts[outcome] > 0 && outcome != usual {
+			clauses = append(clauses, verb(outcome)+" "+x.where(known, outcome, counts[outcome]))
+		}
+	}
+	if disputed > 0 {
+		clauses = append(clauses, "has differing outcomes on "+plural(disputed, "pair"))
+	}
+	switch n := counts[usual]; {
+	case n > 0 && len(clauses) > 0:
+		clauses = append(clauses, fmt.Sprintf("%s on %s", verb(usual), plural(n, "other pair")))
+	case n > 1:
+		clauses = append(clauses, fmt.Sprintf("%s on all %d compatible pairs that gave an answer", verb(usual), n))
+	case n == 1:
+		clauses = append(clauses, verb(usual)+" "+x.where(known, usual, n))
+	case len(clauses) == 0 && incompatiblePairs > 0:
+		return "No compatible pair gave an answer."
+	case len(clauses) == 0:
+		return "No pair gave an answer."
+	}
+	text := strings.Join(clauses, "; ")
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}
+
+func (x *index) answersFor(name string) (known answers, disputed int) {
+	known = answers{}
+	for at := range x.bySquare {
+		cells := x.bySlot[slot{name, at}]
+		outcomes := distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })
+		switch {
+		case len(outcomes) > 1:
+			disputed++
+		case len(outcomes) == 1 && slices.Contains(matrix.Findings(), cells[0].Outcome):
+			known[at] = cells[0].Outcome
+		}
+	}
+	return known, disputed
+}
+
+// usualOutcome is the only outcome or else the one that is as expected, if any is.
+func (x *index) usualOutcome(name string, counts map[matrix.Outcome]int) matrix.Outcome {
+	for _, cell := range x.byName[name] {
+		if counts[cell.Outcome] > 0 && (len(counts) == 1 || stateOf(cell) == ok) {
+			return cell.Outcome
+		}
+	}
+	return ""
+}
+
+func verb(outcome matrix.Outcome) string {
+	return map[matrix.Outcome]string{
+		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails to reconcile",
+		matrix.Loop: "loops", matrix.Wrong: "does the wrong thing", matrix.Deleted: "is deleted cleanly",
+		matrix.NoHPA: "gets no HPA", matrix.Created: "works",
+	}[outcome]
+}
+
+func (x *index) where(known answers, outcome matrix.Outcome, pairs int) string {
+	blocks := x.cover(known, outcome)
+	if len(blocks) > maxBlocks {
+		return "on " + plural(pairs, "pair")
+	}
+	var places []string
+	caveat := ""
+	for _, b := range blocks {
+		places = append(places, fmt.Sprintf("on Kubernetes %s with KEDA %s", joinWithAnd(x.rows.ranges(b.minors)), joinWithAnd(x.columns.ranges(b.releases))))
+		if !known.allIn(b, outcome) {
+			caveat = " (incompatible pairs aside)"
+		}
+	}
+	return strings.Join(places, ", and ") + caveat
+}
+
+// cover gathers the squares with an outcome into few blocks. A block may take in incompatible
+// squares, without which the grid's corners would cut every range into steps.
+func (x *index) cover(known answers, outcome matrix.Outcome) []block {
+	var blocks []block
+columns:
+	for _, keda := range x.columns.versions {
+		minors := slices.DeleteFunc(slices.Clone(x.rows.versions), func(minor matrix.Version) bool { return known[square{minor, keda}] != outcome })
+		if len(minors) == 0 {
+			continue
+		}
+		for i, b := range blocks {
+			grown := block{slices.Concat(b.minors, minors), append(slices.Clone(b.releases), keda)}
+			slices.Sort(grown.minors)
+			grown.minors = slices.Compact(grown.minors)
+			if known.allIn(grown, outcome, matrix.Incompatible) {
+				blocks[i] = grown
+				continue columns
+			}
+		}
+		blocks = append(blocks, block{minors, []matrix.Version{keda}})
+	}
+	return blocks
+}
+
+func (a answers) allIn(b block, outcomes ...matrix.Outcome) bool {
+	for _, minor := range b.minors {
+		for _, keda := range b.releases {
+			if !slices.Contains(outcomes, a[square{minor, keda}]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func joinWithAnd(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}

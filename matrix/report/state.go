@@ -1,0 +1,144 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// state is how a cell is drawn. Each has a mark of its own, so that colour is never needed.
+type state string
+
+const (
+	ok           state = "ok"
+	knownIssue   state = "known-issue"
+	unexpected   state = "unexpected"
+	inconclusive state = "inconclusive"
+	incompatible state = "incompatible"
+	notRun       state = "not-run"
+	excluded     state = "excluded"
+)
+
+func states() []state {
+	return []state{ok, knownIssue, unexpected, inconclusive, incompatible, notRun, excluded}
+}
+
+func stateOf(cell *matrix.Cell) state {
+	switch {
+	case cell.Verdict == matrix.VerdictUnexpected:
+		return unexpected
+	case cell.Outcome == matrix.NotRun && cell.Verdict == matrix.VerdictOK:
+		return excluded
+	case cell.Outcome == matrix.NotRun:
+		return notRun
+	case cell.Verdict == matrix.VerdictInconclusive, cell.Outcome == matrix.Inconclusive, cell.Outcome == matrix.Flaky:
+		return inconclusive
+	case cell.Outcome == matrix.Incompatible:
+		return incompatible
+	case cell.Verdict == matrix.VerdictKnownIssue:
+		return knownIssue
+	}
+	return ok
+}
+
+func (s state) symbol() string {
+	return map[state]string{ok: "✓", knownIssue: "▲", unexpected: "!", inconclusive: "?", incompatible: "✕", notRun: "·", excluded: "–"}[s]
+}
+
+func (s state) meaning() string {
+	return map[state]string{
+		ok: "works as expected", knownIssue: "known issues", unexpected: "unexpected", inconclusive: "no answer",
+		incompatible: "incompatible", notRun: "not run", excluded: "does not apply",
+	}[s]
+}
+
+// count words a number of cells in this state.
+func (s state) count(n int) string {
+	switch s {
+	case knownIssue:
+		return plural(n, "known issue")
+	case notRun:
+		return fmt.Sprintf("%d not run", n)
+	case excluded:
+		return fmt.Sprintf("%d not applicable", n)
+	default:
+		return fmt.Sprintf("%d %s", n, s)
+	}
+}
+
+func countStates(cells []*matrix.Cell) map[state]int {
+	counts := map[state]int{}
+	for _, cell := range cells {
+		counts[stateOf(cell)]++
+	}
+	return counts
+}
+
+// mark is one sign in a square of the main grid. Count is 0 where it speaks for the whole square.
+type mark struct {
+	State state `json:"state"`
+	Count int   `json:"count,omitempty"`
+}
+
+func (m mark) String() string {
+	if m.Count == 0 {
+		return m.State.symbol()
+	}
+	return m.State.symbol() + strconv.Itoa(m.Count)
+}
+
+// marks sums up a square, the most pressing first. A scenario that other squares have and this
+// one lacks counts as unanswered, so that a partial run never reads as "works".
+func (x *index) marks(at square) []mark {
+	counts := map[state]int{}
+	for _, name := range x.names {
+		cells := x.bySlot[slot{name, at}]
+		if len(cells) == 0 {
+			counts[notRun]++
+		}
+		for s := range countStates(cells) {
+			counts[s]++
+		}
+	}
+	tried := counts[ok] + counts[knownIssue] + counts[unexpected] + counts[inconclusive]
+	switch {
+	case tried == 0 && counts[incompatible] > 0:
+		return []mark{{State: incompatible}}
+	case tried == 0 && counts[notRun] > 0:
+		return []mark{{State: notRun}}
+	case tried == 0:
+		return []mark{{State: excluded}}
+	}
+	counts[inconclusive] += counts[notRun]
+	var marks []mark
+	for _, s := range []state{unexpected, knownIssue, incompatible, inconclusive} {
+		if counts[s] > 0 {
+			marks = append(marks, mark{s, counts[s]})
+		}
+	}
+	if marks == nil {
+		return []mark{{State: ok}}
+	}
+	return marks
+}
+
+// legend explains the marks that the main grid uses.
+func (x *index) legend() string {
+	used := map[state]bool{}
+	for _, minor := range x.rows.versions {
+		for _, keda := range x.columns.versions {
+			for _, m := range x.marks(square{minor, keda}) {
+				used[m.State] = true
+			}
+		}
+	}
+	var entries []string
+	for _, s := range states() {
+		if used[s] {
+			entries = append(entries, s.symbol()+" "+s.meaning())
+		}
+	}
+	return strings.Join(entries, ", ")
+}
