@@ -1,0 +1,70 @@
+// Package kind is the reference backend: a one-node kind cluster, with KEDA as pods.
+// It reaches the node only through the engine's client and the API server's published port.
+package kind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+type backend struct {
+	source artifact.Source
+	say    func(format string, args ...any)
+}
+
+// New returns the backend. It reports long work to say, a line at a time.
+func New(source artifact.Source, say func(format string, args ...any)) cluster.Backend {
+	return backend{source: source, say: say}
+}
+
+// supplies is all that a pair's cluster is made from.
+type supplies struct {
+	engine engine
+	node   artifact.NodeImage
+	keda   artifact.KEDAImages
+}
+
+func (b backend) Fetch(ctx context.Context, pair matrix.Pair) error {
+	_, err := b.fetch(ctx, pair)
+	return err
+}
+
+func (b backend) fetch(ctx context.Context, pair matrix.Pair) (s supplies, err error) {
+	if s.engine, err = findEngine(ctx); err != nil {
+		return s, err
+	}
+	if s.node, err = b.source.NodeImage(ctx, pair.Kubernetes); err != nil {
+		return s, err
+	}
+	if s.keda, err = b.source.KEDAImages(ctx, pair.KEDA); err != nil {
+		return s, err
+	}
+	return s, s.engine.pull(ctx, s.node.Reference, b.say)
+}
+
+func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Options) (cluster.Cluster, error) {
+	supplies, err := b.fetch(ctx, pair)
+	if err != nil {
+		return nil, err
+	}
+	claim, err := newClaim()
+	if err != nil {
+		return nil, err
+	}
+	c := &kindCluster{node: node{engine: supplies.engine, claim: claim}, images: supplies.keda}
+	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
+		err = c.prepare(ctx, options, b.say)
+	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("creating a kind cluster: %w", err), c.Stop())
+	}
+	return c, nil
+}

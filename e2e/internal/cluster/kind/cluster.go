@@ -1,0 +1,115 @@
+package kind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+const (
+	apiPoll      = 200 * time.Millisecond
+	readyTimeout = 4 * time.Minute
+)
+
+// podBan refuses every pod in a scenario's namespace: its webhook names a Service that does not
+// exist, and fails closed. Unlike an admission policy, that works on every version.
+const podBan = `{
+	"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration",
+	"metadata": {"name": "keda-compat-no-pods"},
+	"webhooks": [{
+		"name": "no-pods.keda-compat.invalid", "failurePolicy": "Fail", "sideEffects": "None", "admissionReviewVersions": ["v1"],
+		"namespaceSelector": {"matchExpressions": [{"key": %q, "operator": "Exists"}]},
+		"rules": [{"operations": ["CREATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}],
+		"clientConfig": {"service": {"namespace": "kube-system", "name": "keda-compat-starts-no-workloads"}}}]}`
+
+type kindCluster struct {
+	node   node
+	images artifact.KEDAImages
+	config *rest.Config
+	client *kube.Client
+	logs   logServer
+	plane  controlPlane
+	files  fileServer
+}
+
+// prepare turns what kind made into a cluster that is ready for KEDA.
+func (c *kindCluster) prepare(ctx context.Context, options cluster.Options, say func(format string, args ...any)) error {
+	if err := c.connect(); err != nil {
+		return err
+	}
+	if options.Network != cluster.Open {
+		if err := isolate(ctx, c.node, c.client); err != nil && (options.Network == cluster.Isolated || ctx.Err() != nil) {
+			return fmt.Errorf("cutting the node off from the network: %w", err)
+		} else if err != nil {
+			say("this cluster can reach the network, because cutting it off failed: %v", err)
+		}
+	}
+	err := c.client.Install(ctx, []*kube.Object{kube.MustParse(podBan, cluster.ScenarioLabel)})
+	if err != nil {
+		return err
+	}
+	if c.files, err = serveFiles(ctx, c.node, c.client); err != nil {
+		return err
+	}
+	// A ready DNS pod shows that the node, its network and its Services all work.
+	if err := await(ctx, "the cluster's DNS", func(ctx context.Context) error { return dnsReady(ctx, c.client) }); err != nil {
+		return err
+	}
+	c.plane, err = findControlPlane(ctx, c.node, c.logs)
+	return err
+}
+
+func (c *kindCluster) connect() error {
+	kubeconfig, err := clientcmd.LoadFromFile(c.node.claim.kubeconfig())
+	if err != nil {
+		return err
+	}
+	if c.config, err = clientcmd.NewDefaultClientConfig(*kubeconfig, nil).ClientConfig(); err != nil {
+		return err
+	}
+	if c.client, err = kube.NewClient(c.config); err != nil {
+		return err
+	}
+	c.logs, err = newLogServer(c.config, c.node.name())
+	return err
+}
+
+// await polls until check passes. A time-out reports check's last complaint.
+func await(ctx context.Context, what string, check func(context.Context) error) error {
+	var complaint error
+	err := wait.PollUntilContextTimeout(ctx, apiPoll, readyTimeout, true, func(ctx context.Context) (bool, error) {
+		err := check(ctx)
+		if ctx.Err() == nil || complaint == nil {
+			complaint = err
+		}
+		return err == nil, nil
+	})
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("waited %s for %s: %w", readyTimeout, what, complaint)
+}
+
+func (c *kindCluster) Config() *rest.Config            { return rest.CopyConfig(c.config) }
+func (c *kindCluster) Versions() map[string]string     { return c.plane.versions() }
+func (c *kindCluster) Audit() cluster.Tail             { return &fileTail{server: c.logs, path: auditLog} }
+func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() }
+func (c *kindCluster) Files() cluster.FileServer       { return c.files }
+func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }
+
+func (c *kindCluster) Keep() (string, error) {
+	return c.node.claim.kubeconfig(), c.node.claim.lock.Close()
+}
+
+func (c *kindCluster) Stop() error {
+	return errors.Join(c.node.remove(), c.node.claim.discard())
+}

@@ -1,0 +1,114 @@
+package kind
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+)
+
+// glanceTimeout bounds a request that would hang if etcd had died.
+const glanceTimeout = 3 * time.Second
+
+var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
+
+// controlPlane is the programs whose death spoils a run, as they were when the cluster was ready.
+type controlPlane struct {
+	node     node
+	server   logServer
+	programs []program
+}
+
+type program struct {
+	name, pid, version string
+	// logDir is under logRoot, and attempt is its newest file.
+	logDir  string
+	attempt int
+	log     *podLog
+}
+
+// describeProgram prints a program's process ID, its newest log file and its version.
+const describeProgram = `pid=$(pgrep --oldest --full "^$1 ")
+echo "$pid"
+ls -t "$2"/kube-system_"$1"-*/"$1"/*.log | head -n 1
+"/proc/$pid/exe" --version`
+
+func findControlPlane(ctx context.Context, node node, server logServer) (controlPlane, error) {
+	plane := controlPlane{node: node, server: server}
+	for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager"} {
+		output, err := node.shell(ctx, nil, describeProgram, name, path.Join(logRoot, podLogs))
+		if err != nil {
+			return plane, fmt.Errorf("looking for %s: %w", name, err)
+		}
+		found := program{name: name, log: &podLog{server: server, prefix: "kube-system_" + name + "-", container: name}}
+		lines := strings.SplitN(output, "\n", 3)
+		if len(lines) < 3 {
+			return plane, fmt.Errorf("looking for %s: unexpected answer %q", name, output)
+		}
+		found.pid, found.version = lines[0], versionNumber.FindString(lines[2])
+		found.logDir = strings.TrimPrefix(path.Dir(lines[1]), logRoot+"/")
+		if _, err := fmt.Sscanf(path.Base(lines[1]), "%d.log", &found.attempt); err != nil {
+			return plane, fmt.Errorf("looking for the log of %s in %q: %w", name, lines[1], err)
+		}
+		plane.programs = append(plane.programs, found)
+	}
+	return plane, nil
+}
+
+func (p controlPlane) versions() map[string]string {
+	versions := map[string]string{"kind": kindversion.Version()}
+	for _, program := range p.programs {
+		versions[program.name] = program.version
+	}
+	return versions
+}
+
+func (p controlPlane) tails() map[string]cluster.Tail {
+	tails := map[string]cluster.Tail{}
+	for _, program := range p.programs {
+		tails[program.name] = program.log.tail()
+	}
+	return tails
+}
+
+// fault asks the engine only when the API gives cause to, because that costs far more.
+func (p controlPlane) fault(ctx context.Context) error {
+	if p.looksUntouched(ctx) {
+		return nil
+	}
+	for _, program := range p.programs {
+		log := fmt.Sprintf("%s/%s/%d.log", logRoot, program.logDir, program.attempt)
+		output, err := p.node.shell(ctx, nil, `test -e "/proc/$1/exe" || { echo died; tail -n "$3" "$2" || true; }`, program.pid, log, fmt.Sprint(quotedLines))
+		if ctx.Err() != nil {
+			return nil // The caller has given up, which says nothing about the cluster.
+		}
+		if err != nil {
+			return fmt.Errorf("the kind node has stopped: %w", err)
+		}
+		if records, died := strings.CutPrefix(output+"\n", "died\n"); died {
+			text, _ := decodeRecords([]byte(records))
+			return fmt.Errorf("%s died; its last lines:\n%s", program.name, lastLines(string(text)))
+		}
+	}
+	return nil
+}
+
+// looksUntouched reports whether the API answers, and the kubelet has restarted no program.
+func (p controlPlane) looksUntouched(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	for _, program := range p.programs {
+		attempts, err := listAttempts(ctx, p.server, program.logDir)
+		if err != nil || len(attempts) == 0 || slices.Max(attempts) != program.attempt {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,34 @@
+package kind
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+func podRef(pod corev1.Pod) kube.Ref {
+	return kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}
+}
+
+// listPods returns the pods of a namespace that have all the given labels.
+func listPods(ctx context.Context, client *kube.Client, namespace string, having labels.Set) ([]corev1.Pod, error) {
+	api, err := client.Resource(ctx, kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace})
+	if err != nil {
+		return nil, err
+	}
+	list, err := api.List(ctx, metav1.ListOptions{LabelSelector: having.String()})
+	if err != nil {
+		return nil, err
+	}
+	pods := make([]corev1.Pod, len(list.Items))
+	for i := range list.Items {
+		if err := kube.Into(&list.Items[i], &pods[i]); err != nil {
+			return nil, err
+		}
+	}
+	return pods, nil
+}
