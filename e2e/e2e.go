@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine"
@@ -75,6 +76,21 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 		return nil, 0, err
 	}
 	return e.Check(ctx, pairs, list)
+}
+
+// Upgrade applies the manifests on one pair, swaps the programs step by step up to another, and
+// writes what broke to w. It returns the exit status: 1 if the upgrade brings a problem.
+// It always uses the process backend, and of Manifests it ignores FailOn and SaveScenario.
+func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests, w io.Writer) (int, error) {
+	list, err := engine.ReadChecklist(engine.Manifests(manifests))
+	if err != nil {
+		return 0, err
+	}
+	story, err := engine.Upgrade(ctx, engine.Options(options), from, to, list)
+	if story == nil {
+		return 0, err
+	}
+	return story.ExitCode(), errors.Join(err, story.Print(w))
 }
 
 // Fetch fills the cache. For each pair it returns nil, or why that pair cannot run.

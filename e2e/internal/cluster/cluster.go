@@ -72,6 +72,11 @@ type Upgrader interface {
 	Upgrade(ctx context.Context, pair matrix.Pair) error
 }
 
+// Pacer is a Cluster that can end Options.QuickHPA, which costs work for every HPA.
+type Pacer interface {
+	SlowHPA() error
+}
+
 // KEDA is a running installation.
 type KEDA interface {
 	// Bumps are the modules that its build raised, if any.

@@ -10,7 +10,6 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/play"
 	"github.com/keda-compat/keda-compat/matrix"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // session is one KEDA on one cluster, with its logs.
@@ -70,11 +69,8 @@ func logNameOf(kubernetes, keda matrix.Version) string { return string(kubernete
 
 // playPair boots a fresh cluster, plays the trials, and returns a cell without a verdict for each.
 func (e *Engine) playPair(ctx context.Context, pair matrix.Pair, trials []*trial, logName string) []matrix.Cell {
-	quickHPA := slices.ContainsFunc(trials, func(t *trial) bool {
-		return slices.ContainsFunc(t.scenario.Steps, func(step scenarios.Step) bool { return step.Expect != nil })
-	})
 	parts, blank := partsOf(trials), e.blankCell(pair)
-	c, err := e.backend.Start(ctx, pair, cluster.Options{Network: e.network, QuickHPA: quickHPA})
+	c, err := e.backend.Start(ctx, pair, cluster.Options{Network: e.network, QuickHPA: slices.ContainsFunc(parts, (*play.Part).WaitsForScaling)})
 	if err == nil {
 		defer e.release(ctx, c)
 		var s *session

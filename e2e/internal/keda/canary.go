@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -21,18 +22,20 @@ import (
 // The canaries. A watch delivers changes in order, so once KEDA has reacted to a change of a
 // canary, it has seen every earlier change of that kind.
 const (
-	// bySpec is a ScaledObject whose spec is changed; the operator must update its HPA.
+	// working is a sound ScaledObject, which must get its HPA and its metric.
+	working = "working"
+	// bySpec and byHPA are ScaledObjects that are being deleted, but held by a finalizer. The
+	// operator answers a change of one's spec, or of the other's HPA, with one line in its log,
+	// and with no write that could bring a second.
 	bySpec = "by-spec"
-	// byHPA is a ScaledObject whose HPA is changed; the operator must put it back.
-	byHPA = "by-hpa"
+	byHPA  = "by-hpa"
 	// invalid is a Deployment without requests, and an HPA that is not KEDA's. The webhook must
 	// quote their newest content when it denies a ScaledObject.
 	invalid = "invalid"
 
-	cronTrigger = `{"type": "cron", "metadata": {"timezone": "UTC", "start": "0 0 1 1 *", "end": "1 0 1 1 *", "desiredReplicas": "1"}}`
-	cpuTrigger  = `{"type": "cpu", "metricType": "Utilization", "metadata": {"value": "50"}}`
-	// leastMaxReplicas is below every mark.
-	leastMaxReplicas = 2
+	holdFinalizer = "keda-compat/hold"
+	cronTrigger   = `{"type": "cron", "metadata": {"timezone": "UTC", "start": "0 0 1 1 *", "end": "1 0 1 1 *", "desiredReplicas": "1"}}`
+	cpuTrigger    = `{"type": "cpu", "metricType": "Utilization", "metadata": {"value": "50"}}`
 )
 
 type canary struct {
@@ -45,89 +48,85 @@ func newCanary() canary {
 }
 
 // mark returns a number that no earlier change of a canary has used.
-func (c canary) mark() int { return leastMaxReplicas + 1 + int(c.marks.Add(1)) }
+func (c canary) mark() int32 { return c.marks.Add(1) }
 
 func (c canary) scaledObject(name, target, trigger string) *kube.Object {
 	return kube.MustParse(`{"apiVersion": "keda.sh/v1alpha1", "kind": "ScaledObject", "metadata": {"namespace": %q, "name": %q},
-		"spec": {"scaleTargetRef": {"name": %q}, "minReplicaCount": 1, "maxReplicaCount": %d, "triggers": [%s]}}`,
-		c.namespace, name, target, leastMaxReplicas, trigger)
+		"spec": {"scaleTargetRef": {"name": %q}, "minReplicaCount": 1, "triggers": [%s]}}`, c.namespace, name, target, trigger)
 }
 
-func (c canary) hpa(name string) kube.Ref {
-	return kube.Ref{APIVersion: "autoscaling/v1", Kind: "HorizontalPodAutoscaler", Namespace: c.namespace, Name: name}
+func (c canary) hpa(name string) *kube.Object {
+	return kube.MustParse(`{"apiVersion": "autoscaling/v1", "kind": "HorizontalPodAutoscaler", "metadata": {"namespace": %q, "name": %q},
+		"spec": {"maxReplicas": 1, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "none"}}}`, c.namespace, name)
 }
 
-func (c canary) objects() []*kube.Object {
-	return []*kube.Object{
-		kube.NewNamespace(c.namespace, cluster.ScenarioLabel),
-		kube.NewDeployment(c.namespace, bySpec), kube.NewDeployment(c.namespace, byHPA), kube.NewDeployment(c.namespace, invalid),
-		kube.MustParse(`{"apiVersion": "autoscaling/v1", "kind": "HorizontalPodAutoscaler", "metadata": {"namespace": %q, "name": %q},
-			"spec": {"maxReplicas": 1, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "none"}}}`, c.namespace, invalid),
-		c.scaledObject(bySpec, bySpec, cronTrigger), c.scaledObject(byHPA, byHPA, cronTrigger),
+func (c canary) ref(name string) kube.Ref {
+	return kube.Ref{APIVersion: "keda.sh/v1alpha1", Kind: "ScaledObject", Namespace: c.namespace, Name: name}
+}
+
+// createCanaries may be called again, after an error or a crash.
+func (m *Monitor) createCanaries(ctx context.Context) error {
+	c := m.canary
+	for _, object := range []*kube.Object{
+		kube.NewNamespace(c.namespace, cluster.ScenarioLabel), kube.NewDeployment(c.namespace, working),
+		kube.NewDeployment(c.namespace, invalid), c.hpa(invalid), c.scaledObject(working, working, cronTrigger),
+	} {
+		if err := m.ensure(ctx, object); err != nil {
+			return err
+		}
 	}
-}
-
-// OperatorCaughtUp returns a channel that closes once the operator has seen every change of an
-// HPA so far (with specs, of a ScaledObject too), has finished what those caused, and the journal
-// holds all of that.
-func (m *Monitor) OperatorCaughtUp(specs bool) <-chan struct{} { return m.operator.request(specs) }
-
-func (m *Monitor) operatorRound(ctx context.Context, specs bool) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error { return m.changeCanaryHPA(groupCtx) })
-	if specs {
-		group.Go(func() error { return m.changeCanarySpec(groupCtx) })
-	}
-	if err := group.Wait(); err != nil {
+	if _, err := m.createHeld(ctx, bySpec); err != nil {
 		return err
 	}
-	if err := m.awaitIdle(ctx); err != nil {
+	owner, err := m.createHeld(ctx, byHPA)
+	if err != nil {
 		return err
 	}
-	return m.Read(ctx)
+	hpa := c.hpa(byHPA)
+	hpa.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(owner, owner.GroupVersionKind())})
+	return m.ensure(ctx, hpa)
 }
 
-func (m *Monitor) changeCanaryHPA(ctx context.Context) error {
-	hpa := m.canary.hpa("keda-hpa-" + byHPA)
-	before := m.HPAWrites(hpa.Namespace, hpa.Name).Count
-	if err := m.client.Patch(ctx, hpa, fmt.Sprintf(`{"spec": {"maxReplicas": %d}}`, m.canary.mark())); err != nil {
+func (m *Monitor) createHeld(ctx context.Context, name string) (*kube.Object, error) {
+	object := m.canary.scaledObject(name, name, cronTrigger)
+	object.SetFinalizers([]string{holdFinalizer})
+	if err := errors.Join(m.ensure(ctx, object), m.client.Delete(ctx, m.canary.ref(name))); err != nil {
+		return nil, err
+	}
+	held, err := m.client.Get(ctx, m.canary.ref(name))
+	if err == nil && (held == nil || !slices.Contains(held.GetFinalizers(), holdFinalizer)) {
+		err = fmt.Errorf("the canary %s was not held", name)
+	}
+	return held, err
+}
+
+func (m *Monitor) ensure(ctx context.Context, object *kube.Object) error {
+	if _, err := m.client.Create(ctx, object, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	return m.Await(ctx, func() bool { return m.HPAWrites(hpa.Namespace, hpa.Name).Count > before })
+	return nil
 }
 
-func (m *Monitor) changeCanarySpec(ctx context.Context) error {
-	mark := m.canary.mark()
-	ref := kube.Ref{APIVersion: "keda.sh/v1alpha1", Kind: "ScaledObject", Namespace: m.canary.namespace, Name: bySpec}
-	if err := m.client.Patch(ctx, ref, fmt.Sprintf(`{"spec": {"maxReplicaCount": %d}}`, mark)); err != nil {
-		return err
-	}
-	return m.Await(ctx, func() bool { return m.canarySpec(bySpec).MaxReplicas >= mark })
+func (m *Monitor) canaryHPA() HPAWrites { return m.HPAWrites(m.canary.namespace, "keda-hpa-"+working) }
+
+func (m *Monitor) awaitCanaryHPA(ctx context.Context) error {
+	return m.Await(ctx, func() bool { return m.canaryHPA().Count > 0 })
 }
 
-type canarySpec struct {
-	MaxReplicas int `json:"maxReplicas"`
-	Metrics     []struct {
-		External struct {
-			Metric struct {
-				Name     string               `json:"name"`
-				Selector metav1.LabelSelector `json:"selector"`
-			} `json:"metric"`
-		} `json:"external"`
-	} `json:"metrics"`
-}
-
-// canarySpec is what the operator last stored in a canary's HPA; it is empty before the first write.
-func (m *Monitor) canarySpec(name string) (spec canarySpec) {
-	_ = json.Unmarshal(m.HPAWrites(m.canary.namespace, "keda-hpa-"+name).Stored, &spec)
-	return spec
-}
-
-// MetricsFlow returns nil if the adapter can give the HPA controller a canary's metric right now.
+// MetricsFlow returns nil if the adapter can give the HPA controller the canary's metric right now.
 func (m *Monitor) MetricsFlow(ctx context.Context) error {
-	spec := m.canarySpec(byHPA)
-	if len(spec.Metrics) == 0 {
-		return errors.New("the canary ScaledObject has no HPA")
+	var spec struct {
+		Metrics []struct {
+			External struct {
+				Metric struct {
+					Name     string
+					Selector metav1.LabelSelector
+				}
+			}
+		}
+	}
+	if json.Unmarshal(m.canaryHPA().Stored, &spec) != nil || len(spec.Metrics) == 0 {
+		return errors.New("the canary's HPA has no metric")
 	}
 	metric := spec.Metrics[0].External.Metric
 	_, err := m.client.Raw(ctx, fmt.Sprintf("/apis/external.metrics.k8s.io/v1beta1/namespaces/%s/%s?labelSelector=%s",

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -29,7 +26,8 @@ func (m *Monitor) Gate(ctx context.Context, settling bool) error {
 		run  func(context.Context) error
 	}{
 		{"creating the canaries", m.createCanaries},
-		{"waiting for the canary's HPA", m.changeCanarySpec},
+		{"waiting for the canary's HPA", m.awaitCanaryHPA},
+		{"waiting for the operator to answer a change", func(ctx context.Context) error { return m.nudge(ctx, true) }},
 		{"waiting for the webhook to deny an invalid canary", m.AwaitWebhooks},
 		{"waiting for the adapter to serve the canary's metric", m.MetricsFlow},
 	} {
@@ -70,13 +68,4 @@ func (m *Monitor) gateFailure(ctx context.Context, goal string, cause error, set
 		return trouble
 	}
 	return fmt.Errorf("KEDA did not become ready; %s: %w", goal, cause)
-}
-
-func (m *Monitor) createCanaries(ctx context.Context) error {
-	for _, object := range m.canary.objects() {
-		if _, err := m.client.Create(ctx, object, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
-			return err
-		}
-	}
-	return nil
 }

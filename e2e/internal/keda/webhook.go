@@ -35,7 +35,7 @@ func (m *Monitor) webhookRound(ctx context.Context, _ bool) error {
 	deployment := kube.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: m.canary.namespace, Name: invalid}
 	if err := errors.Join(
 		m.client.Patch(ctx, deployment, fmt.Sprintf(`{"spec": {"template": {"spec": {"containers": [{"name": %q, "image": %q}]}}}}`, mark, kube.Image)),
-		m.client.Patch(ctx, m.canary.hpa(invalid), fmt.Sprintf(`{"spec": {"scaleTargetRef": {"name": %q}}}`, mark)),
+		m.client.Patch(ctx, kube.RefOf(m.canary.hpa(invalid)), fmt.Sprintf(`{"spec": {"scaleTargetRef": {"name": %q}}}`, mark)),
 	); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (m *Monitor) IgnoredValidation(ctx context.Context, admitted *kube.Object) 
 	twin.SetNamespace(m.canary.namespace)
 	twin.SetName(name)
 	if admitted.GetKind() == "ScaledObject" {
-		_ = unstructured.SetNestedField(twin.Object, bySpec+"-"+name, "spec", "scaleTargetRef", "name")
+		_ = unstructured.SetNestedField(twin.Object, name, "spec", "scaleTargetRef", "name")
 	}
 	if _, err := m.client.Create(ctx, twin, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}); err != nil {
 		return nil, context.Cause(ctx)

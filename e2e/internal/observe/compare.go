@@ -92,11 +92,18 @@ func metricNames(spec []byte) string {
 	return strings.Join(names, ", ")
 }
 
-// MetricCount is the number of metrics in an HPA's spec.
-func MetricCount(spec []byte) int {
-	var typed hpaMetrics
-	_ = json.Unmarshal(spec, &typed)
-	return len(typed.Metrics)
+// WithoutDefaults returns the HPA spec that the operator sent. The audit log shows it only after
+// the API server has filled in defaults, for the behavior and for an empty list of metrics.
+func WithoutDefaults(audited, behavior []byte, hasMetrics bool) []byte {
+	var spec map[string]json.RawMessage
+	if json.Unmarshal(audited, &spec) != nil || spec == nil {
+		return audited
+	}
+	if spec["behavior"] = behavior; !hasMetrics {
+		delete(spec, "metrics")
+	}
+	sent, _ := json.Marshal(spec)
+	return sent
 }
 
 // describe words the differences that matter most: a changed list of metrics, else changed or

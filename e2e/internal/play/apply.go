@@ -28,7 +28,7 @@ const (
 
 func (p *player) apply(ctx context.Context, step scenarios.Step) error {
 	object := new(kube.Object)
-	values := scenarios.Values{Namespace: p.namespace, MetricServer: p.metricServer(), Now: time.Now()}
+	values := scenarios.Values{Namespace: p.namespace, MetricServer: p.metricServer(), Now: p.part.now}
 	if err := object.UnmarshalJSON(step.Apply.Expand(values)); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/keda"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/observe"
@@ -29,11 +30,20 @@ type Part struct {
 	// Done is false if the run was interrupted first.
 	Done     bool
 	Evidence observe.Evidence
-	Start    time.Time
-	Duration time.Duration
+	// WasAbsent is set if the subject was not stored when the part was last observed.
+	WasAbsent bool
+	Start     time.Time
+	Duration  time.Duration
 
 	// retakes counts the tries that a neighbour's crash has voided.
 	retakes int
+	// now is the one moment that placeholders count from, or a passing minute would edit a spec.
+	now time.Time
+}
+
+// WaitsForScaling reports whether the part needs cluster.Options.QuickHPA.
+func (p *Part) WaitsForScaling() bool {
+	return slices.ContainsFunc(p.Scenario.Steps, func(step scenarios.Step) bool { return step.Expect != nil && dependsOnScaling(step.Expect) })
 }
 
 func (p *Part) namespace() string {
@@ -58,20 +68,13 @@ const (
 // PlayAll performs every part, side by side unless serial or a scenario must run alone.
 // Whichever object crashes KEDA, the other parts get their own outcomes.
 func (s *Stage) PlayAll(ctx context.Context, parts []*Part, serial bool) {
-	// Those that run alone go first, while a restart has few objects to reconcile.
-	var pending [][]*Part
-	var together []*Part
-	for _, part := range parts {
-		if serial || part.Scenario.RunsAlone() {
-			pending = append(pending, []*Part{part})
-		} else {
-			together = append(together, part)
-		}
-	}
-	if len(together) > 0 {
-		pending = append(pending, together)
-	}
+	pending := schedule(parts, serial)
+	quick := slices.ContainsFunc(parts, (*Part).WaitsForScaling)
 	for len(pending) > 0 && ctx.Err() == nil {
+		if pacer, ok := s.cluster.(cluster.Pacer); ok && quick && !slices.ContainsFunc(slices.Concat(pending...), (*Part).WaitsForScaling) {
+			// If this fails, the cluster is dying, and the next batch will say so.
+			quick, _ = false, pacer.SlowHPA()
+		}
 		batch := pending[0]
 		pending = pending[1:]
 		trouble := s.Together(ctx, batch, Perform)
@@ -89,6 +92,24 @@ func (s *Stage) PlayAll(ctx context.Context, parts []*Part, serial bool) {
 			return
 		}
 	}
+}
+
+// schedule puts first the parts that wait for scaling, while there are few HPAs for a quick
+// controller to visit, and then those that run alone, while a restart has little to reconcile.
+func schedule(parts []*Part, serial bool) [][]*Part {
+	var scaling, others []*Part
+	var alone [][]*Part
+	for _, part := range parts {
+		switch {
+		case serial || part.Scenario.RunsAlone():
+			alone = append(alone, []*Part{part})
+		case part.WaitsForScaling():
+			scaling = append(scaling, part)
+		default:
+			others = append(others, part)
+		}
+	}
+	return slices.DeleteFunc(slices.Concat([][]*Part{scaling}, alone, [][]*Part{others}), func(batch []*Part) bool { return len(batch) == 0 })
 }
 
 // Together acts on parts side by side, and returns a keda.Fault or keda.Crash if there was one.

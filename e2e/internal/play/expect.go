@@ -2,12 +2,14 @@ package play
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/client-go/util/jsonpath"
 
@@ -19,11 +21,14 @@ import (
 // threshold, before replicas that stay wrong are a finding.
 const enoughSyncs = 10
 
+// defaultPollingInterval is KEDA's, in seconds.
+const defaultPollingInterval = 30
+
 // expect waits until the step holds, or until the controller responsible has demonstrably run.
 func (p *player) expect(ctx context.Context, expect *scenarios.Expect) error {
 	hasRun := p.operatorHasRun
 	if dependsOnScaling(expect) {
-		hasRun = (&scalingWitness{player: p, expect: expect, since: -1}).hasRun
+		hasRun = (&scalingWitness{player: p, expect: expect, since: -1, start: time.Now()}).hasRun
 	}
 	var unmet string
 	err := poll(ctx, func() (_ bool, err error) {
@@ -60,27 +65,29 @@ type scalingWitness struct {
 	*player
 	expect *scenarios.Expect
 	since  int
+	start  time.Time
 }
 
 func (w *scalingWitness) hasRun(ctx context.Context) (bool, error) {
 	subject, err := w.storedSubject(ctx)
-	if err != nil {
+	if err != nil || subject == nil {
+		return true, err
+	}
+	hpa, _, err := w.hpasOf(ctx, subject)
+	if err != nil || subject.GetKind() == "ScaledJob" {
 		return false, err
 	}
-	var hpa *kube.Object
-	if subject != nil {
-		if hpa, _, err = w.hpasOf(ctx, subject); err != nil || subject.GetKind() == "ScaledJob" {
-			return false, err
-		}
-	}
+	spec := readScalable(subject).Spec
+	// KEDA's own polls must have had their turn too.
+	polled := time.Since(w.start) > 2*time.Duration(cmp.Or(spec.PollingInterval, defaultPollingInterval))*time.Second
 	if hpa == nil {
-		return w.operatorHasRun(ctx)
+		return polled, nil
 	}
 	syncs := w.monitor.Namespace(w.namespace).HPASyncs
 	if w.since < 0 || w.isOthersWork(hpa) || w.monitor.MetricsFlow(ctx) != nil {
 		w.since = syncs
 	}
-	return syncs-w.since >= enoughSyncs+readScalable(subject).Spec.Fallback.FailureThreshold, nil
+	return polled && syncs-w.since >= enoughSyncs+spec.Fallback.FailureThreshold, nil
 }
 
 // isOthersWork reports that the HPA controller is holding back on purpose, or that scaling to or

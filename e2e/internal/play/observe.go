@@ -22,7 +22,7 @@ const kedaFinalizer = "finalizer.keda.sh"
 // observe gathers the evidence on the subject after the last step.
 func (p *player) observe(ctx context.Context) error {
 	subject, err := p.storedSubject(ctx)
-	if err != nil || subject == nil {
+	if p.part.WasAbsent = subject == nil && err == nil; subject == nil {
 		p.evidence.Subject = p.stateOfAbsent()
 		return err
 	}
@@ -146,9 +146,11 @@ func (p *player) describe(ctx context.Context) error {
 	if p.evidence.Failure == "" {
 		p.noteDropped(hpaKind, observe.Missing("spec.behavior", wantedJSON, keptJSON))
 	}
+	typed := readScalable(subject)
+	p.evidence.Unanswered = lacksExternalMetrics(typed)
 	if last := p.monitor.HPAWrites(p.namespace, hpa.GetName()); last.Count > 0 {
-		p.evidence.Differences = observe.Differences(last.Sent, last.Stored)
-		p.evidence.Unanswered = p.lacksExternalMetrics(subject, last.Sent)
+		sent := observe.WithoutDefaults(last.Sent, wantedJSON, len(typed.Status.ExternalMetrics)+len(typed.Status.ResourceMetrics) > 0)
+		p.evidence.Differences = observe.Differences(sent, last.Stored)
 	}
 	return errors.Join(err, wantedErr, keptErr)
 }
@@ -171,12 +173,13 @@ func (p *player) stateOf(subject *kube.Object) observe.State {
 
 // lacksExternalMetrics recognises an HPA that KEDA built although an external scaler, which names
 // its own metrics, was out of reach. What becomes of such an HPA says nothing about the versions.
-func (p *player) lacksExternalMetrics(subject *kube.Object, sent []byte) bool {
-	triggers := readScalable(subject).Spec.Triggers
-	for _, trigger := range triggers {
-		if strings.HasPrefix(trigger.Type, "external") {
-			return observe.MetricCount(sent) < len(triggers)
+func lacksExternalMetrics(subject scalable) bool {
+	wanted, asksServer := 0, false
+	for _, trigger := range subject.Spec.Triggers {
+		if trigger.Type != "cpu" && trigger.Type != "memory" {
+			wanted++
 		}
+		asksServer = asksServer || strings.HasPrefix(trigger.Type, "external")
 	}
-	return false
+	return asksServer && len(subject.Status.ExternalMetrics) < wanted
 }

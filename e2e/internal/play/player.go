@@ -54,6 +54,9 @@ type player struct {
 
 func newPlayer(stage *Stage, part *Part, act Act, timeout time.Duration) *player {
 	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), timeout: timeout, marks: map[kube.Ref]int{}}
+	if part.now.IsZero() {
+		part.now = time.Now()
+	}
 	subject, _ := part.Scenario.SubjectReference()
 	p.subject = p.ref(subject)
 	notes := p.monitor.Namespace(p.namespace)

@@ -12,10 +12,10 @@ import (
 
 const (
 	// An error lasts once the operator's retries have met it lastingStreak times over lastingSpan.
-	// One that KEDA is known to get over by itself must stay for passingSpan.
-	lastingStreak = 3
-	lastingSpan   = 500 * time.Millisecond
-	passingSpan   = 10 * time.Second
+	// One that a stale cache could cause must stay for staleCacheSpan.
+	lastingStreak  = 3
+	lastingSpan    = 500 * time.Millisecond
+	staleCacheSpan = 10 * time.Second
 	// runawayWrites to an HPA, after a single stimulus, are a loop that feeds itself.
 	runawayWrites = 30
 	// restlessRounds ends the wait for calm on an object that the HPA controller keeps stirring.
@@ -76,11 +76,13 @@ func lasts(r keda.Reconciles) bool {
 	if outside.Unreachable(r.Error) {
 		return true
 	}
+	// A progress report. If the HPA controller gets in its way, it goes on until KEDA's next poll.
+	if strings.Contains(r.Error, "paused replicas are being scaled") {
+		return false
+	}
 	span := lastingSpan
-	for _, passing := range []string{"paused replicas are being scaled", "the object has been modified", "already exists"} {
-		if strings.Contains(r.Error, passing) {
-			span = passingSpan
-		}
+	if strings.Contains(r.Error, "the object has been modified") || strings.Contains(r.Error, "already exists") {
+		span = staleCacheSpan
 	}
 	return r.Streak >= lastingStreak && r.Span >= span
 }

@@ -105,10 +105,16 @@ type scalable struct {
 		Triggers []struct {
 			Type string `json:"type"`
 		} `json:"triggers"`
-		Fallback struct {
+		PollingInterval int `json:"pollingInterval"`
+		Fallback        struct {
 			FailureThreshold int `json:"failureThreshold"`
 		} `json:"fallback"`
 	} `json:"spec"`
+	// Status names the metrics that the operator put into the HPA.
+	Status struct {
+		ExternalMetrics []string `json:"externalMetricNames"`
+		ResourceMetrics []string `json:"resourceMetricNames"`
+	} `json:"status"`
 }
 
 // readScalable also reads an HPA's target. The API server has checked the types of these fields.

@@ -23,12 +23,15 @@ const (
 	etcd              = "etcd"
 	apiServer         = "kube-apiserver"
 	controllerManager = "kube-controller-manager"
+	// Each is a kube-controller-manager of its own, so that one can be restarted alone.
+	hpaController    = "hpa-controller"
+	garbageCollector = "garbage-collector"
 
 	startPoll    = 25 * time.Millisecond
 	startTimeout = 3 * time.Minute
 )
 
-// controlPlane implements cluster.Cluster and cluster.Upgrader.
+// controlPlane implements cluster.Cluster, cluster.Upgrader and cluster.Pacer.
 type controlPlane struct {
 	source  artifact.Source
 	options cluster.Options
@@ -113,7 +116,7 @@ func (c *controlPlane) await(ctx context.Context, name string, up func() (bool, 
 
 // Upgrade implements cluster.Upgrader.
 func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error) {
-	errs := []error{c.box.Stop(controllerManager)}
+	errs := []error{c.box.Stop(hpaController), c.box.Stop(garbageCollector)}
 	for _, component := range artifact.Components(c.pair.KEDA) {
 		errs = append(errs, c.box.Stop(c.keda.name(component)))
 	}
@@ -130,6 +133,9 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	return c.startAPIServer(ctx)
 }
 
+// SlowHPA implements cluster.Pacer.
+func (c *controlPlane) SlowHPA() error { return c.box.Start(c.hpaControllerSpec(false)) }
+
 func (c *controlPlane) Config() *rest.Config { return c.config }
 
 func (c *controlPlane) Versions() map[string]string {
@@ -144,7 +150,7 @@ func (c *controlPlane) Audit() cluster.Tail { return &fileTail{path: c.path(audi
 
 func (c *controlPlane) Logs() map[string]cluster.Tail {
 	tails := map[string]cluster.Tail{}
-	for name := range c.Versions() {
+	for _, name := range []string{etcd, apiServer, hpaController, garbageCollector} {
 		tails[name] = &fileTail{path: c.box.LogPath(name)}
 	}
 	return tails
@@ -158,7 +164,7 @@ func (c *controlPlane) Fault(context.Context) error {
 		return fmt.Errorf("the cluster's supervisor died: %w", err)
 	}
 	for _, exit := range exits {
-		if slices.Contains([]string{etcd, apiServer, controllerManager}, exit.Name) {
+		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector}, exit.Name) {
 			return fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name)))
 		}
 	}

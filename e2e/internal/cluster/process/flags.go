@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 const (
@@ -12,15 +13,15 @@ const (
 	auditLog    = "audit.log"
 )
 
-// environment is all that a child inherits. GOMAXPROCS spares KEDA a look into /proc, which it
-// cannot see; GOGC trades a little memory for less time in the collector.
-func (c *controlPlane) environment() []string {
-	return []string{"HOME=" + c.path(kedaHome), "TMPDIR=" + c.path(kedaHome), fmt.Sprint("GOMAXPROCS=", min(runtime.GOMAXPROCS(0), 4)), "GOGC=150"}
+// environment is all that a child inherits. Only the API server has work for more than one
+// thread; the others would spin. GOMAXPROCS also spares KEDA a look into /proc, which it cannot see.
+func (c *controlPlane) environment(threads int) []string {
+	return []string{"HOME=" + c.path(kedaHome), "TMPDIR=" + c.path(kedaHome), fmt.Sprint("GOMAXPROCS=", threads), "GOGC=150"}
 }
 
 func (c *controlPlane) etcdSpec() sandbox.Spec {
 	client, peer := "https://"+loopback(c.ports.etcd), "https://"+loopback(c.ports.etcdPeer)
-	spec := sandbox.Spec{Name: etcd, Path: c.programs.Etcd.Path, Env: c.environment(), Args: []string{
+	spec := sandbox.Spec{Name: etcd, Path: c.programs.Etcd.Path, Env: c.environment(1), Args: []string{
 		"--data-dir=" + c.path("etcd-data"), "--unsafe-no-fsync", "--enable-grpc-gateway=false",
 		// One member elects itself, but only after the election time-out.
 		"--heartbeat-interval=20", "--election-timeout=100",
@@ -38,7 +39,7 @@ func (c *controlPlane) etcdSpec() sandbox.Spec {
 }
 
 func (c *controlPlane) apiServerSpec() sandbox.Spec {
-	return sandbox.Spec{Name: apiServer, Path: c.programs.APIServer.Path, Env: c.environment(), Args: []string{
+	spec := sandbox.Spec{Name: apiServer, Path: c.programs.APIServer.Path, Env: c.environment(min(runtime.GOMAXPROCS(0), 4)), Args: []string{
 		"--bind-address=127.0.0.1", fmt.Sprint("--secure-port=", c.ports.apiServer),
 		// Loopback may not be advertised. With no endpoint reconciler, nothing uses this address.
 		"--advertise-address=192.0.2.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/24",
@@ -57,20 +58,28 @@ func (c *controlPlane) apiServerSpec() sandbox.Spec {
 		"--audit-log-mode=blocking", "--audit-log-maxsize=100000",
 		"--enable-priority-and-fairness=false", "--profiling=false",
 	}}
-}
-
-func (c *controlPlane) controllerManagerSpec() sandbox.Spec {
-	spec := sandbox.Spec{Name: controllerManager, Path: c.programs.ControllerManager.Path, Env: c.environment(), Args: []string{
-		"--kubeconfig=" + c.path(managerKubeconfig), "--leader-elect=false", "--secure-port=0",
-		"--kube-api-qps=1000", "--kube-api-burst=1000",
-		// With no workload controllers, no pod is ever made.
-		"--controllers=horizontalpodautoscaling,garbagecollector",
-	}}
-	if c.options.QuickHPA {
-		spec.Args = append(spec.Args, "--horizontal-pod-autoscaler-sync-period=1s")
-	}
-	if c.programs.ControllerManager.Version.Compare("1.22") < 0 {
-		spec.Args = append(spec.Args, "--port=0")
+	// These versions build the OpenAPI v3 documents, which nothing here reads, at every change of a CRD.
+	if matrix.Range("1.24-1.26").Contains(c.programs.APIServer.Version) {
+		spec.Args = append(spec.Args, "--feature-gates=OpenAPIV3=false")
 	}
 	return spec
+}
+
+// controllerSpec runs one controller of kube-controller-manager. Only two are needed, and with no
+// workload controller, no pod is ever made.
+func (c *controlPlane) controllerSpec(name, controller string, args ...string) sandbox.Spec {
+	args = append(args, "--controllers="+controller, "--kubeconfig="+c.path(managerKubeconfig), "--leader-elect=false",
+		"--secure-port=0", "--kube-api-qps=1000", "--kube-api-burst=1000")
+	if c.programs.ControllerManager.Version.Compare("1.22") < 0 {
+		args = append(args, "--port=0")
+	}
+	return sandbox.Spec{Name: name, Path: c.programs.ControllerManager.Path, Env: c.environment(1), Args: args}
+}
+
+func (c *controlPlane) hpaControllerSpec(quick bool) sandbox.Spec {
+	period := "15s"
+	if quick {
+		period = "250ms"
+	}
+	return c.controllerSpec(hpaController, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)
 }

@@ -74,7 +74,7 @@ func (c *controlPlane) InstallKEDA(ctx context.Context) (_ cluster.KEDA, err err
 		}
 	}
 	// Only now, because the garbage collector looks for new kinds just twice a minute.
-	if err := c.box.Start(c.controllerManagerSpec()); err != nil {
+	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec(c.options.QuickHPA))); err != nil {
 		return nil, err
 	}
 	return i, i.registerAdapter(ctx, manifest.apiService)
@@ -137,7 +137,7 @@ func (i *installation) spec(component artifact.Component, from container) (sandb
 	for _, variable := range from.Env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
-	spec.Env = slices.Concat(spec.Env, c.environment(), []string{"KUBECONFIG=" + c.path(kedaKubeconfig), "WATCH_NAMESPACE=",
+	spec.Env = slices.Concat(spec.Env, c.environment(1), []string{"KUBECONFIG=" + c.path(kedaKubeconfig), "WATCH_NAMESPACE=",
 		"POD_NAMESPACE=" + cluster.KEDANamespace, "KEDA_CLUSTER_OBJECT_NAMESPACE=" + cluster.KEDANamespace})
 	return spec, errors.Join(errs...)
 }

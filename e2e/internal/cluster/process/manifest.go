@@ -54,6 +54,8 @@ func (i *installation) localManifest() (localManifest, error) {
 		case kind == "Service" && object.GetName() == adapterService:
 			object = kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": %q, "namespace": %q},
 				"spec": {"type": "ExternalName", "externalName": "localhost"}}`, adapterService, cluster.KEDANamespace)
+		case kind == "CustomResourceDefinition":
+			dropDescriptions(object.Object["spec"])
 		case kind == "Service":
 			continue
 		case strings.HasSuffix(kind, "WebhookConfiguration"):
@@ -93,4 +95,24 @@ func pointWebhooksAt(configuration *kube.Object, base, caBundle string) error {
 		}
 	}
 	return errors.Join(append(errs, unstructured.SetNestedSlice(configuration.Object, webhooks, "webhooks"))...)
+}
+
+// dropDescriptions removes a schema's documentation. It is most of a CRD's size, and so of the
+// API server's work on it, and has no effect on what is valid.
+func dropDescriptions(schema any) {
+	switch schema := schema.(type) {
+	case []any:
+		for _, item := range schema {
+			dropDescriptions(item)
+		}
+	case map[string]any:
+		if _, isText := schema["description"].(string); isText {
+			delete(schema, "description")
+		}
+		for key, value := range schema {
+			if key != "default" {
+				dropDescriptions(value)
+			}
+		}
+	}
 }

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+func upgradeCommand() *cobra.Command {
+	var (
+		from, to, matrixFile string
+		options              e2e.Options
+		manifests            e2e.Manifests
+	)
+	cmd := &cobra.Command{
+		Use:   "upgrade FILE|DIR|-... --from K8S/KEDA --to K8S/KEDA",
+		Short: "Rehearse an upgrade with your own manifests in place",
+		Long: `Rehearse an upgrade with your own manifests in place.
+
+After each step it asks of each object: does it keep working, and can it still be applied?
+It exits 1 if the upgrade brings a problem.`,
+		Example: "  keda-compat upgrade k8s/ --from 1.24/2.10 --to 1.30/2.17",
+		Args:    needManifests,
+		RunE: func(cmd *cobra.Command, paths []string) (err error) {
+			if options.Matrix, err = matrix.Load(matrixFile); err != nil {
+				return err
+			}
+			first, fromErr := onePair(options.Matrix, "--from", from)
+			last, toErr := onePair(options.Matrix, "--to", to)
+			if err := errors.Join(fromErr, toErr); err != nil {
+				return err
+			}
+			options.Progress = cmd.ErrOrStderr()
+			manifests.Paths, manifests.Stdin = paths, interruptible(cmd.Context(), cmd.InOrStdin())
+			return exitWith(e2e.Upgrade(cmd.Context(), options, first, last, manifests, cmd.OutOrStdout()))
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "the `pair` that you run now, such as 1.24/2.10")
+	cmd.Flags().StringVar(&to, "to", "", "the `pair` that you want, such as 1.30/2.17")
+	cmd.Flags().StringVar(&options.Backend, "backend", "auto", "auto or process; only the process backend can swap its programs")
+	cmd.Flags().BoolVar(&options.Keep, "keep", false, "leave the upgraded cluster up, and print its kubeconfig")
+	addSourceFlag(cmd, &options)
+	addOutFlag(cmd, &options)
+	addMatrixFlag(cmd, &matrixFile)
+	addNetworkFlag(cmd, &manifests)
+	return cmd
+}
+
+func onePair(m *matrix.Matrix, flag, text string) (matrix.Pair, error) {
+	kubernetes, keda, _ := strings.Cut(text, "/")
+	if kubernetes == "" || keda == "" {
+		return matrix.Pair{}, fmt.Errorf("%s takes a Kubernetes and a KEDA version, such as %[1]s 1.30/2.17", flag)
+	}
+	pairs, err := m.Select(kubernetes, keda)
+	switch {
+	case err != nil:
+		return matrix.Pair{}, fmt.Errorf("%s: %w", flag, err)
+	case len(pairs) > 1:
+		return matrix.Pair{}, fmt.Errorf("%s takes one pair, and %q names %d", flag, text, len(pairs))
+	}
+	return pairs[0], nil
+}
