@@ -38,7 +38,7 @@ func (s *releaseSource) KEDAPrograms(ctx context.Context, release matrix.KEDA) (
 // KEDAImages implements Source. The images keep their official names, which the manifest uses.
 func (s *releaseSource) KEDAImages(ctx context.Context, release matrix.KEDA) (KEDAImages, error) {
 	if release.Checkout != "" {
-		return KEDAImages{}, errors.New("a checkout of KEDA has no official images; use --backend process")
+		return Packages{Cache: s.cache}.KEDAImages(ctx, release)
 	}
 	manifest, err := s.manifest(ctx, release)
 	if err != nil {

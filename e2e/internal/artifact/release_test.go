@@ -149,7 +149,7 @@ func TestReleaseLeavesACheckoutToPackages(t *testing.T) {
 	assert.ErrorContains(t, err, "compiling KEDA 2.12.1+3f2a9c1d4e5f")
 	assert.ErrorContains(t, err, filepath.Join(checkout.Checkout, "go.mod"))
 	_, err = source.KEDAImages(t.Context(), checkout)
-	assert.ErrorContains(t, err, "--backend process")
+	assert.ErrorContains(t, err, "compiling KEDA 2.12.1+3f2a9c1d4e5f")
 	assert.Empty(t, server.received(".yaml"))
 }
 
