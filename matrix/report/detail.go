@@ -49,32 +49,48 @@ func (x *index) expectation(cell *matrix.Cell) []detail {
 }
 
 func evidence(cell *matrix.Cell) []detail {
-	var details []detail
-	// The message is often one of the quotes, which also says who spoke.
-	if !slices.ContainsFunc(cell.Evidence.Quotes, func(q matrix.Quote) bool { return strings.Contains(q.Text, cell.Message) }) {
-		details = append(details, detail{"message", cell.Message, words})
+	details := spoken(cell)
+	if cell.Outcome == matrix.Loop {
+		details = append(details, rewrites(cell)...)
 	}
-	for _, quote := range cell.Evidence.Quotes {
-		if quote.Warning == "" {
-			details = append(details, detail{quote.From, quote.Text, words})
-		}
-	}
-	if writes := cell.Evidence.Writes; writes != nil && (cell.Outcome == matrix.Loop || slices.Contains(cell.Warnings, matrix.RedundantUpdate)) {
-		details = append(details, detail{Label: "HPA writes", Text: describeWrites(writes)})
-	}
-	var differences []string
-	for _, d := range cell.Evidence.Differences {
-		differences = append(differences, fmt.Sprintf("%s: sent %s, stored %s", d.Path, cmp.Or(d.Sent, "nothing"), cmp.Or(d.Stored, "nothing")))
-	}
-	details = append(details,
-		detail{"difference", strings.Join(differences, "\n"), code},
-		detail{Label: "repeats", Text: joinNames(cell.Evidence.Repeats)})
+	details = append(details, detail{Label: "repeats", Text: joinNames(cell.Evidence.Repeats)})
 	for _, quote := range cell.Evidence.Quotes {
 		if quote.Warning != "" {
 			details = append(details, detail{"warning", fmt.Sprintf("%s (%s): %s", quote.Warning, quote.From, quote.Text), words})
 		}
 	}
 	return withText(details...)
+}
+
+// spoken is the message and the quotes behind the outcome, less any that another one contains.
+func spoken(cell *matrix.Cell) []detail {
+	var quotes []detail
+	message := detail{"message", cell.Message, words}
+	for _, quote := range cell.Evidence.Quotes {
+		switch {
+		case quote.Warning != "":
+		case strings.Contains(quote.Text, cell.Message):
+			quotes, message.Text = append(quotes, detail{quote.From, quote.Text, words}), ""
+		case !strings.Contains(cell.Message, quote.Text):
+			quotes = append(quotes, detail{quote.From, quote.Text, words})
+		}
+	}
+	return append([]detail{message}, quotes...)
+}
+
+// rewrites is how often the operator wrote the HPA, and any difference that the message leaves out.
+func rewrites(cell *matrix.Cell) []detail {
+	var writes string
+	if cell.Evidence.Writes != nil {
+		writes = describeWrites(cell.Evidence.Writes)
+	}
+	var differences []string
+	for _, d := range cell.Evidence.Differences {
+		if text := fmt.Sprintf("%s: sent %s; stored %s", d.Path, cmp.Or(d.Sent, "none"), cmp.Or(d.Stored, "none")); !strings.Contains(cell.Message, text) {
+			differences = append(differences, text)
+		}
+	}
+	return withText(detail{Label: "HPA writes", Text: writes}, detail{"difference", strings.Join(differences, "\n"), code})
 }
 
 func describeWrites(writes *matrix.Writes) string {
@@ -138,13 +154,16 @@ func versions(cell *matrix.Cell) []detail {
 	return withText(detail{Label: "versions", Text: list(cell.Components)}, detail{Label: "raised", Text: list(cell.Bumps)})
 }
 
-func hpa(cell *matrix.Cell) ([]detail, error) {
-	if len(cell.Evidence.HPA) == 0 {
-		return nil, nil
+// hpa is what evidence leaves out about the HPA, for a reader who asks.
+func hpa(cell *matrix.Cell) (details []detail, err error) {
+	if cell.Outcome != matrix.Loop {
+		details = rewrites(cell)
 	}
-	var indented bytes.Buffer
-	err := json.Indent(&indented, cell.Evidence.HPA, "", "  ")
-	return []detail{{"HPA", indented.String(), code}}, err
+	var spec bytes.Buffer
+	if len(cell.Evidence.HPA) > 0 {
+		err = json.Indent(&spec, cell.Evidence.HPA, "", "  ")
+	}
+	return withText(append(details, detail{"stored spec", spec.String(), code})...), err
 }
 
 // headline is a cell's outcome and warnings.

@@ -27,10 +27,18 @@ func gather(cells []*matrix.Cell, details func(*matrix.Cell) []detail) []finding
 	return findings
 }
 
-// blocked reports whether a run was wholly incompatible, or could not run at all.
+// blocked reports whether a run was wholly incompatible, could not run, or was spoilt by one fault.
 func (r run) blocked() bool {
-	outcomes := distinct(r.asked(), func(cell *matrix.Cell) string { return string(cell.Outcome) })
-	return len(outcomes) == 1 && (outcomes[0] == string(matrix.Incompatible) || outcomes[0] == string(matrix.NotRun))
+	cells := r.asked()
+	if len(distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })) != 1 {
+		return false
+	}
+	if cells[0].Outcome == matrix.Inconclusive {
+		return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell *matrix.Cell) bool {
+			return cell.Message != cells[0].Message || len(cell.Evidence.Quotes) > 0
+		})
+	}
+	return cells[0].Outcome == matrix.Incompatible || cells[0].Outcome == matrix.NotRun
 }
 
 // asked leaves out the scenarios that exclude the pair.

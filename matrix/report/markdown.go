@@ -19,11 +19,11 @@ type part struct {
 }
 
 func markdown(x *index) string {
-	parts := []part{{text: fmt.Sprintf("# %s\n\n%s %s\n", x.title(), inline(x.summary()), inline(x.provenance()))}}
+	opening := fmt.Sprintf("# %s\n\n%s\n", x.title(), x.summary())
 	if len(x.runs) == 0 {
-		return fmt.Sprintf("# %s\n\n%s\n", x.title(), x.summary())
+		return opening
 	}
-	parts = append(parts, part{text: x.markdownOverview()})
+	parts := []part{{text: opening + inline(x.provenance()) + "\n"}, {text: x.markdownOverview()}}
 	if x.isCheck() {
 		return fit(append(parts, x.markdownObjects()...))
 	}
@@ -104,7 +104,7 @@ var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
 func (x *index) markdownScenarios() []part {
 	var contents strings.Builder
 	var sections []part
-	contents.WriteString("## Scenarios\n\n| Scenario | What happens |\n|---|---|\n")
+	contents.WriteString("## Scenarios\n\nIn a scenario's grid, ⚑ marks a warning and – a pair that it does not apply to.\n\n| Scenario | What happens |\n|---|---|\n")
 	obstacles, cells := x.obstacles(x.runs...)
 	tried := map[string][]*matrix.Cell{}
 	for _, cell := range cells {

@@ -134,14 +134,14 @@ function subjectSquare(subject, pair) {
   const some = within(cellsOf.get(subject), pair);
   const findings = unique(some.map((cell) => cell.finding));
   const lines = ({ state, outcome, warnings }) => [
-    states[state].symbol + (warnings ? " ⚑" : ""),
+    element("span", {}, states[state].symbol, warnings && " ⚑"),
     outcome !== "not-run" && state !== "incompatible" && (state !== "ok" || outcome !== "created") && element("small", {}, outcome === "inconclusive" ? "unclear" : outcome),
   ];
   const shown = [...groupBy(findings, ({ state, outcome, warnings }) => `${state} ${outcome} ${warnings}`).values()].map(([finding]) => finding);
   return {
     href: address({ ...pair, scenario: subject.name }),
     state: some.length ? worstFirst[rank(some)] : "not-run",
-    content: some.length ? shown.map((finding) => [element("span", {}, lines(finding)[0]), lines(finding)[1]]) : states["not-run"].symbol,
+    content: some.length ? shown.map(lines) : states["not-run"].symbol,
     description: shown.map(({ outcome, verdict, warnings }) => [outcome, verdict, warnings].filter(Boolean).join(", ")).join(" and ") || "not run",
   };
 }
@@ -171,11 +171,8 @@ function evidence({ subject, setup, finding }) {
     element("p", {}, badge(finding)),
     detailList([...detailsOf(finding), ...detailsOf(setup)]),
     element("dl", {},
-      element("dt", {}, "reproduce"), element("dd", { class: "command" }, command, copy),
-      finding.hpa.map((position) => [
-        element("dt", {}, "HPA"),
-        element("dd", {}, element("details", {}, element("summary", {}, "The stored spec"), element("pre", {}, data.details[position].text))),
-      ])));
+      element("dt", {}, "reproduce"), element("dd", { class: "command" }, command, copy)),
+    finding.hpa.length > 0 && element("details", {}, element("summary", {}, "The HPA"), detailList(detailsOf({ details: finding.hpa }))));
 }
 
 function cellView(subject, view) {

@@ -1,0 +1,177 @@
+package report_test
+
+import (
+	"encoding/xml"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/matrix/report"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func assertGolden(t *testing.T, name, got string) {
+	t.Helper()
+	path := filepath.Join("testdata", name)
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(got), 0o644))
+	}
+	want, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), got, "if the change is right, run the test with -update")
+}
+
+func TestGoldenFiles(t *testing.T) {
+	for _, c := range []struct {
+		file, format string
+		results      *matrix.Results
+	}{
+		{"few-pairs.txt", "table", fewPairs()},
+		{"few-pairs.xml", "junit", fewPairs()},
+		{"many-pairs.txt", "table", manyPairs()},
+		{"many-pairs.md", "markdown", manyPairs()},
+		{"check-one-pair.txt", "table", checkOn("1.26.15")},
+		{"check.txt", "table", checkOn("1.22.4", "1.25.3", "1.26.15", "1.27.16")},
+		{"check.md", "markdown", checkOn("1.22.4", "1.25.3", "1.26.15", "1.27.16")},
+		{"hostile.md", "markdown", hostileRun("check", 1)},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			assertGolden(t, c.file, render(t, c.format, c.results))
+			slices.Reverse(c.results.Cells)
+			assertGolden(t, c.file, render(t, c.format, c.results))
+		})
+	}
+}
+
+func TestGoldenPageData(t *testing.T) {
+	data := regexp.MustCompile(`type="application/json">(.*)</script>`).FindStringSubmatch(render(t, "html", checkOn("1.26.15")))
+	require.NotNil(t, data)
+	assertGolden(t, "check-page.json", strings.ReplaceAll(data[1], "},{", "},\n{")+"\n")
+}
+
+func TestGoldenChanges(t *testing.T) {
+	before, after := fewPairs(), fewPairs()
+	after.Cells[3] = cellOf("cpu-before-memory", "1.26.3", "2.12.1", matrix.Created, matrix.VerdictUnexpected, "KEDA made the HPA")
+	before.Cells, after.Cells = before.Cells[3:], after.Cells[:8]
+	var out strings.Builder
+	require.NoError(t, report.RenderChanges(&out, matrix.Diff(before, after)))
+	assertGolden(t, "changes.txt", out.String())
+
+	out.Reset()
+	require.NoError(t, report.RenderChanges(&out, matrix.Diff(before, &matrix.Results{})))
+	assert.Contains(t, out.String(), "Nothing was compared")
+}
+
+func TestEveryFormatTakesSparseResultsAndReportsAFailedWrite(t *testing.T) {
+	bare := &matrix.Results{Cells: []matrix.Cell{{Scenario: "bare", Kubernetes: "1.26", KEDA: "2.12.1", Outcome: matrix.Loop, Verdict: matrix.VerdictOK}}}
+	reader, closed := io.Pipe()
+	require.NoError(t, reader.Close())
+	for _, format := range report.Formats() {
+		assert.NotEmpty(t, render(t, format, &matrix.Results{}), format)
+		assert.Contains(t, render(t, format, bare), "bare", format)
+		require.ErrorIs(t, report.Render(closed, format, bare, false), io.ErrClosedPipe, format)
+	}
+	require.ErrorContains(t, report.Render(io.Discard, "pdf", bare, false), "choose from table, markdown")
+}
+
+func TestColourOnlyAddsSequences(t *testing.T) {
+	for _, results := range []*matrix.Results{fewPairs(), manyPairs(), checkOn("1.26.15")} {
+		var coloured strings.Builder
+		require.NoError(t, report.Render(&coloured, "table", results, true))
+		assert.Contains(t, coloured.String(), "\x1b[1;31m")
+		assert.Equal(t, render(t, "table", results), regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured.String(), ""))
+	}
+}
+
+func TestTheTableFitsAndCutsNoWords(t *testing.T) {
+	check := render(t, "table", checkOn("1.26.15"))
+	assert.Contains(t, strings.Join(strings.Fields(check), " "), lowercaseError)
+	for line := range strings.SplitSeq(check+render(t, "table", wholeMatrix()), "\n") {
+		assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
+	}
+}
+
+func TestAPairThatOneFaultSpoiltSaysSoOnce(t *testing.T) {
+	results := &matrix.Results{}
+	for _, name := range []string{"a", "b", "c"} {
+		results.Cells = append(results.Cells, cellOf(name, "1.26.15", "2.12.1", matrix.Inconclusive, matrix.VerdictInconclusive, "etcd exited"))
+	}
+	assert.Equal(t, 1, strings.Count(render(t, "table", results), "etcd exited"))
+}
+
+func TestACheckShowsItsAdviceInEveryFormat(t *testing.T) {
+	for _, format := range report.Formats() {
+		text := render(t, format, checkOn("1.26.15", "1.27.16"))
+		for _, want := range []string{"k8s/checkout.yaml:12", "Deployment checkout", "moves the cpu metric last", "List the cpu trigger last.", "https://example.com/issues/1"} {
+			assert.Contains(t, text, want, format)
+		}
+	}
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	for _, results := range []*matrix.Results{hostileRun("", 1), hostileRun("", 5), hostileRun("check", 1), hostileRun("check", 2)} {
+		var changes strings.Builder
+		require.NoError(t, report.RenderChanges(&changes, matrix.Diff(results, fewPairs())))
+		table, page, markdown, junit := render(t, "table", results), render(t, "html", results), render(t, "markdown", results), render(t, "junit", results)
+		for _, text := range []string{changes.String(), table, page, markdown, junit} {
+			assert.NotRegexp(t, "[\x1b\r\u202e]", text)
+		}
+
+		assert.NotContains(t, page, "<img")
+		assert.Equal(t, 2, strings.Count(page, "</script>"))
+
+		outsideCode := regexp.MustCompile("(?ms)^  ````text\n.*?^  ````$").ReplaceAllString(markdown, "")
+		assert.NotRegexp(t, "[^\\\\]<(img|/script|!--|javascript)|[^\\\\]\\]\\(javascript|```|www\\.|\n *# heading", outsideCode)
+
+		var parsed struct {
+			Cases []struct {
+				Name    string `xml:"name,attr"`
+				Failure string `xml:"failure"`
+			} `xml:"testsuite>testcase"`
+		}
+		require.NoError(t, xml.Unmarshal([]byte(junit), &parsed))
+		require.Len(t, parsed.Cases, len(results.Cells))
+		assert.Equal(t, plaintext.Line(hostile), parsed.Cases[0].Name)
+		assert.Contains(t, parsed.Cases[0].Failure, plaintext.Block(hostile))
+	}
+}
+
+func TestTheReproduceCommandIsQuoted(t *testing.T) {
+	results := &matrix.Results{Cells: []matrix.Cell{cellOf("it's $(mine)", "1.26.15", "2.12.1", matrix.Created, matrix.VerdictOK, "")}}
+	assert.Contains(t, render(t, "markdown", results), `keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario 'it'"'"'s $(mine)' --backend process --source packages`)
+}
+
+func TestTheWholeMatrixStaysSmall(t *testing.T) {
+	results := wholeMatrix()
+	page := render(t, "html", results)
+	assert.Equal(t, 1, strings.Count(page, "must be either Utilization"))
+	assert.Less(t, len(page), 256<<10)
+	assert.NotContains(t, render(t, "markdown", results), "leaves out")
+}
+
+func TestMarkdownStaysUnderOneMiB(t *testing.T) {
+	for _, command := range []string{"", "check"} {
+		results := &matrix.Results{Command: command}
+		for i := range 40 {
+			results.Cells = append(results.Cells, cellOf(fmt.Sprint("s", i), "1.26.15", "2.12.1", matrix.Error, matrix.VerdictUnexpected, strings.Repeat("x", 40<<10)))
+		}
+		results.Cells[0].Message = strings.Repeat("y", 2<<20)
+		markdown := render(t, "markdown", results)
+		assert.Less(t, len(markdown), 1<<20)
+		assert.Contains(t, markdown[:400], "40 unexpected")
+		assert.Contains(t, markdown[len(markdown)-200:], "leaves out")
+	}
+}

@@ -1,0 +1,134 @@
+package report_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+func sentenceOf(t *testing.T, markdown, scenario string) string {
+	_, section, found := strings.Cut(markdown, "### "+scenario+"\n\n")
+	require.True(t, found)
+	sentence, _, _ := strings.Cut(section, "\n")
+	return sentence
+}
+
+func TestSentencesOfTheWholeMatrix(t *testing.T) {
+	markdown := render(t, "markdown", wholeMatrix())
+	for scenario, want := range map[string]string{
+		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8–2.12 (incompatible pairs aside); works on 128 other pairs.",
+		"lowercase":         "Fails to reconcile on Kubernetes 1.20–1.34 with KEDA 2.4, 2.8–2.17 and 2.19–2.20 (incompatible pairs aside); works on 12 other pairs.",
+		"more-00":           "Works on all 156 compatible pairs that gave an answer.",
+	} {
+		assert.Equal(t, want, sentenceOf(t, markdown, scenario))
+	}
+}
+
+// randomRun is the made-up matrix with holes, unanswered cells, odd outcomes and second backends.
+func randomRun(random *rand.Rand) *matrix.Results {
+	kubernetes, keda := allVersions()
+	noise, width := random.Float64()*random.Float64()*0.3, 1+random.IntN(15)
+	first := random.IntN(16 - width)
+	scenario := []string{"cpu-before-memory", "lowercase", "window-too-long"}[random.IntN(3)]
+	outcomes := append(matrix.Findings(), matrix.Inconclusive, matrix.Flaky, matrix.NotRun, matrix.NotRun)
+	results := &matrix.Results{Cells: []matrix.Cell{cellOf("s", "1.19.0", "2.4.0", matrix.NotRun, matrix.VerdictInconclusive, "")}}
+	for _, k8s := range kubernetes[first : first+width] {
+		for _, release := range keda[random.IntN(2):] {
+			cell := madeUpCell(scenario, k8s, release)
+			cell.Scenario = "s"
+			if random.Float64() < noise {
+				if random.IntN(3) == 0 {
+					results.Cells = append(results.Cells, cell)
+				}
+				if random.IntN(3) == 0 {
+					continue
+				}
+				cell.Backend, cell.Outcome = "kind", outcomes[random.IntN(len(outcomes))]
+			}
+			results.Cells = append(results.Cells, cell)
+		}
+	}
+	return results
+}
+
+// expand lists every minor that a reader would take "2.4, 2.8–2.10 and 2.12" to mean.
+func expand(t *testing.T, list string) (minors []string) {
+	for _, span := range regexp.MustCompile(`(\d)\.(\d+)(?:–\d\.(\d+))?`).FindAllStringSubmatch(list, -1) {
+		from, err := strconv.Atoi(span[2])
+		require.NoError(t, err)
+		to, _ := strconv.Atoi(span[3]) // 0 where there is no range
+		for minor := from; minor <= max(from, to); minor++ {
+			minors = append(minors, fmt.Sprintf("%s.%d", span[1], minor))
+		}
+	}
+	return minors
+}
+
+// The test reads each sentence as a person would, and looks up every pair that it speaks of.
+func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
+	const mixed = matrix.Outcome("mixed")
+	verbs := map[string]matrix.Outcome{
+		"crashes keda": matrix.Crash, "is rejected": matrix.Rejected, "fails to reconcile": matrix.Error, "loops": matrix.Loop,
+		"does the wrong thing": matrix.Wrong, "is deleted cleanly": matrix.Deleted, "gets no hpa": matrix.NoHPA, "works": matrix.Created,
+		"has differing outcomes": mixed,
+	}
+	place := regexp.MustCompile(`kubernetes (.+?) with keda (.+?)(?:, and on|$)`)
+	count := regexp.MustCompile(`^(all )?(\d+) (?:other |compatible )?pair`)
+	rangesRead := 0
+	for seed := range uint64(300) {
+		results := randomRun(rand.New(rand.NewPCG(seed, 0)))
+		sentence := sentenceOf(t, render(t, "markdown", results), "s")
+		context := fmt.Sprintf("seed %d: %s", seed, sentence)
+
+		seen, unmentioned := map[string]matrix.Outcome{}, map[matrix.Outcome]int{}
+		for _, cell := range results.Cells {
+			pair := string(cell.Kubernetes.Minor() + "/" + cell.KEDA.Minor())
+			if earlier, twice := seen[pair]; twice && earlier != cell.Outcome {
+				cell.Outcome = mixed
+			}
+			seen[pair] = cell.Outcome
+		}
+		for _, outcome := range seen {
+			if outcome != matrix.Incompatible && outcome != matrix.NotRun && outcome != matrix.Inconclusive && outcome != matrix.Flaky {
+				unmentioned[outcome]++
+			}
+		}
+		if strings.HasPrefix(sentence, "No ") {
+			require.Empty(t, unmentioned, context)
+			continue
+		}
+
+		clauses := strings.Split(strings.ToLower(strings.TrimSuffix(sentence, ".")), "; ")
+		for _, clause := range clauses {
+			verb, where, _ := strings.Cut(clause, " on ")
+			outcome, claimed := verbs[verb], 0
+			if number := count.FindStringSubmatch(where); number != nil {
+				claimed, _ = strconv.Atoi(number[2])
+				require.True(t, number[1] == "" || len(clauses) == 1, context)
+			}
+			for _, block := range place.FindAllStringSubmatch(where, -1) {
+				rangesRead += strings.Count(block[0], "–")
+				for _, kubernetes := range expand(t, block[1]) {
+					for _, keda := range expand(t, block[2]) {
+						if got := seen[kubernetes+"/"+keda]; got != matrix.Incompatible || !strings.Contains(where, "incompatible pairs aside") {
+							require.Equal(t, outcome, got, "%s/%s, %s", kubernetes, keda, context)
+							claimed++
+						}
+					}
+				}
+			}
+			require.Equal(t, unmentioned[outcome], claimed, context)
+			delete(unmentioned, outcome)
+		}
+		require.Empty(t, unmentioned, context)
+	}
+	assert.Greater(t, rangesRead, 100, "too few sentences had ranges to prove anything")
+}
