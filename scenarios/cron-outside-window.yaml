@@ -16,6 +16,7 @@ steps:
         scaleTargetRef: {name: app}
         minReplicaCount: 1
         maxReplicaCount: 6
+        pollingInterval: 1
         advanced:
           horizontalPodAutoscalerConfig:
             behavior:

@@ -3,7 +3,7 @@ source: https://github.com/kedacore/keda/issues/4249
 cause: >-
   After more failures in a row than failureThreshold, KEDA should serve the HPA a metric that
   works out to the fallback count.
-workaround: Use KEDA 2.10 or later.
+workaround: Avoid KEDA 2.8 and 2.9, where the HPA takes the target down again after each poll.
 
 steps:
   - apply:
@@ -14,15 +14,21 @@ steps:
         scaleTargetRef: {name: app}
         minReplicaCount: 1
         maxReplicaCount: 6
-        # Some releases also set the fallback count when they poll. That would race with the HPA.
-        pollingInterval: 3600
+        pollingInterval: 1
         fallback: {failureThreshold: 1, replicas: 4}
+        advanced:
+          horizontalPodAutoscalerConfig:
+            behavior:
+              # A wrong fallback metric then shows at once, and not after five minutes.
+              scaleDown: {stabilizationWindowSeconds: 0}
         triggers:
           - type: metrics-api
             metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
   - metric: 2
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
   - metric: fail
+  # Some releases also set the count at each poll, so the target can show it while the HPA disagrees.
+  - expect: {kind: HorizontalPodAutoscaler, name: keda-hpa-app, fields: {status.desiredReplicas: 4}}
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created

@@ -18,6 +18,7 @@ steps:
         scaleTargetRef: {name: app}
         minReplicaCount: 1
         maxReplicaCount: 6
+        pollingInterval: 1
         triggers:
           - type: cron
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
