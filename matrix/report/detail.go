@@ -174,6 +174,14 @@ func headline(cell *matrix.Cell) string {
 	return fmt.Sprintf("%s with %s", cell.Outcome, joinNames(cell.Warnings))
 }
 
+// judged is the headline and, where that adds something, the verdict.
+func judged(cell *matrix.Cell) string {
+	if cell.Verdict == matrix.VerdictInconclusive {
+		return headline(cell)
+	}
+	return fmt.Sprintf("%s (%s)", headline(cell), cell.Verdict)
+}
+
 func joinNames[T ~string](names []T) string {
 	var texts []string
 	for _, name := range names {

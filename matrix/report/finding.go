@@ -112,6 +112,20 @@ func (x *index) attention() (obstacles, cells []finding) {
 	return obstacles, cells
 }
 
+// gaps names the pairs that lack a scenario which other pairs have, or is empty.
+func (x *index) gaps() string {
+	var cells []*matrix.Cell
+	for at, present := range x.bySquare {
+		if slices.ContainsFunc(x.names, func(name string) bool { return len(x.bySlot[slot{name, at}]) == 0 }) {
+			cells = append(cells, &matrix.Cell{Kubernetes: present[0].Kubernetes, KEDA: at.keda})
+		}
+	}
+	if cells == nil {
+		return ""
+	}
+	return "some scenarios are missing on " + x.pairs(cells)
+}
+
 // pairs names where cells ran, as in "1.23–1.26/2.12.1". A cell that shares its slot is named in full.
 func (x *index) pairs(cells []*matrix.Cell) string {
 	minors := map[matrix.Version][]matrix.Version{}

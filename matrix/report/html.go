@@ -51,6 +51,7 @@ type pageState struct {
 
 type pageRelease struct {
 	Version string `json:"version"`
+	Label   string `json:"label"`
 	Window  string `json:"window,omitempty"`
 }
 
@@ -165,7 +166,7 @@ func (x *index) pageGrid() *pageData {
 		data.States = append(data.States, pageState{s, s.symbol(), s.meaning()})
 	}
 	for _, keda := range x.columns.versions {
-		release := pageRelease{Version: plaintext.Line(string(keda))}
+		release := pageRelease{Version: plaintext.Line(string(keda)), Label: plaintext.Line(x.columns.labels[keda])}
 		if window, published := x.Windows[keda]; published {
 			release.Window = fmt.Sprintf("%s–%s", window.From.Minor(), window.To.Minor())
 		}

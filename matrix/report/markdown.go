@@ -80,23 +80,26 @@ func (x *index) markdownGrid(content func(square) string) string {
 
 func (x *index) markdownFinding(subject string, f finding, more ...detail) string {
 	cell := f.first()
-	title := fmt.Sprintf("%s%s (%s) on %s", subject, headline(cell), cell.Verdict, x.pairs(f.cells))
+	title := fmt.Sprintf("%s%s on %s", subject, judged(cell), x.pairs(f.cells))
 	return stateOf(cell).symbol() + " " + inline(title) + "\n" + markdownDetails(slices.Concat(f.details, more))
 }
 
 func (x *index) markdownAttention() []part {
 	obstacles, findings := x.attention()
-	if len(obstacles)+len(findings) == 0 {
-		return nil
-	}
-	parts := []part{{text: "## Needs attention\n"}}
+	var parts []part
 	for _, f := range findings {
 		parts = append(parts, part{text: x.markdownFinding(f.first().Scenario+": ", f, append(logs(f.cells...), x.reproduce(f.first()))...)})
 	}
 	for _, f := range obstacles {
 		parts = append(parts, part{text: x.markdownFinding("", f, logs(f.cells...)...)})
 	}
-	return parts
+	if gaps := x.gaps(); gaps != "" {
+		parts = append(parts, part{text: inconclusive.symbol() + " " + inline(gaps) + "\n"})
+	}
+	if parts == nil {
+		return nil
+	}
+	return append([]part{{text: "## Needs attention\n"}}, parts...)
 }
 
 var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
@@ -145,7 +148,7 @@ func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
 	}))
 	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(headline(cell), cell.Verdict, cell.Cause) }) {
 		cell := alike[len(alike)-1]
-		title := fmt.Sprintf("%s (%s) on %s", headline(cell), cell.Verdict, setupOf(cell))
+		title := fmt.Sprintf("%s on %s", judged(cell), setupOf(cell))
 		if len(alike) > 1 {
 			title += fmt.Sprintf(" and %d more", len(alike)-1)
 		}

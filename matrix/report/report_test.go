@@ -97,7 +97,10 @@ func TestColourOnlyAddsSequences(t *testing.T) {
 }
 
 func TestTheTableFitsAndCutsNoWords(t *testing.T) {
-	check := render(t, "table", checkOn("1.26.15"))
+	results := checkOn("1.26.15")
+	results.Cells[0].Message = "Invalid value: spec.advanced.horizontalPodAutoscalerConfig.behavior.scaleDown.stabilizationWindowSeconds: 7200"
+	check := render(t, "table", results)
+	assert.Contains(t, strings.Join(strings.Fields(check), " "), results.Cells[0].Message)
 	assert.Contains(t, strings.Join(strings.Fields(check), " "), lowercaseError)
 	for line := range strings.SplitSeq(check+render(t, "table", wholeMatrix()), "\n") {
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)

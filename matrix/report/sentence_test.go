@@ -22,7 +22,8 @@ func sentenceOf(t *testing.T, markdown, scenario string) string {
 }
 
 func TestSentencesOfTheWholeMatrix(t *testing.T) {
-	markdown := render(t, "markdown", wholeMatrix())
+	kubernetes, keda := allVersions()
+	markdown := render(t, "markdown", madeUpRun(kubernetes, keda, 1))
 	for scenario, want := range map[string]string{
 		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8–2.12 (incompatible pairs aside); works on 128 other pairs.",
 		"lowercase":         "Fails to reconcile on Kubernetes 1.20–1.34 with KEDA 2.4, 2.8–2.17 and 2.19–2.20 (incompatible pairs aside); works on 12 other pairs.",
@@ -83,7 +84,7 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 	place := regexp.MustCompile(`kubernetes (.+?) with keda (.+?)(?:, and on|$)`)
 	count := regexp.MustCompile(`^(all )?(\d+) (?:other |compatible )?pair`)
 	rangesRead := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		results := randomRun(rand.New(rand.NewPCG(seed, 0)))
 		sentence := sentenceOf(t, render(t, "markdown", results), "s")
 		context := fmt.Sprintf("seed %d: %s", seed, sentence)

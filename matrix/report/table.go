@@ -87,7 +87,7 @@ func bullet(s state) span { return span{s.symbol() + " ", s.style()} }
 
 func (t *tableWriter) obstacle(f finding) {
 	cell := f.first()
-	t.paragraph(span{text: fmt.Sprintf("%s (%s) on %s", cell.Outcome, cell.Verdict, t.pairs(f.cells))}, bullet(stateOf(cell)))
+	t.paragraph(span{text: judged(cell) + " on " + t.pairs(f.cells)}, bullet(stateOf(cell)))
 	t.labelled(4, f.details)
 	if isAlarming(cell) {
 		t.labelled(4, logs(f.cells...))
@@ -133,12 +133,16 @@ func (t *tableWriter) needsAttention() {
 	obstacles, findings := t.attention()
 	for _, f := range findings {
 		cell := f.first()
-		t.paragraph(span{text: fmt.Sprintf("%s: %s (%s) on %s", cell.Scenario, headline(cell), cell.Verdict, t.pairs(f.cells))}, bullet(stateOf(cell)))
+		t.paragraph(span{text: fmt.Sprintf("%s: %s on %s", cell.Scenario, judged(cell), t.pairs(f.cells))}, bullet(stateOf(cell)))
 		t.labelled(4, slices.Concat(f.details, logs(f.cells...)))
 		t.line()
 	}
 	for _, obstacle := range obstacles {
 		t.obstacle(obstacle)
+	}
+	if gaps := t.gaps(); gaps != "" {
+		t.paragraph(span{text: gaps}, bullet(inconclusive))
+		t.line()
 	}
 }
 
@@ -155,15 +159,15 @@ func (t *tableWriter) check() {
 		findings := gather(object, func(cell *matrix.Cell) []detail { return append(worthPrinting(cell), t.advice(cell)...) })
 		if len(t.runs) == 1 && len(findings) == 1 {
 			t.object(object, span{headline(object[0]), stateOf(object[0]).style()})
-			t.labelled(4, findings[0].details)
+			t.labelled(4, slices.Concat(findings[0].details, supplied(object...)))
 		} else {
 			t.object(object, span{})
+			t.labelled(4, supplied(object...))
 			for _, f := range findings {
 				t.paragraph(span{text: " on " + t.pairs(f.cells)}, spaces(2), span{headline(f.first()), stateOf(f.first()).style()})
 				t.labelled(4, f.details)
 			}
 		}
-		t.labelled(4, supplied(object...))
 		t.line()
 	}
 	t.labelled(0, logs(slices.DeleteFunc(cells, func(cell *matrix.Cell) bool { return !isAlarming(cell) })...))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -68,7 +69,14 @@ func (t *terminal) paragraph(body span, prefix ...span) {
 func (t *terminal) labelled(indent int, details []detail) {
 	for _, d := range details {
 		label := span{d.Label, faint}
-		t.paragraph(span{text: d.Text}, spaces(indent), label, spaces(2+max(labelWidth-label.width(), 0)))
+		textColumn := indent + max(labelWidth, label.width()) + 2
+		// The path of a field can be too long to stand beside the label.
+		if slices.ContainsFunc(strings.Fields(d.Text), func(word string) bool { return textColumn+utf8.RuneCountInString(word) > terminalWidth }) {
+			t.line(spaces(indent), label)
+			t.paragraph(span{text: d.Text}, spaces(indent+2))
+		} else {
+			t.paragraph(span{text: d.Text}, spaces(indent), label, spaces(textColumn-indent-label.width()))
+		}
 	}
 }
 

@@ -7,16 +7,16 @@ function element(tag, attributes, ...children) {
   return node;
 }
 
-// square(minor, release) gives {href, state, content, description, documented}.
+// square(minor, version) gives {href, state, content, description, documented}.
 function grid(minors, releases, square) {
-  const heading = (release) => {
-    const [version, commit] = release.split("+");
-    return element("th", { scope: "col", title: release }, commit && element("small", {}, `+${commit}`), version);
+  const heading = ({ version, label }) => {
+    const [number, commit] = label.split("+");
+    return element("th", { scope: "col", title: version }, commit && element("small", {}, `+${commit}`), number);
   };
-  const squares = minors.map((minor) => releases.map((release) => square(minor, release)));
+  const squares = minors.map((minor) => releases.map((release) => square(minor, release.version)));
   const cell = ({ href, state, content, description, documented }, row, column) => {
     const edge = (neighbour, name) => (squares[neighbour]?.[column].documented ? "" : name);
-    const label = `Kubernetes ${minors[row]} with KEDA ${releases[column]}: ${description}${documented ? "; in the documented window" : ""}`;
+    const label = `Kubernetes ${minors[row]} with KEDA ${releases[column].version}: ${description}${documented ? "; in the documented window" : ""}`;
     return element("td", documented ? { class: `documented ${edge(row - 1, "first")} ${edge(row + 1, "last")}` } : {},
       element("a", { href, class: state, title: label, "aria-label": label, tabindex: row + column ? -1 : 0 }, content));
   };

@@ -57,7 +57,7 @@ function legend(drawn, ...more) {
 }
 
 function narrowedGrid({ k8s, keda }, square) {
-  return grid(k8s ? [k8s] : data.minors, keda ? [keda] : releases, (minor, release) =>
+  return grid(k8s ? [k8s] : data.minors, data.releases.filter(({ version }) => !keda || version === keda), (minor, release) =>
     ({ documented: squareAt(minor, release).documented, ...square({ k8s: minor, keda: release }) }));
 }
 
@@ -65,17 +65,26 @@ function describeMarks(marks) {
   return marks.map(({ state, count }) => (count ? `${states[state].meaning}: ${count}` : states[state].meaning)).join(", ");
 }
 
+// Nearly every pair has known issues, so the lowest and highest thirds of the counts get a shade.
+function shade({ state, count }) {
+  const counts = data.squares.flat().flatMap(({ marks }) => marks).filter((mark) => mark.state === "known-issue").map((mark) => mark.count);
+  const share = (count - Math.min(...counts)) / (Math.max(...counts) - Math.min(...counts));
+  if (state !== "known-issue") return state;
+  return `${state} ${share < 1 / 3 ? "few" : share > 2 / 3 ? "many" : ""}`;
+}
+
 function overview(view) {
   const drawn = narrowedGrid(view, (pair) => {
     const { marks } = squareAt(pair.k8s, pair.keda);
     const content = marks.map(({ state, count }) => element("span", {}, states[state].symbol, count && `\u2009${count}`));
-    return { href: address(pair), state: marks[0].state, content, description: describeMarks(marks) };
+    return { href: address(pair), state: shade(marks[0]), content, description: describeMarks(marks) };
   });
   const subjects = isCheck ? findingList(data.subjects, view) : element("ul", { class: "list" }, data.subjects.map((subject) => subjectItem(subject, view)));
   return [
     heading(pairName(view) || "Every pair"),
     element("div", { class: "beside" }, drawn, element("aside", {}, legend(drawn),
-      element("p", { class: "quiet" }, `A number counts ${data.noun}s. Open a square to see which, with the evidence. Arrow keys move in the grid.`))),
+      element("p", { class: "quiet" }, `A number counts ${data.noun}s. Open a square to see which, with the evidence. Arrow keys move in the grid.`),
+      !isCheck && element("p", { class: "quiet" }, "KEDA does run on a pair with known issues: each issue needs a particular manifest to show."))),
     element("h2", {}, isCheck ? "Objects" : "Scenarios"), subjects,
   ];
 }
