@@ -33,11 +33,11 @@ var (
 	secretWord   = regexp.MustCompile(`(?i)passw|user|token|secret|credential|cert|\bca\b|\bauth|sasl|tls|(\b|api|app|access|application|client|account)key|(client|tenant|access|cloud|application)id|rolearn|kerberos|realm`)
 	locationWord = regexp.MustCompile(`(?i)connection|host|\bports?\b|address|endpoint|\bur[il]\b|(organization|auth)url|dbname|database|sslmode|organization ?name|(workspace|insights)id`)
 	// These name a place too, but a TriggerAuthentication cannot supply them.
-	metadataOnly = regexp.MustCompile(`(?i)(server|scaler|prometheus) ?address|keyspace|keycondition`)
+	metadataOnly = regexp.MustCompile(`(?i)(server|scaler|prometheus) ?address|keyspace|keycondition|no url given in metadata`)
 
 	emptyLocation = regexp.MustCompile("(?i)AMQP scheme must be either|unknown host URL scheme:? (``|\"\"|$)|unsupported protocol scheme \"\"|" +
-		`parse "": empty url|missing address|can't parse (storage|event hub) connection string|scheme must be "mongodb"`)
-	emptyValue = regexp.MustCompile(`parsing "": invalid syntax|env variable value is empty|\$\(\w+\)`)
+		`parse "": empty url|no Host in request URL|missing address|can't parse (storage|event hub) connection string|scheme must be "mongodb"|failed to extract organization name`)
+	emptyValue = regexp.MustCompile(`parsing "": invalid syntax|env variable value is empty|SASL mode  given|TLS (value )?given(:|, got)$|\$\(\w+\)`)
 
 	noIdentity = regexp.MustCompile(`(?i)could not find default credentials|NoCredentialProviders|failed to (retrieve|refresh cached) credentials|no EC2 IMDS role|` +
 		`no (client ID|tenant ID|token file) specified|(WorkloadIdentity|ManagedIdentity|DefaultAzure|ChainedToken|AzureCLI)Credential|sources must contain at least one TokenCredential|` +
@@ -54,8 +54,17 @@ func LacksCredential(message string, missing []string) bool {
 		return false
 	}
 	lacking := readMissing(missing)
+	var absent []string
 	for line := range strings.Lines(message) {
-		if line = strings.TrimSpace(line); line != "" && !lacking.explain(line) {
+		line = strings.TrimSpace(line)
+		if parts := requiredParameter.FindStringSubmatch(line); parts != nil {
+			names := strings.Split(parts[1], ",")
+			if !lacking.couldSupply(names, parts[2]) {
+				return false
+			}
+			absent = append(absent, names...)
+		} else if line != "" && !lacking.explain(line) && !mentions(withoutValues(line), absent) {
+			// KEDA goes on to validate an absent parameter's empty value, so a line about it is no new fault.
 			return false
 		}
 	}
@@ -87,12 +96,12 @@ func (g gaps) hasLike(word *regexp.Regexp) bool {
 	return g.has(AnyParameter) || slices.ContainsFunc(g.parameters, word.MatchString)
 }
 
+func (g gaps) couldSupply(names []string, places string) bool {
+	return places != "triggerMetadata" && slices.ContainsFunc(names, g.has) ||
+		strings.Contains(places, "authParams") && g.has(AnyParameter)
+}
+
 func (g gaps) explain(line string) bool {
-	if parts := requiredParameter.FindStringSubmatch(line); parts != nil {
-		names, places := strings.Split(parts[1], ","), parts[2]
-		return places != "triggerMetadata" && slices.ContainsFunc(names, g.has) ||
-			strings.Contains(places, "authParams") && g.has(AnyParameter)
-	}
 	if parts := absentObject.FindStringSubmatch(line); parts != nil {
 		return strings.Contains(g.credentials, strings.ToLower(parts[1]+" "+parts[2]))
 	}
@@ -112,12 +121,17 @@ func (g gaps) explainAbsence(clause string) bool {
 	if !absence.MatchString(clause) {
 		return false
 	}
-	squeezed := strings.ToLower(strings.ReplaceAll(clause, " ", ""))
-	// A name as short as "ca" is part of too many words.
-	if slices.ContainsFunc(g.parameters, func(name string) bool { return len(name) > 3 && strings.Contains(squeezed, name) }) {
+	if mentions(clause, g.parameters) {
 		return true
 	}
 	// Without its connection string, a scaler asks for the string's parts instead.
 	return !metadataOnly.MatchString(clause) && (locationWord.MatchString(clause) && g.hasLike(locationWord) ||
 		secretWord.MatchString(clause) && (g.hasLike(secretWord) || g.hasLike(locationWord)))
+}
+
+// mentions finds consumerGroup in "no consumer group given". A name as short as "ca" is part of
+// too many words to count.
+func mentions(text string, parameters []string) bool {
+	squeezed := strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	return slices.ContainsFunc(parameters, func(name string) bool { return len(name) > 3 && strings.Contains(squeezed, strings.ToLower(name)) })
 }

@@ -19,6 +19,11 @@ func TestLacksCredential(t *testing.T) {
 	}{
 		{noHost, authentication, true},
 		{noHost, password, false},
+		{`Head "http:///_up": http: no Host in request URL`, connection, true},
+		{`error parsing kafka metadata: err SASL mode  given`, Missing(`Secret "kafka"`, "sasl"), true},
+		{`error parsing kafka metadata: err SASL mode scram given`, password, false},
+		{`error parsing metric API metadata: no url given in metadata`, authentication, false},
+		{`missing required parameter "organizationURL" in [authParams]` + "\nfailed to extract organization name from organizationURL", authentication, true},
 		{noHost, identity, false},
 		{noHost + "\nunknown host URL scheme ``", authentication, true},
 		{noHost + "\n" + `missing required parameter "queueName" in [triggerMetadata]`, authentication, false},

@@ -20,12 +20,14 @@ var (
 		`\blookup [^\s/]+( on \S+)?: (no such host|server misbehaving|i/o timeout|Temporary failure in name resolution|(dial|read|write) (udp|tcp))`,
 		`(^|: )context deadline exceeded`,
 		`Client\.Timeout exceeded|net/http: (TLS handshake timeout|request canceled|timeout awaiting)`,
-		`rpc error: code = (Unavailable|DeadlineExceeded)`,
+		`rpc error: code = (Unavailable|DeadlineExceeded)|connection error: desc = "…"`,
 		`client has run out of available brokers`,
 		`server selection (error|timeout)`,
 		`redis: (all sentinels .*are unreachable|cluster has no nodes|connection pool timeout)`,
 		`no connections were made when creating the session|failed to resolve any of the provided hostnames`,
 		`nats: no servers available`,
+		// Older Azure Pipelines scalers drop the cause of a failed look-up.
+		`agent pool with id "…" not found$`,
 		// All that the reconciler says when an external scaler's server gives it no metrics.
 		`no metric specs returned from scalers`,
 	}, "|"))

@@ -17,6 +17,8 @@ func TestUnreachableKnowsAServerThatDoesNotAnswer(t *testing.T) {
 		`rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing"`,
 		`Get "https://vault.example/v1/auth/token/lookup-self": context deadline exceeded`,
 		`adal: Failed to execute the refresh request. Error = 'Get "http://identity.example/token": dial tcp 192.0.2.1:80: i/o timeout'`,
+		"error parsing azure Pipelines metadata: agent pool with id `1` not found",
+		`failed reaching server: connection error: desc = "transport: Error while dialing: dial tcp 127.0.0.1:7233: connect: connection refused"`,
 		`no metric specs returned from scalers for ScaledObject shop/orders`,
 	} {
 		assert.True(t, Unreachable(message), message)
