@@ -28,17 +28,23 @@ const patience = 2 * time.Minute
 func startBrowser(t *testing.T) *rod.Browser {
 	program, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
 	require.NoError(t, err, "install Chromium, or set CHROMIUM to its path")
-	chromium := launcher.New().Bin(program).Leakless(false).NoSandbox(os.Geteuid() == 0).
+	chromium := launcher.New().Bin(program).UserDataDir(t.TempDir()).Leakless(false).NoSandbox(os.Geteuid() == 0).
 		Set("disable-gpu").Set("disable-quic").Set("no-first-run").Set("disable-sync").
 		Set("disable-background-networking").Set("disable-component-update").Set("host-resolver-rules", "MAP * ~NOTFOUND")
 	address, err := chromium.Launch()
 	require.NoError(t, err)
-	t.Cleanup(func() {
+	browser := rod.New().ControlURL(address).NoDefaultDevice()
+	if err := browser.Connect(); err != nil {
 		chromium.Kill()
+		require.NoError(t, err)
+	}
+	t.Cleanup(func() {
+		// A Chromium that is killed leaves its temporary files behind.
+		if browser.Close() != nil {
+			chromium.Kill()
+		}
 		chromium.Cleanup()
 	})
-	browser := rod.New().ControlURL(address).NoDefaultDevice()
-	require.NoError(t, browser.Connect())
 	return browser
 }
 
@@ -214,6 +220,7 @@ func TestPage(t *testing.T) {
 		for name, view := range views() {
 			p.visit(view)
 			assert.Equal(t, "360", p.eval("document.documentElement.scrollWidth"), name)
+			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("select, input")].every((field) => field.offsetWidth > 120)`), name)
 			p.photograph("phone-" + name)
 		}
 	})
