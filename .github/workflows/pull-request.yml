@@ -1,0 +1,71 @@
+name: Pull request
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pull-request-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  lint:
+    name: Lint
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: go.mod
+      - name: Install the linters
+        run: |
+          go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+      - run: make lint
+
+  test:
+    name: Tests
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: go.mod
+      - run: make test
+
+  pair:
+    name: One pair on kind
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    env:
+      OUT: ${{ github.workspace }}/out
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: go.mod
+      - uses: actions/cache@v6.1.0
+        with:
+          path: ~/.cache/keda-compat/keda-compat-entries
+          # A change to how things are downloaded starts from an empty cache, and so is tested.
+          key: downloads-${{ hashFiles('matrix/matrix.yaml', 'e2e/internal/artifact/*.go') }}
+      - run: make e2e K8S=1.26 BACKEND=kind SOURCE=release
+        # Shorter than the job's limit, so that there is time left to upload.
+        timeout-minutes: 30
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: results
+          path: ${{ env.OUT }}
+          retention-days: 14
+          overwrite: true
