@@ -73,6 +73,10 @@ func (o Object) problems() []problem {
 			if isUnknown(cell) || open >= 0 && cell.Outcome == found[open].cell.Outcome {
 				continue
 			}
+			// An object that did not work before is not broken anew by failing in another way.
+			if open >= 0 && broken && cell.Outcome != matrix.Crash {
+				continue
+			}
 			if open >= 0 {
 				found[open].until, open = step, -1
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,5 +42,10 @@ func lastLines(output string) string {
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "go: downloading")
 	})
-	return strings.Join(lines[max(0, len(lines)-quotedLines):], "\n")
+	return withoutHosts(strings.Join(lines[max(0, len(lines)-quotedLines):], "\n"))
 }
+
+var urlHost = regexp.MustCompile(`https?://[^/\s]+`)
+
+// withoutHosts keeps a mirror's address, and any password in it, out of results that get published.
+func withoutHosts(text string) string { return urlHost.ReplaceAllString(text, "<mirror>") }

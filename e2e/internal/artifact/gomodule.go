@@ -29,7 +29,7 @@ func downloadModule(ctx context.Context, scratch, path, version string) (goModul
 	}
 	output, err := runClient(ctx, scratch, goEnv(scratch), "go", "mod", "download", "-json", path+"@"+version)
 	if json.Unmarshal(output, &module) == nil && module.Error != "" {
-		return module, errors.New(module.Error)
+		return module, errors.New(withoutHosts(module.Error))
 	}
 	return module, err
 }

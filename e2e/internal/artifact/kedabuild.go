@@ -28,7 +28,7 @@ func (p Packages) KEDAPrograms(ctx context.Context, release matrix.KEDA) (KEDAPr
 	if len(release.Bumps) > 0 {
 		name += fmt.Sprintf("-%.4x", sha256.Sum256(fmt.Append(nil, release.Bumps)))
 	}
-	dir, err := p.Cache.Get(ctx, name, fmt.Sprintf("compiling KEDA %s, which takes minutes", release.Version),
+	dir, err := p.Cache.Get(ctx, name, fmt.Sprintf("compiling KEDA %s", release.Version),
 		func(dir, scratch string) error { return buildKEDA(ctx, release, dir, scratch) })
 	programs := KEDAPrograms{Manifest: filepath.Join(dir, builtManifest), Paths: map[Component]string{}, Bumps: release.Bumps}
 	for _, component := range Components(release) {

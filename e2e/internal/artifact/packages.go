@@ -35,7 +35,7 @@ func (p Packages) server(ctx context.Context, command string, version matrix.Ver
 	if !compile {
 		return p.conda(ctx, "kubernetes-server", version, command)
 	}
-	dir, err := p.Cache.Get(ctx, fmt.Sprintf("go-%s-%s", command, version), fmt.Sprintf("compiling %s %s, which takes minutes", command, version),
+	dir, err := p.Cache.Get(ctx, fmt.Sprintf("go-%s-%s", command, version), fmt.Sprintf("compiling %s %s", command, version),
 		func(dir, scratch string) error {
 			module, err := downloadModule(ctx, scratch, "k8s.io/kubernetes", "v"+string(version))
 			if err != nil {

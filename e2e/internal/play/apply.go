@@ -160,6 +160,9 @@ func (p *player) createOrUpdate(ctx context.Context, object *kube.Object, dryRun
 		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || p.isStaleDenial(err) {
 			return false, nil
 		}
+		if err == nil && !dryRun {
+			p.due[kube.RefOf(object)] = existing == nil || existing.GetGeneration() != stored.GetGeneration()
+		}
 		return true, err
 	})
 	return stored, err

@@ -45,6 +45,8 @@ type player struct {
 	// it was last changed; lastMark is the subject's, before any object was.
 	marks    map[kube.Ref]int
 	lastMark int
+	// due holds those that the operator must reconcile again, as their spec or the operator is new.
+	due map[kube.Ref]bool
 	// webhooksBehind is set while the webhook may not have seen what the steps did.
 	webhooksBehind bool
 	failedOpen     int
@@ -53,7 +55,7 @@ type player struct {
 }
 
 func newPlayer(stage *Stage, part *Part, act Act, timeout time.Duration) *player {
-	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), timeout: timeout, marks: map[kube.Ref]int{}}
+	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), timeout: timeout, marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}}
 	if part.now.IsZero() {
 		part.now = time.Now()
 	}

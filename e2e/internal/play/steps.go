@@ -48,10 +48,16 @@ func (p *player) beforeChange(ctx context.Context, ref kube.Ref, scalable bool) 
 // afterChange waits for the operator's reaction, of which there is none before the first ScaledObject.
 func (p *player) afterChange(ctx context.Context) error {
 	for _, ref := range p.present {
-		if mark, scalable := p.marks[ref]; scalable {
-			if _, err := p.settle(ctx, ref, mark, true); err != nil {
-				return err
-			}
+		mark, scalable := p.marks[ref]
+		if !scalable {
+			continue
+		}
+		if err := p.monitor.Await(ctx, func() bool { return !p.due[ref] || p.monitor.Reconciles(ref).Started > mark }); err != nil {
+			return err
+		}
+		delete(p.due, ref)
+		if _, err := p.settle(ctx, ref, mark, true); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -88,6 +94,9 @@ func (p *player) delete(ctx context.Context, reference scenarios.Reference) erro
 }
 
 func (p *player) restart(ctx context.Context) error {
+	for ref := range p.marks {
+		p.marks[ref], p.due[ref] = p.monitor.Reconciles(ref).Started, true
+	}
 	if err := p.monitor.RestartOperator(ctx); err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ const (
 	hpaController    = "hpa-controller"
 	garbageCollector = "garbage-collector"
 
-	startPoll    = 25 * time.Millisecond
+	startPoll    = 60 * time.Millisecond
 	startTimeout = 3 * time.Minute
 )
 
