@@ -7,6 +7,7 @@ workaround: Give a cpu or memory trigger the type Utilization or AverageValue.
 symptoms:
   - must set either a target raw value or a target utilization
   - allowed values are 'Utilization' or 'AverageValue'
+  - must be one of [Utilization AverageValue]
 
 steps:
   # The type is in metadata, as reported: KEDA 2.4 has no metricType.

@@ -1,8 +1,8 @@
 title: A ScaledObject that is created already paused at two replicas
 source: https://github.com/kedacore/keda/issues/7663
 cause: >-
-  A paused object should have no HPA. Before KEDA 2.11 it keeps one, with both bounds set to the
-  paused count.
+  A paused object should have no HPA. Some releases keep one, with both bounds set to the paused
+  count, or to 1 if that is 0.
 workaround: >-
   None is needed: the pinned HPA holds the count too.
 requires: {keda: ">=2.7"} # for paused-replicas
@@ -29,3 +29,8 @@ known:
   - keda: "<2.11"
     outcome: created
     cause: From 2.11.0 a pause deletes the HPA (kedacore/keda#4253).
+  - keda: ">=2.18, <2.20"
+    outcome: created
+    cause: >-
+      From 2.18.0 the object counts as paused before its target is scaled (kedacore/keda#7018). The
+      HPA that is then made to scale it is never deleted. Fixed in 2.20.0 (kedacore/keda#7664).
