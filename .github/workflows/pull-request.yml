@@ -22,10 +22,10 @@ jobs:
       - uses: actions/setup-go@v7.0.0
         with:
           go-version-file: go.mod
-      - name: Install the linters
-        run: |
-          go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
-          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+      - uses: actions/cache@v6.1.0
+        with:
+          path: bin/lint-*
+          key: linters-${{ hashFiles('scripts/lint.sh', 'go.mod') }}
       - run: make lint
 
   test:

@@ -116,7 +116,8 @@ func TestCacheKeepsNothingOfAFailedFill(t *testing.T) {
 
 	require.EqualError(t, err, "filling: disk full")
 	assert.NoDirExists(t, cache.staging("entry"))
-	assert.Equal(t, "whole", entryContent(t, cache, "whole"))
+	nextRun := &Cache{dir: cache.dir, say: t.Logf}
+	assert.Equal(t, "whole", entryContent(t, nextRun, "whole"))
 }
 
 func TestCleanRemovesOnlyWhatTheCacheMade(t *testing.T) {

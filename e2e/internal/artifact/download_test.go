@@ -99,7 +99,8 @@ func TestDownloadFailuresStayOutOfTheCache(t *testing.T) {
 				assert.Len(t, server.received(download.pathSuffix), want.attempts)
 				assert.NoDirExists(t, source.cache.entry(download.entry))
 
-				require.NoError(t, fetchEverything(t, source), "once the server has recovered")
+				source.cache = &Cache{dir: source.cache.dir, say: t.Logf}
+				require.NoError(t, fetchEverything(t, source), "in the next run, once the server has recovered")
 				assert.DirExists(t, source.cache.entry(download.entry))
 			})
 		}
