@@ -46,9 +46,11 @@ func (p Packages) server(ctx context.Context, command string, version matrix.Ver
 			if err := writeBuildModule(scratch, module, "v0."+rest, nil); err != nil {
 				return err
 			}
-			const stamp = "k8s.io/component-base/version."
-			build := goBuild{dir: scratch, scratch: scratch, flags: []string{"-mod=mod"},
-				stamps: []string{stamp + "gitVersion=" + module.Version, stamp + "gitMajor=" + major, stamp + "gitMinor=" + minor}}
+			build := goBuild{dir: scratch, scratch: scratch, flags: []string{"-mod=mod"}}
+			// --version reads the first, and the API's /version the second.
+			for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
+				build.stamps = append(build.stamps, pkg+".gitVersion="+module.Version, pkg+".gitMajor="+major, pkg+".gitMinor="+minor)
+			}
 			return build.run(ctx, module.Path+"/cmd/"+command, filepath.Join(dir, command))
 		})
 	return Program{Path: filepath.Join(dir, command), Version: version}, err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -32,8 +33,9 @@ func (e *Engine) openSession(ctx context.Context, c cluster.Cluster, pair matrix
 	s.blank.Logs = "logs/" + logName
 	s.logs = openLogDir(filepath.Join(e.Out, s.blank.Logs), e.redactor)
 	s.stage, err = play.Open(ctx, c, pair.KEDA, e.Backend == Kind, s.logs.save)
-	if s.stage.Kubernetes != "" {
-		s.blank.Kubernetes = s.stage.Kubernetes
+	// A cell under the wrong version would be judged, and published, as that version's.
+	if reported := s.stage.Kubernetes; reported != "" && reported != s.blank.Kubernetes {
+		err = fmt.Errorf("the API server reports version %s, not %s; empty the cache with `keda-compat clean`, and check your mirror", reported, s.blank.Kubernetes)
 	}
 	s.blank.Components, s.blank.Bumps = maps.Clone(c.Versions()), s.stage.Bumps
 	for _, component := range artifact.Components(pair.KEDA) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -74,6 +75,12 @@ func (c *Client) install(ctx context.Context, object *Object) error {
 	api, err := c.Resource(ctx, RefOf(object))
 	if err != nil {
 		return err
+	}
+	// Kubernetes 1.20 panics on applying an APIService that does not exist yet.
+	if object.GetKind() == "APIService" {
+		if _, err := api.Create(ctx, object, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
+			return err
+		}
 	}
 	_, err = api.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "keda-compat", Force: true})
 	if err != nil && strings.Contains(err.Error(), "field not declared in schema") {
