@@ -32,12 +32,15 @@ const podBan = `{
 		"clientConfig": {"service": {"namespace": "kube-system", "name": "keda-compat-starts-no-workloads"}}}]}`
 
 type kindCluster struct {
+	// running is Start's context, so that Ctrl-C also ends the method that is given none.
+	running context.Context
+
 	node   node
 	images artifact.KEDAImages
 	config *rest.Config
 	client *kube.Client
 	logs   logServer
-	plane  controlPlane
+	plane  *controlPlane
 	files  fileServer
 }
 
@@ -105,6 +108,13 @@ func (c *kindCluster) Audit() cluster.Tail             { return &fileTail{server
 func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() }
 func (c *kindCluster) Files() cluster.FileServer       { return c.files }
 func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }
+
+// SlowHPA implements cluster.Pacer.
+func (c *kindCluster) SlowHPA() error {
+	ctx, cancel := context.WithTimeout(c.running, readyTimeout)
+	defer cancel()
+	return c.plane.slowHPA(ctx)
+}
 
 func (c *kindCluster) Keep() (string, error) {
 	return c.node.claim.kubeconfig(), c.node.claim.lock.Close()

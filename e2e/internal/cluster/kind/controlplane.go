@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
@@ -14,16 +15,21 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 )
 
-// glanceTimeout bounds a request that would hang if etcd had died.
-const glanceTimeout = 3 * time.Second
+const (
+	controllerManager = "kube-controller-manager"
+	// glanceTimeout bounds a request that would hang if etcd had died.
+	glanceTimeout = 3 * time.Second
+)
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
 
-// controlPlane is the programs whose death spoils a run, as they were when the cluster was ready.
+// controlPlane is the programs whose death spoils a run.
 type controlPlane struct {
-	node     node
-	server   logServer
-	programs []program
+	node   node
+	server logServer
+
+	mu       sync.RWMutex
+	programs []*program
 }
 
 type program struct {
@@ -35,34 +41,66 @@ type program struct {
 }
 
 // describeProgram prints a program's process ID, its newest log file and its version.
+// A pod's directory is newer than its predecessor's, whatever was written last.
 const describeProgram = `pid=$(pgrep --oldest --full "^$1 ")
 echo "$pid"
-ls -t "$2"/kube-system_"$1"-*/"$1"/*.log | head -n 1
+ls -v "$(ls -dt "$2"/kube-system_"$1"-* | head -n 1)/$1"/*.log | tail -n 1
 "/proc/$pid/exe" --version`
 
-func findControlPlane(ctx context.Context, node node, server logServer) (controlPlane, error) {
-	plane := controlPlane{node: node, server: server}
-	for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager"} {
-		output, err := node.shell(ctx, nil, describeProgram, name, path.Join(logRoot, podLogs))
-		if err != nil {
-			return plane, fmt.Errorf("looking for %s: %w", name, err)
-		}
-		found := program{name: name, log: &podLog{server: server, prefix: "kube-system_" + name + "-", container: name}}
-		lines := strings.SplitN(output, "\n", 3)
-		if len(lines) < 3 {
-			return plane, fmt.Errorf("looking for %s: unexpected answer %q", name, output)
-		}
-		found.pid, found.version = lines[0], versionNumber.FindString(lines[2])
-		found.logDir = strings.TrimPrefix(path.Dir(lines[1]), logRoot+"/")
-		if _, err := fmt.Sscanf(path.Base(lines[1]), "%d.log", &found.attempt); err != nil {
-			return plane, fmt.Errorf("looking for the log of %s in %q: %w", name, lines[1], err)
+func findControlPlane(ctx context.Context, node node, server logServer) (*controlPlane, error) {
+	plane := &controlPlane{node: node, server: server}
+	for _, name := range []string{"etcd", "kube-apiserver", controllerManager} {
+		found := &program{name: name, log: &podLog{server: server, prefix: "kube-system_" + name + "-", container: name}}
+		if err := found.locate(ctx, node); err != nil {
+			return nil, err
 		}
 		plane.programs = append(plane.programs, found)
 	}
 	return plane, nil
 }
 
-func (p controlPlane) versions() map[string]string {
+func (p *program) locate(ctx context.Context, node node) error {
+	output, err := node.shell(ctx, nil, describeProgram, p.name, path.Join(logRoot, podLogs))
+	if err != nil {
+		return fmt.Errorf("looking for %s: %w", p.name, err)
+	}
+	lines := strings.SplitN(output, "\n", 3)
+	if len(lines) < 3 {
+		return fmt.Errorf("looking for %s: unexpected answer %q", p.name, output)
+	}
+	if _, err := fmt.Sscanf(path.Base(lines[1]), "%d.log", &p.attempt); err != nil {
+		return fmt.Errorf("looking for the log of %s in %q: %w", p.name, lines[1], err)
+	}
+	p.pid, p.version = lines[0], versionNumber.FindString(lines[2])
+	p.logDir = strings.TrimPrefix(path.Dir(lines[1]), logRoot+"/")
+	return nil
+}
+
+// dropQuickHPA edits the controller manager's static pod, and waits for the kubelet to replace it.
+// The kubelet ignores a file whose name starts with a dot.
+const dropQuickHPA = `cd /etc/kubernetes/manifests
+sed /horizontal-pod-autoscaler-sync-period/d "$1.yaml" >.edited
+mv .edited "$1.yaml"
+while pgrep --full "^$1 .*horizontal-pod-autoscaler-sync-period" || ! pgrep --full "^$1 "; do sleep 0.2; done`
+
+// slowHPA restarts the controller manager with the default HPA period, which fault does not count.
+func (p *controlPlane) slowHPA(ctx context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	manager := p.programs[slices.IndexFunc(p.programs, func(program *program) bool { return program.name == controllerManager })]
+	// The kubelet deletes the old pod's log.
+	if _, err := manager.log.tail().Next(ctx); err != nil {
+		return err
+	}
+	if _, err := p.node.shell(ctx, nil, dropQuickHPA, manager.name); err != nil {
+		return err
+	}
+	return manager.locate(ctx, p.node)
+}
+
+func (p *controlPlane) versions() map[string]string {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
 	versions := map[string]string{"kind": kindversion.Version()}
 	for _, program := range p.programs {
 		versions[program.name] = program.version
@@ -70,7 +108,7 @@ func (p controlPlane) versions() map[string]string {
 	return versions
 }
 
-func (p controlPlane) tails() map[string]cluster.Tail {
+func (p *controlPlane) tails() map[string]cluster.Tail {
 	tails := map[string]cluster.Tail{}
 	for _, program := range p.programs {
 		tails[program.name] = program.log.tail()
@@ -79,7 +117,9 @@ func (p controlPlane) tails() map[string]cluster.Tail {
 }
 
 // fault asks the engine only when the API gives cause to, because that costs far more.
-func (p controlPlane) fault(ctx context.Context) error {
+func (p *controlPlane) fault(ctx context.Context) error {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
 	if p.looksUntouched(ctx) {
 		return nil
 	}
@@ -101,7 +141,7 @@ func (p controlPlane) fault(ctx context.Context) error {
 }
 
 // looksUntouched reports whether the API answers, and the kubelet has restarted no program.
-func (p controlPlane) looksUntouched(ctx context.Context) bool {
+func (p *controlPlane) looksUntouched(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
 	for _, program := range p.programs {
