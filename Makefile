@@ -17,9 +17,10 @@ test: ## Run the tests that need no cluster
 lint: ## Run golangci-lint and actionlint
 	scripts/lint.sh
 
-# -count=1 defeats go test's result cache, and -timeout 0 its ten-minute limit.
+# -count=1 defeats go test's result cache, and -timeout 0 its ten-minute limit. Run from inside
+# the package, it shows the output as it comes.
 e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= BACKEND= SOURCE= OUT=
-	@exec go test -tags e2e -count=1 -timeout 0 -v ./e2e -run '^TestScenarios$$'
+	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$'
 
 integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source
 	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^TestScenarios$$'

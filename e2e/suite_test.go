@@ -5,6 +5,7 @@ package e2e_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -54,7 +55,11 @@ func TestScenarios(t *testing.T) {
 	t.Cleanup(func() {
 		require.NotEmpty(t, picked, "-run matches no scenario")
 		if results != nil {
+			for i, cell := range results.Cells {
+				results.Cells[i].Logs = filepath.Join(options.Out, cell.Logs)
+			}
 			require.NoError(t, report.Render(os.Stdout, "table", results, false))
+			fmt.Println("results.json, report.md and the logs are in", options.Out)
 		}
 	})
 	for _, scenario := range list {

@@ -7,7 +7,7 @@ import (
 
 // Merge joins the shards of a run, and leaves them as they were. A cell replaces an earlier one
 // with the same scenario, Kubernetes version, KEDA version and backend. A not-run cell is dropped
-// if the same scenario and KEDA version have a better answer on that Kubernetes minor.
+// if the same scenario and KEDA version have a better answer on that Kubernetes version.
 func Merge(all ...*Results) *Results {
 	all = slices.DeleteFunc(slices.Clone(all), func(shard *Results) bool { return shard == nil })
 	merged := &Results{
@@ -22,8 +22,9 @@ func Merge(all ...*Results) *Results {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Windows, shard.Windows)
 		for _, cell := range shard.Cells {
-			asked := cell.question()
-			best[asked] = max(best[asked], cell.answer())
+			for _, asked := range []question{cell.question(), {cell.Scenario, cell.Kubernetes.Minor(), cell.KEDA}} {
+				best[asked] = max(best[asked], cell.answer())
+			}
 		}
 	}
 
@@ -69,19 +70,22 @@ type identity struct {
 	kubernetes, keda  Version
 }
 
-// question is what a cell answers, whichever backend and Kubernetes patch it used.
+// question is what a cell answers, whichever backend it used. Any patch answers for its minor,
+// but not for another patch that was asked for.
 type question struct {
 	scenario         string
 	kubernetes, keda Version
 }
 
-func (c *Cell) question() question { return question{c.Scenario, c.Kubernetes.Minor(), c.KEDA} }
+func (c *Cell) question() question { return question{c.Scenario, c.Kubernetes, c.KEDA} }
 
 // answer ranks how much a cell says.
 type answer int
 
 const (
-	couldNotRun answer = iota
+	// missing stands for a result that never arrived, and so names no patch.
+	missing answer = iota
+	couldNotRun
 	excluded
 	ran
 )
@@ -92,6 +96,8 @@ func (c *Cell) answer() answer {
 		return ran
 	case c.Verdict == VerdictOK:
 		return excluded
+	case !c.Kubernetes.hasPatch():
+		return missing
 	}
 	return couldNotRun
 }

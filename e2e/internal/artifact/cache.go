@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,6 +23,8 @@ const (
 type Cache struct {
 	dir string
 	say func(format string, args ...any)
+	// failures maps names to errors, so that a run asks only once for what cannot be had.
+	failures sync.Map
 }
 
 // OpenCache returns the cache at $KEDA_COMPAT_CACHE, or under the user's cache directory.
@@ -53,6 +56,9 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 	if exists(entry) {
 		return entry, nil
 	}
+	if failure, failed := c.failures.Load(name); failed {
+		return "", failure.(error)
+	}
 	unlock, err := c.lock(ctx, name, doing)
 	if err != nil {
 		return "", err
@@ -67,16 +73,20 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 	defer os.RemoveAll(c.staging(name))
 	work := filepath.Join(c.staging(name), fmt.Sprint(time.Now().UnixNano()))
 	dir, scratch := filepath.Join(work, "entry"), filepath.Join(work, "scratch")
-	if err := errors.Join(os.MkdirAll(dir, 0o755), os.MkdirAll(scratch, 0o755), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.MkdirAll(scratch, 0o755)); err != nil {
 		return "", err
 	}
-	c.say("%s; this happens once", doing)
+	c.say("%s; this can take minutes, and happens once", doing)
 	stop := c.showProgress(doing)
 	defer stop()
 	if err := fill(dir, scratch); err != nil {
-		return "", fmt.Errorf("%s: %w", doing, err)
+		err = fmt.Errorf("%s: %w", doing, err)
+		if ctx.Err() == nil {
+			c.failures.Store(name, err)
+		}
+		return "", err
 	}
-	return entry, os.Rename(dir, entry)
+	return entry, errors.Join(os.MkdirAll(filepath.Dir(entry), 0o755), os.Rename(dir, entry))
 }
 
 func (c *Cache) lock(ctx context.Context, name, doing string) (unlock func(), err error) {

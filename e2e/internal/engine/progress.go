@@ -23,9 +23,9 @@ func newProgress(total int, say func(format string, args ...any)) *progress {
 	return &progress{say: say, start: time.Now(), total: total}
 }
 
-func (p *progress) starting(pair matrix.Pair, cells int) {
+func (p *progress) starting(pair matrix.Pair) {
 	if p.total == 1 {
-		p.say("starting Kubernetes %s with KEDA %s, to try %d", pair.Kubernetes.Minor, pair.KEDA.Version, cells)
+		p.say("starting Kubernetes %s with KEDA %s", pair.Kubernetes.Minor, pair.KEDA.Version)
 	}
 }
 

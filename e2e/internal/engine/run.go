@@ -48,7 +48,7 @@ func (e *Engine) run(ctx context.Context, pairs []matrix.Pair, trials []*trial, 
 				e.skip(book, j, interrupted)
 				return nil
 			}
-			progress.starting(j.pair, len(j.trials))
+			progress.starting(j.pair)
 			start := time.Now()
 			cells := e.playRepeats(groupCtx, j)
 			e.enter(book, j, cells)

@@ -157,7 +157,7 @@ func (p *player) createOrUpdate(ctx context.Context, object *kube.Object, dryRun
 		} else {
 			stored, err = api.Update(ctx, asUpdateOf(existing, object), metav1.UpdateOptions{DryRun: modes})
 		}
-		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || p.isStaleDenial(err) {
+		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || existing != nil && apierrors.IsNotFound(err) && !isDenial(err) || p.isStaleDenial(err) {
 			return false, nil
 		}
 		if err == nil && !dryRun {

@@ -121,10 +121,11 @@ func (s *Stage) Together(ctx context.Context, parts []*Part, act Act) error {
 	group.SetLimit(sideBySide)
 	players := make([]*player, len(parts))
 	for i, part := range parts {
-		players[i] = newPlayer(s, part, act, stepTimeout+time.Duration(min(len(parts), sideBySide))*neighbourTime)
+		players[i] = newPlayer(s, part, act)
 		group.Go(func() error {
 			part.Start = time.Now()
 			players[i].play(guarded)
+			s.finished.Add(1)
 			// A part that ends while the control plane dies may have seen KEDA fail for that reason.
 			if err := s.cluster.Fault(guarded); err != nil && guarded.Err() == nil {
 				players[i].evidence = observe.Evidence{Fault: err.Error()}

@@ -35,7 +35,6 @@ type player struct {
 	part      *Part
 	act       Act
 	namespace string
-	timeout   time.Duration
 	subject   kube.Ref
 	evidence  observe.Evidence
 
@@ -54,8 +53,8 @@ type player struct {
 	recovered *keda.Crash
 }
 
-func newPlayer(stage *Stage, part *Part, act Act, timeout time.Duration) *player {
-	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), timeout: timeout, marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}}
+func newPlayer(stage *Stage, part *Part, act Act) *player {
+	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}}
 	if part.now.IsZero() {
 		part.now = time.Now()
 	}
@@ -105,8 +104,19 @@ func (p *player) takeSteps(ctx context.Context) error {
 
 // within gives one piece of work its own time-out, and its name to any error.
 func (p *player) within(ctx context.Context, name string, work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, errTimeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		for before := int32(-1); before != p.finished.Load(); {
+			before = p.finished.Load()
+			select {
+			case <-time.After(stepTimeout):
+			case <-ctx.Done():
+				return
+			}
+		}
+		cancel(errTimeout)
+	}()
 	err := work(ctx)
 	if err == nil || errors.Is(err, errDecided) {
 		return err

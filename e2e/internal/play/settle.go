@@ -38,11 +38,13 @@ type calm struct {
 func (p *player) settle(ctx context.Context, ref kube.Ref, mark int, specs bool) (calm, error) {
 	writes := p.monitor.HPAWrites(p.namespace, "").Count
 	var result calm
-	var now keda.Reconciles
+	now := p.monitor.Reconciles(ref)
+	// An object that was failing before may be retried once more before the operator sees the change.
+	stale := specs && mark > 0 && now.Streak > 0 && !outside.Unreachable(now.Error)
 	// decided needs no barrier, which an object that keeps the operator busy would hold up.
 	decided := func() bool {
 		now = p.monitor.Reconciles(ref)
-		if now.LastFailed > mark && now.LastFailed == now.Started && lasts(now) {
+		if !stale && now.LastFailed > mark && now.LastFailed == now.Started && lasts(now) {
 			result.failure = now.Error
 		}
 		result.runaway = p.monitor.HPAWrites(p.namespace, "").Count-writes >= runawayWrites
@@ -53,7 +55,7 @@ func (p *player) settle(ctx context.Context, ref kube.Ref, mark int, specs bool)
 		if err := p.monitor.Await(ctx, func() bool { passed := isClosed(caughtUp); return decided() || passed }); err != nil || result != (calm{}) {
 			return result, err
 		}
-		if now.Streak == 0 || now.LastFailed < before.Started {
+		if stale = false; now.Streak == 0 || now.LastFailed < before.Started {
 			if now.Started == before.Started || round >= restlessRounds {
 				break
 			}

@@ -22,9 +22,8 @@ import (
 // The time-outs. None decides a finding: running out of time makes a cell inconclusive.
 const (
 	installTimeout = 5 * time.Minute
-	// A step may take stepTimeout, and neighbourTime more for each scenario beside it.
-	stepTimeout   = 2 * time.Minute
-	neighbourTime = 2 * time.Second
+	// stepTimeout starts anew while other scenarios finish, as their triggers may hold up the operator.
+	stepTimeout = 2 * time.Minute
 	// firstPollTimeout ends the wait for KEDA's first look at the triggers, which can only add a warning.
 	firstPollTimeout = 10 * time.Second
 	// lookPause is the time between two looks at an object through the API.
@@ -46,6 +45,8 @@ type Stage struct {
 
 	// provocations makes each change of an HPA differ from the last.
 	provocations atomic.Int32
+	// finished counts the parts that have ended.
+	finished atomic.Int32
 
 	sharing sync.Mutex
 	// shared holds what was last applied of each object that lies outside the scenarios' namespaces.
