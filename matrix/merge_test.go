@@ -47,6 +47,8 @@ func TestMergeOfTwoCells(t *testing.T) {
 		"nor does an exclusion":            {loop, "a 1.26.15 2.12.1 kind excluded", "first"},
 		"an earlier placeholder goes":      {"a 1.26 2.12.1 process not-run", loop, "second"},
 		"an exclusion ends a placeholder":  {"a 1.26.15 2.12.1 kind excluded", "a 1.26 2.12.1 kind not-run", "first"},
+		"a reason ends a placeholder":      {"a 1.26.15 2.12.1 kind not-run", "a 1.26 2.12.1 process not-run", "first"},
+		"a patch that was asked for stays": {"a 1.26.3 2.12.1 kind not-run", loop, "both"},
 		"another backend stays":            {loop, "a 1.26.15 2.12.1 process created", "both"},
 		"another patch stays":              {"a 1.26.3 2.12.1 kind created", loop, "both"},
 		"a checkout stays":                 {loop, "a 1.26.15 2.12.1+abc kind created", "both"},

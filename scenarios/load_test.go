@@ -54,7 +54,7 @@ func TestLoadRefuses(t *testing.T) {
 		"the word all":      {map[string]string{"all.yaml": minimal}, []string{"cannot name a scenario"}},
 		"a long name":       {map[string]string{strings.Repeat("a", 51) + ".yaml": minimal}, []string{"at most 50"}},
 		"a huge file":       {map[string]string{"a.yaml": minimal + strings.Repeat("#", 1<<20)}, []string{"larger than the limit"}},
-		"every broken file": {map[string]string{"a.yaml": "", "b.yaml": minimal + "wnat: x"}, []string{"DIR/a.yaml: the file is empty", "DIR/b.yaml:5: unknown key"}},
+		"every broken file": {map[string]string{"a.yaml": "", "b.yaml": minimal + "wamt: x"}, []string{"DIR/a.yaml: the file is empty", "DIR/b.yaml:5: unknown key"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := directoryOf(t, test.files)

@@ -21,10 +21,10 @@ type detail struct {
 	Kind  kind   `json:"kind,omitempty"`
 }
 
+// kind is empty for prose.
 type kind string
 
 const (
-	prose kind = ""
 	// words are what the cluster said, and so what a user may search for.
 	words kind = "words"
 	code  kind = "code"

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -33,18 +35,17 @@ func (p *progress) finished(pair matrix.Pair, cells []matrix.Cell, took time.Dur
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.done++
-	counts := map[matrix.Verdict]int{}
+	counts := map[string]int{}
 	for _, cell := range cells {
-		counts[cell.Verdict]++
-	}
-	var summary []string
-	for _, verdict := range []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue, matrix.VerdictUnexpected, matrix.VerdictInconclusive} {
-		if counts[verdict] > 0 {
-			summary = append(summary, fmt.Sprint(counts[verdict], " ", verdict))
+		if cell.Outcome == matrix.NotRun || cell.Outcome == matrix.Incompatible && cell.Verdict != matrix.VerdictUnexpected {
+			counts[string(cell.Outcome)]++
+		} else {
+			counts[string(cell.Verdict)]++
 		}
 	}
-	if cells[0].Outcome == matrix.Incompatible {
-		summary = []string{string(matrix.Incompatible)}
+	var summary []string
+	for _, word := range slices.Sorted(maps.Keys(counts)) {
+		summary = append(summary, fmt.Sprint(counts[word], " ", word))
 	}
 	left := ""
 	if p.done < p.total {

@@ -72,13 +72,13 @@ func (k *installation) awaitStart(ctx context.Context, component artifact.Compon
 		if len(terminations(pod)) > 0 {
 			return nil
 		}
-		for _, status := range pod.Status.ContainerStatuses {
-			if waiting := status.State.Waiting; waiting != nil {
-				return fmt.Errorf("%s %s", waiting.Reason, waiting.Message)
-			}
-			return nil
+		if len(pod.Status.ContainerStatuses) == 0 {
+			return fmt.Errorf("pod %s is %s", pod.Name, pod.Status.Phase)
 		}
-		return fmt.Errorf("pod %s is %s", pod.Name, pod.Status.Phase)
+		if waiting := pod.Status.ContainerStatuses[0].State.Waiting; waiting != nil {
+			return fmt.Errorf("%s %s", waiting.Reason, waiting.Message)
+		}
+		return nil
 	})
 }
 
