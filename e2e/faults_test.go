@@ -152,7 +152,7 @@ func TestWrongWantFailsAndResumeRerunsOnlyWhatChanged(t *testing.T) {
 	}
 	first := startRun(t, out, "--scenario", "own-*", "--scenarios", ownScenarios(t, tails))
 	require.Equal(t, 1, first.wait(), first.stderr.String())
-	assert.Regexp(t, `(?is)own-hopeful.*expected.{0,3}loop`, first.stdout.String())
+	assert.Regexp(t, `own-hopeful .*\n +expected +loop, but saw created`, first.stdout.String())
 	assert.Contains(t, first.stdout.String(), filepath.Join(out, "logs", "1.25.3-2.12.1"))
 	before := first.cells()
 	assert.Equal(t, "in Deployment app, spec.replicas is 1, not 4", before["own-unmet"].Message)
