@@ -60,7 +60,7 @@ trap clean_up EXIT
 trap 'exit 130' INT
 trap 'kill $command 2>/dev/null || true; exit 143' TERM HUP
 
-# A session of its own keeps Ctrl-C from the engine; the death signal ends it if this script is killed.
+# setsid keeps Ctrl-C from the engine; the death signal ends it if this script is killed.
 OFFLINE_KIND_STATE=$state setsid setpriv --pdeathsig KILL unshare --mount --pid --kill-child \
 	"$parts/engine.sh" </dev/null >"$state/engine.log" 2>&1 &
 engine=$!

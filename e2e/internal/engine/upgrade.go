@@ -136,11 +136,11 @@ func (e *Engine) takeStep(ctx context.Context, c cluster.Cluster, pair matrix.Pa
 	if !first {
 		err = c.(cluster.Upgrader).Upgrade(ctx, pair)
 	}
-	var s *session
+	var r *rig
 	if err == nil {
-		s, err = e.openSession(ctx, c, pair, logName)
-		defer s.close(ctx)
-		blank = s.blank
+		r, err = e.openRig(ctx, c, pair, logName)
+		defer r.close(ctx)
+		blank = r.blank
 	}
 	if err != nil {
 		failAll(parts, err)
@@ -155,7 +155,7 @@ func (e *Engine) takeStep(ctx context.Context, c cluster.Cluster, pair matrix.Pa
 		return works, works, err
 	}
 	act := func(act play.Act) []matrix.Cell {
-		err = errors.Join(s.stage.Together(ctx, parts, act), ctx.Err())
+		err = errors.Join(r.stage.Together(ctx, parts, act), ctx.Err())
 		return e.cellsOf(parts, blank)
 	}
 	if first {

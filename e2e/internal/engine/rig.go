@@ -13,13 +13,13 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// session is one KEDA on one cluster, with its logs.
-type session struct {
+// rig is one KEDA on one cluster, with its logs.
+type rig struct {
 	engine  *Engine
 	cluster cluster.Cluster
 	stage   *play.Stage
 	logs    *logDir
-	// blank is a cell with all that the session's cells have in common.
+	// blank is a cell with all that the rig's cells have in common.
 	blank matrix.Cell
 }
 
@@ -27,28 +27,28 @@ func (e *Engine) blankCell(pair matrix.Pair) matrix.Cell {
 	return matrix.Cell{Kubernetes: e.versionOf(pair), KEDA: pair.KEDA.Version, Backend: e.Backend, Source: e.Source, Warnings: []matrix.Warning{}}
 }
 
-// openSession installs KEDA on a running cluster and gates. Close the session even after an error.
-func (e *Engine) openSession(ctx context.Context, c cluster.Cluster, pair matrix.Pair, logName string) (s *session, err error) {
-	s = &session{engine: e, cluster: c, blank: e.blankCell(pair)}
-	s.blank.Logs = "logs/" + logName
-	s.logs = openLogDir(filepath.Join(e.Out, s.blank.Logs), e.redactor)
-	s.stage, err = play.Open(ctx, c, pair.KEDA, e.Backend == Kind, s.logs.save)
+// openRig installs KEDA on a running cluster and gates. Close the rig even after an error.
+func (e *Engine) openRig(ctx context.Context, c cluster.Cluster, pair matrix.Pair, logName string) (r *rig, err error) {
+	r = &rig{engine: e, cluster: c, blank: e.blankCell(pair)}
+	r.blank.Logs = "logs/" + logName
+	r.logs = openLogDir(filepath.Join(e.Out, r.blank.Logs), e.redactor)
+	r.stage, err = play.Open(ctx, c, pair.KEDA, e.Backend == Kind, r.logs.save)
 	// A cell under the wrong version would be judged, and published, as that version's.
-	if reported := s.stage.Kubernetes; reported != "" && reported != s.blank.Kubernetes {
-		err = fmt.Errorf("the API server reports version %s, not %s; empty the cache with `keda-compat clean`, and check your mirror", reported, s.blank.Kubernetes)
+	if reported := r.stage.Kubernetes; reported != "" && reported != r.blank.Kubernetes {
+		err = fmt.Errorf("the API server reports version %s, not %s; empty the cache with `keda-compat clean`, and check your mirror", reported, r.blank.Kubernetes)
 	}
-	s.blank.Components, s.blank.Bumps = maps.Clone(c.Versions()), s.stage.Bumps
+	r.blank.Components, r.blank.Bumps = maps.Clone(c.Versions()), r.stage.Bumps
 	for _, component := range artifact.Components(pair.KEDA) {
-		s.blank.Components["keda-"+string(component)] = string(pair.KEDA.Version)
+		r.blank.Components["keda-"+string(component)] = string(pair.KEDA.Version)
 	}
-	return s, err
+	return r, err
 }
 
-func (s *session) close(ctx context.Context) {
-	s.stage.Close(ctx)
-	s.logs.collect(ctx, s.cluster)
-	if err := s.logs.close(); err != nil {
-		s.engine.say("notice: some logs were not saved: %v", err)
+func (r *rig) close(ctx context.Context) {
+	r.stage.Close(ctx)
+	r.logs.collect(ctx, r.cluster)
+	if err := r.logs.close(); err != nil {
+		r.engine.say("notice: some logs were not saved: %v", err)
 	}
 }
 
@@ -75,11 +75,11 @@ func (e *Engine) playPair(ctx context.Context, pair matrix.Pair, trials []*trial
 	c, err := e.backend.Start(ctx, pair, cluster.Options{Network: e.network, QuickHPA: slices.ContainsFunc(parts, (*play.Part).WaitsForScaling)})
 	if err == nil {
 		defer e.release(ctx, c)
-		var s *session
-		s, err = e.openSession(ctx, c, pair, logName)
-		defer s.close(ctx)
-		if blank = s.blank; err == nil {
-			s.stage.PlayAll(ctx, parts, e.Serial)
+		var r *rig
+		r, err = e.openRig(ctx, c, pair, logName)
+		defer r.close(ctx)
+		if blank = r.blank; err == nil {
+			r.stage.PlayAll(ctx, parts, e.Serial)
 		}
 	}
 	if err != nil && ctx.Err() == nil {
@@ -95,8 +95,8 @@ func (e *Engine) Boot(ctx context.Context, pair matrix.Pair, ready func()) error
 		return err
 	}
 	defer e.release(ctx, c)
-	s, err := e.openSession(ctx, c, pair, "boot")
-	defer s.close(ctx)
+	r, err := e.openRig(ctx, c, pair, "boot")
+	defer r.close(ctx)
 	ready()
 	return err
 }
