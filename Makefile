@@ -29,7 +29,7 @@ browser: ## Test the HTML report in headless Chromium
 	go test -tags browser -count=1 ./matrix/report
 
 bench: ## Measure speed and memory against the boot floor
-	go test -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x ./e2e
+	go test -C e2e -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x
 
 docs: ## Regenerate docs/compatibility.md and the README's grid
 	go run ./scripts/gendocs

@@ -45,9 +45,9 @@ func BenchmarkSpeed(b *testing.B) {
 	require.NoError(b, err)
 
 	s.onePair(b)
-	b.Run("kind", s.onKind)
-	b.Run("check", s.check)
 	b.Run("matrix", s.wholeMatrix)
+	b.Run("check", s.check)
+	b.Run("kind", s.onKind)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, err = fmt.Fprintf(table, "\nMEASURE\tMEASURED\tRATIO\tTARGET\n%s\n", strings.Join(s.rows, "\n"))
@@ -55,8 +55,10 @@ func BenchmarkSpeed(b *testing.B) {
 	require.NoError(b, table.Flush())
 }
 
+// row also shows the figure at once, as the table is a long way off.
 func (s *bench) row(format string, args ...any) {
 	s.rows = append(s.rows, fmt.Sprintf(format, args...))
+	fmt.Fprintln(os.Stderr, s.rows[len(s.rows)-1])
 }
 
 // warm fills the cache, so that no measure includes a download or a build.

@@ -9,7 +9,7 @@ import (
 
 const (
 	gateTimeout = 5 * time.Minute
-	gatePause   = 50 * time.Millisecond
+	gatePause   = 100 * time.Millisecond
 )
 
 // Gate returns once KEDA works: a canary gets its HPA, an invalid one is denied, and the adapter

@@ -17,7 +17,7 @@ import (
 
 const (
 	// shortestTick is how often the logs are read, where reading is cheap.
-	shortestTick = 10 * time.Millisecond
+	shortestTick = 15 * time.Millisecond
 	healthPeriod = 200 * time.Millisecond
 	readTimeout  = 30 * time.Second
 )

@@ -28,7 +28,7 @@ const defaultPollingInterval = 30
 func (p *player) expect(ctx context.Context, expect *scenarios.Expect) error {
 	hasRun := p.operatorHasRun
 	if dependsOnScaling(expect) {
-		hasRun = (&scalingWitness{player: p, expect: expect, since: -1, start: time.Now()}).hasRun
+		hasRun = (&scalingWitness{player: p, expect: expect, since: -1, start: time.Now(), next: time.Now().Add(witnessPause)}).hasRun
 	}
 	var unmet string
 	err := poll(ctx, func() (_ bool, err error) {
@@ -66,9 +66,15 @@ type scalingWitness struct {
 	expect *scenarios.Expect
 	since  int
 	start  time.Time
+	// next is when to look again. Each look asks much of the cluster that is being waited for.
+	next time.Time
 }
 
 func (w *scalingWitness) hasRun(ctx context.Context) (bool, error) {
+	if time.Now().Before(w.next) {
+		return false, nil
+	}
+	w.next = time.Now().Add(witnessPause)
 	subject, err := w.storedSubject(ctx)
 	if err != nil || subject == nil {
 		return true, err

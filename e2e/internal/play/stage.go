@@ -26,8 +26,9 @@ const (
 	stepTimeout = 2 * time.Minute
 	// firstPollTimeout ends the wait for KEDA's first look at the triggers, which can only add a warning.
 	firstPollTimeout = 10 * time.Second
-	// lookPause is the time between two looks at an object through the API.
-	lookPause    = 50 * time.Millisecond
+	// The pauses between two looks at an object, and at the HPA controller's progress.
+	lookPause    = 100 * time.Millisecond
+	witnessPause = time.Second
 	closeTimeout = 3 * time.Second
 )
 

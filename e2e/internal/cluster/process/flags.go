@@ -79,7 +79,7 @@ func (c *controlPlane) controllerSpec(name, controller string, args ...string) s
 func (c *controlPlane) hpaControllerSpec(quick bool) sandbox.Spec {
 	period := "15s"
 	if quick {
-		period = "250ms"
+		period = "400ms"
 	}
 	return c.controllerSpec(hpaController, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)
 }
