@@ -38,10 +38,18 @@ func runClient(ctx context.Context, dir string, env []string, name string, args 
 	return stdout.Bytes(), nil
 }
 
+// importSite is where in the module cache a missing module is imported: a path of this user's
+// that says nothing about the fault, and makes one complaint look like several.
+var importSite = regexp.MustCompile(`^\S+@v\S+\.go:\d+:\d+: `)
+
 func lastLines(output string) string {
-	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "go: downloading")
-	})
+	var lines []string
+	for line := range strings.SplitSeq(output, "\n") {
+		line = strings.TrimSpace(importSite.ReplaceAllString(line, ""))
+		if line != "" && !strings.HasPrefix(line, "go: downloading") && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
 	return withoutHosts(strings.Join(lines[max(0, len(lines)-quotedLines):], "\n"))
 }
 

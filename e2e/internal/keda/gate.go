@@ -54,8 +54,8 @@ func (m *Monitor) gateTrouble(settling bool) error {
 	switch {
 	case errors.As(trouble, new(Fault)):
 		return trouble
-	case m.incompatibility != "":
-		return Incompatible{m.incompatibility}
+	case m.incompatibility != nil:
+		return *m.incompatibility
 	case settling:
 		return nil
 	}

@@ -22,7 +22,7 @@ type Journal struct {
 	namespaces      map[string]NamespaceNotes
 	complaints      map[string][]Entry
 	crashes         []Crash
-	incompatibility string
+	incompatibility *Incompatible
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -112,8 +112,9 @@ func (j *Journal) addLine(component artifact.Component, entry Entry, now time.Ti
 		if !slices.Contains(j.complaints[entry.Name], entry) {
 			j.complaints[entry.Name] = append(j.complaints[entry.Name], entry)
 		}
-	case component == artifact.Operator && entry.showsIncompatibility() && j.incompatibility == "":
-		j.incompatibility = entry.Error
+	// From 2.21 the webhooks need that API too, and end before the operator has looked for it.
+	case entry.showsIncompatibility() && j.incompatibility == nil:
+		j.incompatibility = &Incompatible{component, entry.Error}
 	}
 	if component == artifact.Operator && entry.Namespace != "" {
 		j.addOperatorLine(entry, now)

@@ -58,9 +58,12 @@ func TestPanicsAreToldFromTalkOfPanics(t *testing.T) {
 	assert.False(t, line("ERROR", "Reconciler error", `{"error": "no scaler found for type: panic: "}`).isPanic())
 }
 
-func TestOnlyTheOperatorsOwnStartUpShowsIncompatibility(t *testing.T) {
+func TestOnlyKEDAsOwnStartUpShowsIncompatibility(t *testing.T) {
 	const missing = `"error": "no matches for kind \"HorizontalPodAutoscaler\" in version \"autoscaling/v2\""`
 	assert.True(t, line("ERROR", "controller-runtime.source", "if kind is a CRD", `{`+missing+`}`).showsIncompatibility())
+	journal := newJournal()
+	journal.addLine(artifact.Webhooks, line("ERROR", "setup", "unable to create webhook", `{`+missing+`}`), time.Now())
+	assert.Contains(t, journal.incompatibility.Words, "autoscaling/v2")
 	assert.False(t, line("ERROR", "Reconciler error", `{"namespace": "shop", `+missing+`}`).showsIncompatibility())
 }
 

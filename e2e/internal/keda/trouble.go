@@ -10,8 +10,11 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 )
 
-// Incompatible is the operator's own statement that it cannot work on this cluster.
-type Incompatible struct{ Words string }
+// Incompatible is a component's own statement that it cannot work on this cluster.
+type Incompatible struct {
+	Component artifact.Component
+	Words     string
+}
 
 func (i Incompatible) Error() string { return i.Words }
 

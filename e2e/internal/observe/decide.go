@@ -49,7 +49,7 @@ func decide(e Evidence) (matrix.Outcome, string, matrix.Quote) {
 	case e.Fault != "":
 		return matrix.Inconclusive, e.Fault, none
 	case e.Incompatibility != "":
-		return matrix.Incompatible, e.Incompatibility, operator(e.Incompatibility)
+		return matrix.Incompatible, e.Incompatibility, matrix.Quote{From: cmp.Or(e.IncompatibleComponent, "operator"), Text: e.Incompatibility}
 	case e.Crash != nil:
 		return matrix.Crash, crashMessage(e), matrix.Quote{From: string(e.Crash.Component), Text: e.Crash.Words}
 	case e.Refusal != "":

@@ -13,9 +13,9 @@ import (
 type Evidence struct {
 	// Fault is a failure of the cluster or of the suite, which voids everything else.
 	Fault string
-	// Incompatibility is the operator's statement that it cannot work here.
-	Incompatibility string
-	Crash           *keda.Crash
+	// Incompatibility is IncompatibleComponent's statement that it cannot work here.
+	Incompatibility, IncompatibleComponent string
+	Crash                                  *keda.Crash
 	// Refusal is the API server's answer to the step that it refused.
 	Refusal string
 	// FailedOpen names a webhook that did not answer, so that a request went unchecked.

@@ -46,6 +46,8 @@ type player struct {
 	lastMark int
 	// due holds those that the operator must reconcile again, as their spec or the operator is new.
 	due map[kube.Ref]bool
+	// failure holds the lasting error, if any, that each had after the last step.
+	failure map[kube.Ref]string
 	// webhooksBehind is set while the webhook may not have seen what the steps did.
 	webhooksBehind bool
 	failedOpen     int
@@ -54,7 +56,7 @@ type player struct {
 }
 
 func newPlayer(stage *Stage, part *Part, act Act) *player {
-	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}}
+	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}, failure: map[kube.Ref]string{}}
 	if part.now.IsZero() {
 		part.now = time.Now()
 	}

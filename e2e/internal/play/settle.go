@@ -16,6 +16,8 @@ const (
 	lastingStreak  = 3
 	lastingSpan    = 500 * time.Millisecond
 	staleCacheSpan = 10 * time.Second
+	// After lullStreak failures the operator waits 2.5 s before it tries again.
+	lullStreak = 10
 	// runawayWrites to an HPA, after a single stimulus, are a loop that feeds itself.
 	runawayWrites = 30
 	// restlessRounds ends the wait for calm on an object that the HPA controller keeps stirring.
@@ -71,6 +73,19 @@ func (p *player) settle(ctx context.Context, ref kube.Ref, mark int, specs bool)
 		}
 	}
 	return result, nil
+}
+
+// awaitLull lets a change to a failing object fall between two retries, as a person's would.
+// A retry that is under way can pick up half of the change: in KEDA 2.14 to 2.16 it then rebuilds
+// the scaler of an object that is being deleted, which hides the stale-scaler bug.
+func (p *player) awaitLull(ctx context.Context, ref kube.Ref) error {
+	if failure := p.failure[ref]; failure == "" || outside.Unreachable(failure) {
+		return nil
+	}
+	return p.monitor.Await(ctx, func() bool {
+		now := p.monitor.Reconciles(ref)
+		return now.Streak >= lullStreak && now.LastFailed == now.Started
+	})
 }
 
 func lasts(r keda.Reconciles) bool {

@@ -100,7 +100,7 @@ func (s *Stage) Close(ctx context.Context) {
 // Unready is the evidence for every scenario of a pair that did not open.
 func Unready(err error) observe.Evidence {
 	if incompatible, ok := errors.AsType[keda.Incompatible](err); ok {
-		return observe.Evidence{Incompatibility: incompatible.Words}
+		return observe.Evidence{Incompatibility: incompatible.Words, IncompatibleComponent: string(incompatible.Component)}
 	}
 	return observe.Evidence{Fault: err.Error()}
 }

@@ -37,6 +37,9 @@ func (p *player) beforeChange(ctx context.Context, ref kube.Ref, scalable bool) 
 			return err
 		}
 	}
+	if err := p.awaitLull(ctx, ref); err != nil {
+		return err
+	}
 	p.webhooksBehind = true
 	p.lastMark = p.monitor.Reconciles(p.subject).Started
 	if scalable {
@@ -56,9 +59,11 @@ func (p *player) afterChange(ctx context.Context) error {
 			return err
 		}
 		delete(p.due, ref)
-		if _, err := p.settle(ctx, ref, mark, true); err != nil {
+		result, err := p.settle(ctx, ref, mark, true)
+		if err != nil {
 			return err
 		}
+		p.failure[ref] = result.failure
 	}
 	return nil
 }
@@ -80,6 +85,7 @@ func (p *player) delete(ctx context.Context, reference scenarios.Reference) erro
 		err = p.afterChange(ctx)
 	}
 	p.present = slices.DeleteFunc(p.present, func(other kube.Ref) bool { return other == ref })
+	delete(p.failure, ref)
 	if err != nil || before == nil || ref.Kind != "ScaledObject" {
 		return err
 	}
