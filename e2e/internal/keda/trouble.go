@@ -10,6 +10,8 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 )
 
+const recoveryTries = 3
+
 // Incompatible is a component's own statement that it cannot work on this cluster.
 type Incompatible struct {
 	Component artifact.Component
@@ -94,7 +96,34 @@ func (m *Monitor) RestartOperator(ctx context.Context) error {
 
 // Recover restarts what has crashed, once the objects that caused it are gone, and gates again.
 // A live operator is restarted too if it might still hold those objects.
-func (m *Monitor) Recover(ctx context.Context, restartOperator bool) error {
+func (m *Monitor) Recover(ctx context.Context, restartOperator bool) (err error) {
+	// A reconcile that was under way when its object went can crash KEDA once more.
+	for range recoveryTries {
+		if err = m.restartAndGate(ctx, restartOperator); err == nil {
+			err = m.awaitCalm(ctx)
+		}
+		if !errors.As(err, new(Crash)) {
+			break
+		}
+	}
+	return err
+}
+
+// awaitCalm lets the operator finish what it had begun, so that no later object gets the blame.
+func (m *Monitor) awaitCalm(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, gateTimeout)
+	defer cancel()
+	guarded, release := m.Guard(ctx)
+	defer release()
+	select {
+	case <-m.OperatorCaughtUp(true):
+		return m.Trouble(ctx)
+	case <-guarded.Done():
+		return context.Cause(guarded)
+	}
+}
+
+func (m *Monitor) restartAndGate(ctx context.Context, restartOperator bool) error {
 	_ = m.checkHealth(ctx)
 	m.state.Lock()
 	ended := slices.Clone(m.ended)
