@@ -13,8 +13,8 @@ const (
 )
 
 // Gate returns once KEDA works: a canary gets its HPA, an invalid one is denied, and the adapter
-// serves a metric. It ends early with Incompatible or a Fault, and with a Crash unless settling:
-// pods restart while their certificates appear.
+// serves a metric. It ends early with Incompatible, a Fault or a Crash. While settling, no exit of
+// KEDA's counts: pods end, with any status, until their certificates appear.
 func (m *Monitor) Gate(ctx context.Context, settling bool) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, gateTimeout, fmt.Errorf("gave up after %s", gateTimeout))
 	defer cancel()
@@ -49,11 +49,13 @@ func (m *Monitor) Gate(ctx context.Context, settling bool) error {
 
 func (m *Monitor) gateTrouble(settling bool) error {
 	trouble := m.knownTrouble()
+	m.state.Lock()
+	defer m.state.Unlock()
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	switch {
-	case errors.As(trouble, new(Fault)):
-		return trouble
+	case m.fault != nil:
+		return m.fault
 	case m.incompatibility != nil:
 		return *m.incompatibility
 	case settling:

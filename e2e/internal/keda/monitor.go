@@ -38,7 +38,8 @@ type Monitor struct {
 
 	state sync.Mutex
 	tick  chan struct{}
-	fault error
+	// fault is a death in the control plane, and killed one of KEDA's that KEDA did not cause.
+	fault, killed error
 	// ended lists the components that have exited and not been restarted.
 	ended []artifact.Component
 

@@ -39,8 +39,8 @@ func (m *Monitor) checkHealth(ctx context.Context) error {
 		exit := exits[m.exitsSeen]
 		m.ended = append(m.ended, exit.Component)
 		m.crashes = append(m.crashes, Crash{Component: exit.Component, Exit: exit.Status, Words: cmp.Or(m.lastErrors[exit.Component], exit.Status)})
-		if exit.Killed && fault == nil {
-			fault = fmt.Errorf("KEDA's %s was killed from outside (%s); the machine may be short of memory", exit.Component, exit.Status)
+		if exit.Killed && m.killed == nil {
+			m.killed = Fault{fmt.Errorf("KEDA's %s was stopped from outside (%s); the machine may be short of memory or processor time", exit.Component, exit.Status)}
 		}
 	}
 	if fault != nil && m.fault == nil && ctx.Err() == nil {
@@ -60,8 +60,8 @@ func (m *Monitor) knownTrouble() error {
 	defer m.state.Unlock()
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if m.fault != nil || len(m.crashes) == 0 {
-		return m.fault
+	if fault := cmp.Or(m.fault, m.killed); fault != nil || len(m.crashes) == 0 {
+		return fault
 	}
 	if exit := slices.IndexFunc(m.crashes, func(c Crash) bool { return c.Exit != "" }); exit >= 0 {
 		return m.crashes[exit]
@@ -145,5 +145,5 @@ func (m *Monitor) forgiveCrashes(ctx context.Context) {
 	defer m.state.Unlock()
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	m.ended, m.crashes = nil, nil
+	m.ended, m.crashes, m.killed = nil, nil, nil
 }
