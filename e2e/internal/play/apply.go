@@ -160,8 +160,8 @@ func (p *player) createOrUpdate(ctx context.Context, object *kube.Object, dryRun
 		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || existing != nil && apierrors.IsNotFound(err) && !isDenial(err) || p.isStaleDenial(err) {
 			return false, nil
 		}
-		if err == nil && !dryRun {
-			p.due[kube.RefOf(object)] = existing == nil || existing.GetGeneration() != stored.GetGeneration()
+		if followed := p.followed[kube.RefOf(object)]; followed != nil && err == nil && !dryRun {
+			followed.due = existing == nil || existing.GetGeneration() != stored.GetGeneration()
 		}
 		return true, err
 	})

@@ -40,14 +40,10 @@ type player struct {
 
 	// present is what the steps have stored and not deleted.
 	present []kube.Ref
-	// marks holds, for each ScaledObject and ScaledJob, the number of its last reconcile before
-	// it was last changed; lastMark is the subject's, before any object was.
-	marks    map[kube.Ref]int
+	// followed holds each ScaledObject and ScaledJob that a step has touched.
+	followed map[kube.Ref]*progress
+	// lastMark is the number of the subject's last reconcile before any object was last changed.
 	lastMark int
-	// due holds those that the operator must reconcile again, as their spec or the operator is new.
-	due map[kube.Ref]bool
-	// failure holds the lasting error, if any, that each had after the last step.
-	failure map[kube.Ref]string
 	// webhooksBehind is set while the webhook may not have seen what the steps did.
 	webhooksBehind bool
 	failedOpen     int
@@ -55,8 +51,18 @@ type player struct {
 	recovered *keda.Crash
 }
 
+// progress is how far the operator has come with one object.
+type progress struct {
+	// mark is the number of its last reconcile before it was last changed.
+	mark int
+	// due is set if the operator must reconcile it again, as its spec or the operator is new.
+	due bool
+	// failure is the lasting error, if any, that it had after the last step.
+	failure string
+}
+
 func newPlayer(stage *Stage, part *Part, act Act) *player {
-	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), marks: map[kube.Ref]int{}, due: map[kube.Ref]bool{}, failure: map[kube.Ref]string{}}
+	p := &player{Stage: stage, part: part, act: act, namespace: part.namespace(), followed: map[kube.Ref]*progress{}}
 	if part.now.IsZero() {
 		part.now = time.Now()
 	}

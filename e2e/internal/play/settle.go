@@ -16,8 +16,10 @@ const (
 	lastingStreak  = 3
 	lastingSpan    = 500 * time.Millisecond
 	staleCacheSpan = 10 * time.Second
-	// After lullStreak failures the operator waits 2.5 s before it tries again.
-	lullStreak = 10
+	// After lullStreak failures the operator waits 2.5 s before it tries again. After quietLullStreak
+	// it waits 0.6 s, which is time enough where nothing else is going on.
+	lullStreak      = 10
+	quietLullStreak = 8
 	// runawayWrites to an HPA, after a single stimulus, are a loop that feeds itself.
 	runawayWrites = 30
 	// restlessRounds ends the wait for calm on an object that the HPA controller keeps stirring.
@@ -79,12 +81,16 @@ func (p *player) settle(ctx context.Context, ref kube.Ref, mark int, specs bool)
 // A retry that is under way can pick up half of the change: in KEDA 2.14 to 2.16 it then rebuilds
 // the scaler of an object that is being deleted, which hides the stale-scaler bug.
 func (p *player) awaitLull(ctx context.Context, ref kube.Ref) error {
-	if failure := p.failure[ref]; failure == "" || outside.Unreachable(failure) {
+	if object := p.followed[ref]; object == nil || object.failure == "" || outside.Unreachable(object.failure) {
 		return nil
+	}
+	streak := lullStreak
+	if p.part.Scenario.RunsAlone() {
+		streak = quietLullStreak
 	}
 	return p.monitor.Await(ctx, func() bool {
 		now := p.monitor.Reconciles(ref)
-		return now.Streak >= lullStreak && now.LastFailed == now.Started
+		return now.Streak >= streak && now.LastFailed == now.Started
 	})
 }
 

@@ -43,7 +43,8 @@ func (p *player) beforeChange(ctx context.Context, ref kube.Ref, scalable bool) 
 	p.webhooksBehind = true
 	p.lastMark = p.monitor.Reconciles(p.subject).Started
 	if scalable {
-		p.marks[ref] = p.monitor.Reconciles(ref).Started
+		p.followed[ref] = cmp.Or(p.followed[ref], new(progress))
+		p.followed[ref].mark = p.monitor.Reconciles(ref).Started
 	}
 	return nil
 }
@@ -51,19 +52,19 @@ func (p *player) beforeChange(ctx context.Context, ref kube.Ref, scalable bool) 
 // afterChange waits for the operator's reaction, of which there is none before the first ScaledObject.
 func (p *player) afterChange(ctx context.Context) error {
 	for _, ref := range p.present {
-		mark, scalable := p.marks[ref]
-		if !scalable {
+		object := p.followed[ref]
+		if object == nil {
 			continue
 		}
-		if err := p.monitor.Await(ctx, func() bool { return !p.due[ref] || p.monitor.Reconciles(ref).Started > mark }); err != nil {
+		if err := p.monitor.Await(ctx, func() bool { return !object.due || p.monitor.Reconciles(ref).Started > object.mark }); err != nil {
 			return err
 		}
-		delete(p.due, ref)
-		result, err := p.settle(ctx, ref, mark, true)
+		object.due = false
+		result, err := p.settle(ctx, ref, object.mark, true)
 		if err != nil {
 			return err
 		}
-		p.failure[ref] = result.failure
+		object.failure = result.failure
 	}
 	return nil
 }
@@ -85,7 +86,7 @@ func (p *player) delete(ctx context.Context, reference scenarios.Reference) erro
 		err = p.afterChange(ctx)
 	}
 	p.present = slices.DeleteFunc(p.present, func(other kube.Ref) bool { return other == ref })
-	delete(p.failure, ref)
+	delete(p.followed, ref)
 	if err != nil || before == nil || ref.Kind != "ScaledObject" {
 		return err
 	}
@@ -100,8 +101,8 @@ func (p *player) delete(ctx context.Context, reference scenarios.Reference) erro
 }
 
 func (p *player) restart(ctx context.Context) error {
-	for ref := range p.marks {
-		p.marks[ref], p.due[ref] = p.monitor.Reconciles(ref).Started, true
+	for ref, object := range p.followed {
+		object.mark, object.due = p.monitor.Reconciles(ref).Started, true
 	}
 	if err := p.monitor.RestartOperator(ctx); err != nil {
 		return err
