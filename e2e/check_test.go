@@ -3,7 +3,6 @@
 package e2e_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net"
@@ -30,20 +29,14 @@ type checkRun struct {
 
 func runOnCheckPair(t *testing.T, stdin string, args ...string) checkRun {
 	t.Helper()
-	run := checkRun{out: t.TempDir(), cells: map[string]matrix.Cell{}}
+	run := checkRun{out: t.TempDir()}
 	command := kedaCompat(t, append(args, "--k8s", "1.25", "--keda", "2.12.1", "--backend", "process", "--source", "packages", "--out", run.out)...)
 	command.Stdin = strings.NewReader(stdin)
 	output, err := command.CombinedOutput()
 	require.NotNil(t, command.ProcessState, err)
 	run.status, run.output = command.ProcessState.ExitCode(), string(output)
-
-	text, err := os.ReadFile(filepath.Join(run.out, "results.json"))
-	require.NoError(t, err, run.output)
-	var results matrix.Results
-	require.NoError(t, json.Unmarshal(text, &results))
-	for _, cell := range results.Cells {
-		run.cells[cell.Scenario] = cell
-	}
+	require.FileExists(t, filepath.Join(run.out, "results.json"), run.output)
+	run.cells = cellsByScenario(t, run.out)
 	return run
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 func TestMain(m *testing.M) {
@@ -26,4 +27,15 @@ func kedaCompat(t testing.TB, args ...string) *exec.Cmd {
 	output, err := exec.Command("go", "build", "-o", binary, "../cmd/keda-compat").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return exec.Command(binary, args...)
+}
+
+func cellsByScenario(t *testing.T, out string) map[string]matrix.Cell {
+	t.Helper()
+	results, err := matrix.ReadResults(filepath.Join(out, "results.json"))
+	require.NoError(t, err)
+	cells := map[string]matrix.Cell{}
+	for _, cell := range results.Cells {
+		cells[cell.Scenario] = cell
+	}
+	return cells
 }

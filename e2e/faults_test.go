@@ -46,15 +46,7 @@ func (r *liveRun) wait() int {
 	return r.cmd.ProcessState.ExitCode()
 }
 
-func (r *liveRun) cells() map[string]matrix.Cell {
-	results, err := matrix.ReadResults(filepath.Join(r.out, "results.json"))
-	require.NoError(r, err, r.stderr.String())
-	cells := map[string]matrix.Cell{}
-	for _, cell := range results.Cells {
-		cells[cell.Scenario] = cell
-	}
-	return cells
-}
+func (r *liveRun) cells() map[string]matrix.Cell { return cellsByScenario(r.T, r.out) }
 
 // awaitStuck returns the run's processes once the scenario "stuck" is under way.
 func (r *liveRun) awaitStuck() []int {

@@ -97,17 +97,6 @@ func TestReleaseSource(t *testing.T) {
 	})
 }
 
-func cellsByScenario(t *testing.T, out string) map[string]matrix.Cell {
-	t.Helper()
-	results, err := matrix.ReadResults(filepath.Join(out, "results.json"))
-	require.NoError(t, err)
-	cells := map[string]matrix.Cell{}
-	for _, cell := range results.Cells {
-		cells[cell.Scenario] = cell
-	}
-	return cells
-}
-
 // matrixWithEtcd writes the built-in matrix with another etcd for the release source.
 func matrixWithEtcd(t *testing.T, version matrix.Version) string {
 	t.Helper()

@@ -2,7 +2,11 @@
 // that the upgrade brings from those that were there before.
 package rehearsal
 
-import "github.com/keda-compat/keda-compat/matrix"
+import (
+	"slices"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
 
 // Rehearsal is a finished upgrade. Its first step is the start.
 type Rehearsal struct {
@@ -36,14 +40,15 @@ func isSound(cell matrix.Cell) bool {
 }
 
 func isUnknown(cell matrix.Cell) bool {
-	return cell.Outcome == matrix.Inconclusive || cell.Outcome == matrix.NotRun
+	return !slices.Contains(matrix.Findings(), cell.Outcome)
 }
 
-func isBroken(cell matrix.Cell) bool { return !isSound(cell) && !isUnknown(cell) }
+// IsBroken reports a finding that no user wants for an object of theirs.
+func IsBroken(cell matrix.Cell) bool { return !isSound(cell) && !isUnknown(cell) }
 
 // Worse is the cell that stands for the step in results.json.
 func (s Standing) Worse() matrix.Cell {
-	if isBroken(s.Works) || isSound(s.Applied) {
+	if IsBroken(s.Works) || isSound(s.Applied) {
 		return s.Works
 	}
 	return s.Applied
@@ -69,7 +74,7 @@ func (o Object) problems() []problem {
 			if onApply {
 				cell = standing.Applied
 			}
-			broken := isBroken(cell) && (!onApply || cell.Outcome != standing.Works.Outcome)
+			broken := IsBroken(cell) && (!onApply || cell.Outcome != standing.Works.Outcome)
 			if isUnknown(cell) || open >= 0 && cell.Outcome == found[open].cell.Outcome {
 				continue
 			}

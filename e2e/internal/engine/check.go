@@ -12,6 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/process"
 	"github.com/keda-compat/keda-compat/e2e/internal/manifest"
 	"github.com/keda-compat/keda-compat/e2e/internal/observe"
+	"github.com/keda-compat/keda-compat/internal/rehearsal"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -158,7 +159,7 @@ func (e *Engine) saveScenarios(list *Checklist, cells []matrix.Cell) error {
 	}
 	findings := map[string][]matrix.Cell{}
 	for _, cell := range cells {
-		if isProblem(cell.Outcome) && cell.Outcome != matrix.Incompatible {
+		if rehearsal.IsBroken(cell) && cell.Outcome != matrix.Incompatible {
 			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
 		}
 	}
@@ -175,9 +176,4 @@ func (e *Engine) saveScenarios(list *Checklist, cells []matrix.Cell) error {
 		}
 	}
 	return nil
-}
-
-// isProblem reports a finding that no user wants for an object of theirs.
-func isProblem(outcome matrix.Outcome) bool {
-	return isFinding(outcome) && outcome != matrix.Created && outcome != matrix.NoHPA
 }
