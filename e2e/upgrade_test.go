@@ -31,10 +31,18 @@ spec:
   triggers:
     - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
     - {type: memory, metricType: Utilization, metadata: {value: "70"}}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: serverless, namespace: shop}
+spec:
+  scaleTargetRef: {name: consumer}
+  triggers: [{type: redis, metadata: {address: "redis.example:6379", listName: jobs}}]
 `)
-	output, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	assert.Regexp(t, `step 1 +Kubernetes 1\.25\.\d+ +KEDA 2\.12\.1 +of 2: 1 work, 2 can be applied`, string(output))
+	output, _ := cmd.CombinedOutput()
+	require.Equal(t, 3, cmd.ProcessState.ExitCode(), "%s", output)
+	assert.Regexp(t, `step 1 +Kubernetes 1\.25\.\d+ +KEDA 2\.12\.1 +of 3: 1 work, 3 can be applied`, string(output))
 	assert.Regexp(t, `exist at the start\n  shop/looping .* loop\n(.*\n)*    fix: `, string(output))
+	assert.Regexp(t, `Inconclusive\n  shop/serverless `, string(output))
 	assert.Regexp(t, `Fine: .*\n  shop/sound `, string(output))
 }

@@ -91,7 +91,7 @@ func (r *Rehearsal) printStep(p *page, number int, step Step) {
 		if isSound(standing.Works) {
 			working++
 		}
-		if isSound(standing.Applied) || standing.Applied.Outcome == matrix.Error || standing.Applied.Outcome == matrix.Loop {
+		if standing.Admitted {
 			applicable++
 		}
 	}

@@ -33,6 +33,8 @@ type Object struct {
 // about sending it again.
 type Standing struct {
 	Works, Applied matrix.Cell
+	// Admitted is set if the cluster took the object when it was sent, whatever became of it.
+	Admitted bool
 }
 
 func isSound(cell matrix.Cell) bool {

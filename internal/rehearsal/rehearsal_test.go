@@ -19,7 +19,7 @@ func story(steps string) *Rehearsal {
 			return matrix.Cell{Outcome: matrix.Outcome(outcome), Message: "words"}
 		}
 		r.Steps = append(r.Steps, Step{Kubernetes: "1.30.3", KEDA: "2.16.1"})
-		r.Objects[0].Standings = append(r.Objects[0].Standings, Standing{cell(works), cell(applied)})
+		r.Objects[0].Standings = append(r.Objects[0].Standings, Standing{Works: cell(works), Applied: cell(applied)})
 	}
 	return r
 }

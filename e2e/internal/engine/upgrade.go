@@ -8,6 +8,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/keda"
+	"github.com/keda-compat/keda-compat/e2e/internal/observe"
 	"github.com/keda-compat/keda-compat/e2e/internal/play"
 	"github.com/keda-compat/keda-compat/internal/rehearsal"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -123,7 +124,7 @@ func (e *Engine) rehearseOnce(ctx context.Context, steps []matrix.Pair, trials [
 			applied = works
 		}
 		for i := range objects {
-			objects[i].Standings = append(objects[i].Standings, rehearsal.Standing{Works: works[i], Applied: applied[i]})
+			objects[i].Standings = append(objects[i].Standings, rehearsal.Standing{Works: works[i], Applied: applied[i], Admitted: observe.WasAdmitted(applied[i])})
 		}
 	}
 	return objects, crashed

@@ -138,3 +138,8 @@ func warnings(e Evidence, outcome matrix.Outcome) []matrix.Quote {
 func LacksOnlyOutside(cell matrix.Cell) bool {
 	return cell.Outcome == matrix.Inconclusive && strings.HasPrefix(cell.Message, admitted)
 }
+
+// WasAdmitted reports whether a cell shows that the API server and the webhook took the object.
+func WasAdmitted(cell matrix.Cell) bool {
+	return LacksOnlyOutside(cell) || slices.Contains([]matrix.Outcome{matrix.Error, matrix.Loop, matrix.Wrong, matrix.NoHPA, matrix.Created}, cell.Outcome)
+}
