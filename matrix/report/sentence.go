@@ -32,7 +32,7 @@ func (x *index) sentence(name string) string {
 	var clauses []string
 	for _, outcome := range matrix.Findings() {
 		if counts[outcome] > 0 && outcome != usual {
-			clauses = append(clauses, verb(outcome)+" "+x.where(known, outcome, counts[outcome]))
+			clauses = append(clauses, x.verb(name, outcome)+" "+x.where(known, outcome, counts[outcome]))
 		}
 	}
 	if disputed > 0 {
@@ -40,11 +40,11 @@ func (x *index) sentence(name string) string {
 	}
 	switch n := counts[usual]; {
 	case n > 0 && len(clauses) > 0:
-		clauses = append(clauses, fmt.Sprintf("%s on %s", verb(usual), plural(n, "other pair")))
+		clauses = append(clauses, fmt.Sprintf("%s on %s", x.verb(name, usual), plural(n, "other pair")))
 	case n > 1:
-		clauses = append(clauses, fmt.Sprintf("%s on all %d compatible pairs that gave an answer", verb(usual), n))
+		clauses = append(clauses, fmt.Sprintf("%s on all %d compatible pairs that gave an answer", x.verb(name, usual), n))
 	case n == 1:
-		clauses = append(clauses, verb(usual)+" "+x.where(known, usual, n))
+		clauses = append(clauses, x.verb(name, usual)+" "+x.where(known, usual, n))
 	case len(clauses) == 0 && incompatiblePairs > 0:
 		return "No compatible pair gave an answer."
 	case len(clauses) == 0:
@@ -79,7 +79,12 @@ func (x *index) usualOutcome(name string, counts map[matrix.Outcome]int) matrix.
 	return ""
 }
 
-func verb(outcome matrix.Outcome) string {
+func (x *index) verb(name string, outcome matrix.Outcome) string {
+	// An HPA can itself be the fault, as for a paused object, and "works" would then mislead.
+	unwantedHPA := func(cell *matrix.Cell) bool { return cell.Outcome == matrix.Created && stateOf(cell) != ok }
+	if outcome == matrix.Created && slices.ContainsFunc(x.byName[name], unwantedHPA) {
+		return "gets an HPA"
+	}
 	return map[matrix.Outcome]string{
 		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails to reconcile",
 		matrix.Loop: "loops", matrix.Wrong: "does the wrong thing", matrix.Deleted: "is deleted cleanly",

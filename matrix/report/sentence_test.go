@@ -33,6 +33,17 @@ func TestSentencesOfTheWholeMatrix(t *testing.T) {
 	}
 }
 
+func TestAnUnwantedHPAIsNotCalledWorking(t *testing.T) {
+	for _, verdict := range []matrix.Verdict{matrix.VerdictKnownIssue, matrix.VerdictUnexpected} {
+		results := &matrix.Results{Cells: []matrix.Cell{
+			cellOf("paused", "1.25.3", "2.10.1", matrix.Created, verdict, ""),
+			cellOf("paused", "1.25.3", "2.11.2", matrix.NoHPA, matrix.VerdictOK, ""),
+		}}
+		assert.Equal(t, "Gets an HPA on Kubernetes 1.25 with KEDA 2.10; gets no HPA on 1 other pair.",
+			sentenceOf(t, render(t, "markdown", results), "paused"))
+	}
+}
+
 // randomRun is the made-up matrix with holes, unanswered cells, odd outcomes and second backends.
 func randomRun(random *rand.Rand) *matrix.Results {
 	kubernetes, keda := allVersions()
@@ -79,7 +90,7 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 	verbs := map[string]matrix.Outcome{
 		"crashes keda": matrix.Crash, "is rejected": matrix.Rejected, "fails to reconcile": matrix.Error, "loops": matrix.Loop,
 		"does the wrong thing": matrix.Wrong, "is deleted cleanly": matrix.Deleted, "gets no hpa": matrix.NoHPA, "works": matrix.Created,
-		"has differing outcomes": mixed,
+		"gets an hpa": matrix.Created, "has differing outcomes": mixed,
 	}
 	place := regexp.MustCompile(`kubernetes (.+?) with keda (.+?)(?:, and on|$)`)
 	count := regexp.MustCompile(`^(all )?(\d+) (?:other |compatible )?pair`)
