@@ -248,6 +248,19 @@ func TestPage(t *testing.T) {
 		p.photograph("check")
 	})
 
+	t.Run("a tolerated cell is no answer", func(t *testing.T) {
+		p := openReport(t, browser, toleratedCheck("1.26.15", "1.27.16"))
+		for _, view := range []string{"", "k8s=1.26&keda=2.12.1", "scenario=queue", "k8s=1.26&keda=2.12.1&scenario=queue"} {
+			p.visit(view)
+			assert.Contains(t, p.text(), "? inconclusive", view)
+			assert.NotRegexp(t, claimsAnAnswer, p.eval(`document.querySelector("main").innerHTML`), view)
+		}
+	})
+
+	t.Run("a check says which objects lack an answer", func(t *testing.T) {
+		assert.Contains(t, openReport(t, browser, twoAnswersAnd("check", neighbour())).text(), "Works on 2 pairs; 1 pair gave no answer.")
+	})
+
 	t.Run("hostile text stays text", func(t *testing.T) {
 		p := openReport(t, browser, hostileRun("", 1))
 		name := url.QueryEscape(plaintext.Line(hostile))

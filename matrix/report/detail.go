@@ -179,7 +179,16 @@ func judged(cell *matrix.Cell) string {
 	if cell.Verdict == matrix.VerdictInconclusive {
 		return headline(cell)
 	}
-	return fmt.Sprintf("%s (%s)", headline(cell), cell.Verdict)
+	return fmt.Sprintf("%s (%s)", headline(cell), verdict(cell))
+}
+
+// verdict is how a cell's verdict reads. Where a check lets a cell pass without an answer, nothing
+// is known about it, so "known-issue" would mislead.
+func verdict(cell *matrix.Cell) string {
+	if cell.Verdict == matrix.VerdictKnownIssue && !isAnswer(cell) {
+		return "tolerated"
+	}
+	return string(cell.Verdict)
 }
 
 func joinNames[T ~string](names []T) string {

@@ -29,7 +29,7 @@ func gather(cells []*matrix.Cell, details func(*matrix.Cell) []detail) []finding
 
 // blocked reports whether a run was wholly incompatible, could not run, or was spoilt by one fault.
 func (r run) blocked() bool {
-	cells := r.asked()
+	cells := withoutExcluded(r.cells)
 	if len(distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })) != 1 {
 		return false
 	}
@@ -41,17 +41,12 @@ func (r run) blocked() bool {
 	return cells[0].Outcome == matrix.Incompatible || cells[0].Outcome == matrix.NotRun
 }
 
-// asked leaves out the scenarios that exclude the pair.
-func (r run) asked() []*matrix.Cell {
-	return slices.DeleteFunc(slices.Clone(r.cells), func(cell *matrix.Cell) bool { return stateOf(cell) == excluded })
-}
-
 // obstacles says what blocked runs; the cells of the other runs are the rest.
 func (x *index) obstacles(runs ...run) (obstacles []finding, rest []*matrix.Cell) {
 	var blocked []*matrix.Cell
 	for _, r := range runs {
 		if r.blocked() {
-			blocked = append(blocked, r.asked()...)
+			blocked = append(blocked, withoutExcluded(r.cells)...)
 		} else {
 			rest = append(rest, r.cells...)
 		}
@@ -110,20 +105,6 @@ func (x *index) attention() (obstacles, cells []finding) {
 		})...)
 	}
 	return obstacles, cells
-}
-
-// gaps names the pairs that lack a scenario which other pairs have, or is empty.
-func (x *index) gaps() string {
-	var cells []*matrix.Cell
-	for at, present := range x.bySquare {
-		if slices.ContainsFunc(x.names, func(name string) bool { return len(x.bySlot[slot{name, at}]) == 0 }) {
-			cells = append(cells, &matrix.Cell{Kubernetes: present[0].Kubernetes, KEDA: at.keda})
-		}
-	}
-	if cells == nil {
-		return ""
-	}
-	return "some scenarios are missing on " + x.pairs(cells)
 }
 
 // pairs names where cells ran, as in "1.23–1.26/2.12.1". A cell that shares its slot is named in full.

@@ -141,7 +141,7 @@ func (x *index) provenance() string {
 		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Source })))
 }
 
-// summary counts the cells in each state.
+// summary counts the cells in each state, and those that a pair lacks.
 func (x *index) summary() string {
 	if len(x.cells) == 0 {
 		return "These results hold no cells."
@@ -152,6 +152,9 @@ func (x *index) summary() string {
 		if counts[s] > 0 {
 			parts = append(parts, s.count(counts[s]))
 		}
+	}
+	if n := len(x.allMissing()); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d missing", n))
 	}
 	subjects := map[[2]string]bool{}
 	for _, cell := range x.cells {

@@ -64,7 +64,7 @@ func writeJUnit(w io.Writer, x *index) error {
 		if !first.Time.IsZero() {
 			suite.Timestamp = first.Time.UTC().Format("2006-01-02T15:04:05")
 		}
-		for _, cell := range r.cells {
+		for _, cell := range slices.Concat(r.cells, x.missing(r)) {
 			test := x.junitCase(cell)
 			suite.Cases = append(suite.Cases, test)
 			suite.count(test)
@@ -84,7 +84,7 @@ func writeJUnit(w io.Writer, x *index) error {
 func (x *index) junitCase(cell *matrix.Cell) junitCase {
 	var text strings.Builder
 	for _, d := range slices.Concat(
-		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: string(cell.Verdict)}, detail{Label: "origin", Text: cell.Origin}),
+		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: verdict(cell)}, detail{Label: "origin", Text: cell.Origin}),
 		x.details(cell), supplied(cell), logs(cell), []detail{x.reproduce(cell)},
 	) {
 		text.WriteString(plaintext.Block(d.Label + ": " + d.Text + "\n"))

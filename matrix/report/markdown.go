@@ -93,13 +93,19 @@ func (x *index) markdownAttention() []part {
 	for _, f := range obstacles {
 		parts = append(parts, part{text: x.markdownFinding("", f, logs(f.cells...)...)})
 	}
-	if gaps := x.gaps(); gaps != "" {
-		parts = append(parts, part{text: inconclusive.symbol() + " " + inline(gaps) + "\n"})
-	}
+	parts = append(parts, x.markdownGaps()...)
 	if parts == nil {
 		return nil
 	}
 	return append([]part{{text: "## Needs attention\n"}}, parts...)
+}
+
+func (x *index) markdownGaps() []part {
+	gaps := x.gaps()
+	if gaps == "" {
+		return nil
+	}
+	return []part{{text: inconclusive.symbol() + " " + inline(gaps) + "\n"}}
 }
 
 var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
@@ -177,8 +183,9 @@ func (x *index) markdownObjects() []part {
 	for _, f := range obstacles {
 		parts = append(parts, part{text: x.markdownFinding("", f)})
 	}
+	parts = append(parts, x.markdownGaps()...)
 	for _, object := range objects(cells) {
-		text := fmt.Sprintf("### %s %s\n%s", worst(object).symbol(), inline(object[0].Scenario),
+		text := fmt.Sprintf("### %s %s\n%s", x.objectState(object).symbol(), inline(object[0].Scenario),
 			markdownDetails(append(withText(detail{Label: "origin", Text: object[0].Origin}), supplied(object...)...)))
 		for _, f := range gather(object, x.details) {
 			text += "\n" + x.markdownFinding("", f)

@@ -11,18 +11,15 @@ import (
 // maxBlocks is how many version ranges one outcome may list before a count reads better.
 const maxBlocks = 3
 
-// answers is what each square says about one scenario. A square that did not run, was
-// inconclusive or holds cells that disagree has no entry, and so no sentence can cover it.
-type answers map[square]matrix.Outcome
-
 // block is every pair of some Kubernetes minors with some KEDA versions.
 type block struct{ minors, releases []matrix.Version }
 
-// sentence says where a scenario has which outcome. The expected outcome comes last, as a count.
+// sentence says where a scenario has which outcome. The expected outcome follows the others as a
+// count, and the pairs that gave no answer come last.
 func (x *index) sentence(name string) string {
-	known, disputed := x.answersFor(name)
+	t := x.tally(name)
 	counts := map[matrix.Outcome]int{}
-	for _, outcome := range known {
+	for _, outcome := range t.known {
 		counts[outcome]++
 	}
 	incompatiblePairs := counts[matrix.Incompatible]
@@ -32,41 +29,40 @@ func (x *index) sentence(name string) string {
 	var clauses []string
 	for _, outcome := range matrix.Findings() {
 		if counts[outcome] > 0 && outcome != usual {
-			clauses = append(clauses, x.verb(name, outcome)+" "+x.where(known, outcome, counts[outcome]))
+			clauses = append(clauses, x.verb(name, outcome)+" "+x.where(t.known, outcome, counts[outcome]))
 		}
 	}
-	if disputed > 0 {
-		clauses = append(clauses, "has differing outcomes on "+plural(disputed, "pair"))
+	if t.disputed > 0 {
+		clauses = append(clauses, "has differing outcomes on "+plural(t.disputed, "pair"))
 	}
 	switch n := counts[usual]; {
 	case n > 0 && len(clauses) > 0:
 		clauses = append(clauses, fmt.Sprintf("%s on %s", x.verb(name, usual), plural(n, "other pair")))
 	case n > 1:
-		clauses = append(clauses, fmt.Sprintf("%s on all %d compatible pairs that gave an answer", x.verb(name, usual), n))
+		clauses = append(clauses, x.verb(name, usual)+" on "+t.allThatAnswered(n))
 	case n == 1:
-		clauses = append(clauses, x.verb(name, usual)+" "+x.where(known, usual, n))
+		clauses = append(clauses, x.verb(name, usual)+" "+x.where(t.known, usual, n))
 	case len(clauses) == 0 && incompatiblePairs > 0:
 		return "No compatible pair gave an answer."
 	case len(clauses) == 0:
 		return "No pair gave an answer."
 	}
+	if t.unanswered > 0 {
+		clauses = append(clauses, plural(t.unanswered, "pair")+" gave no answer")
+	}
 	text := strings.Join(clauses, "; ")
 	return strings.ToUpper(text[:1]) + text[1:] + "."
 }
 
-func (x *index) answersFor(name string) (known answers, disputed int) {
-	known = answers{}
-	for at := range x.bySquare {
-		cells := x.bySlot[slot{name, at}]
-		outcomes := distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })
-		switch {
-		case len(outcomes) > 1:
-			disputed++
-		case len(outcomes) == 1 && slices.Contains(matrix.Findings(), cells[0].Outcome):
-			known[at] = cells[0].Outcome
-		}
+// allThatAnswered words n pairs with one outcome. It says "all" only if no other owes an answer.
+func (t tally) allThatAnswered(n int) string {
+	switch {
+	case t.unanswered > 0:
+		return plural(n, "pair")
+	case t.excluded > 0:
+		return fmt.Sprintf("all %d compatible pairs that it applies to", n)
 	}
-	return known, disputed
+	return fmt.Sprintf("all %d compatible pairs", n)
 }
 
 // usualOutcome is the only outcome or else the one that is as expected, if any is.
@@ -86,7 +82,7 @@ func (x *index) verb(name string, outcome matrix.Outcome) string {
 		return "gets an HPA"
 	}
 	return map[matrix.Outcome]string{
-		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails to reconcile",
+		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails in the operator",
 		matrix.Loop: "loops", matrix.Wrong: "does the wrong thing", matrix.Deleted: "is deleted cleanly",
 		matrix.NoHPA: "gets no HPA", matrix.Created: "works",
 	}[outcome]

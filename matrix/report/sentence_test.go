@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,9 +26,9 @@ func TestSentencesOfTheWholeMatrix(t *testing.T) {
 	kubernetes, keda := allVersions()
 	markdown := render(t, "markdown", madeUpRun(kubernetes, keda, 1))
 	for scenario, want := range map[string]string{
-		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8–2.12 (incompatible pairs aside); works on 128 other pairs.",
-		"lowercase":         "Fails to reconcile on Kubernetes 1.20–1.34 with KEDA 2.4, 2.8–2.17 and 2.19–2.20 (incompatible pairs aside); works on 12 other pairs.",
-		"more-00":           "Works on all 156 compatible pairs that gave an answer.",
+		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8–2.12 (incompatible pairs aside); works on 128 other pairs; 15 pairs gave no answer.",
+		"lowercase":         "Fails in the operator on Kubernetes 1.20–1.34 with KEDA 2.4, 2.8–2.17 and 2.19–2.20 (incompatible pairs aside); works on 12 other pairs; 15 pairs gave no answer.",
+		"more-00":           "Works on 156 pairs; 15 pairs gave no answer.",
 	} {
 		assert.Equal(t, want, sentenceOf(t, markdown, scenario))
 	}
@@ -64,6 +65,7 @@ func randomRun(random *rand.Rand) *matrix.Results {
 					continue
 				}
 				cell.Backend, cell.Outcome = "kind", outcomes[random.IntN(len(outcomes))]
+				cell.Verdict = matrix.VerdictKnownIssue
 			}
 			results.Cells = append(results.Cells, cell)
 		}
@@ -86,9 +88,9 @@ func expand(t *testing.T, list string) (minors []string) {
 
 // The test reads each sentence as a person would, and looks up every pair that it speaks of.
 func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
-	const mixed = matrix.Outcome("mixed")
+	const mixed, silent = matrix.Outcome("mixed"), matrix.Outcome("silent")
 	verbs := map[string]matrix.Outcome{
-		"crashes keda": matrix.Crash, "is rejected": matrix.Rejected, "fails to reconcile": matrix.Error, "loops": matrix.Loop,
+		"crashes keda": matrix.Crash, "is rejected": matrix.Rejected, "fails in the operator": matrix.Error, "loops": matrix.Loop,
 		"does the wrong thing": matrix.Wrong, "is deleted cleanly": matrix.Deleted, "gets no hpa": matrix.NoHPA, "works": matrix.Created,
 		"gets an hpa": matrix.Created, "has differing outcomes": mixed,
 	}
@@ -102,6 +104,12 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 
 		seen, unmentioned := map[string]matrix.Outcome{}, map[matrix.Outcome]int{}
 		for _, cell := range results.Cells {
+			if cell.Outcome == matrix.NotRun && cell.Verdict == matrix.VerdictOK {
+				continue
+			}
+			if !slices.Contains(matrix.Findings(), cell.Outcome) {
+				cell.Outcome = silent
+			}
 			pair := string(cell.Kubernetes.Minor() + "/" + cell.KEDA.Minor())
 			if earlier, twice := seen[pair]; twice && earlier != cell.Outcome {
 				cell.Outcome = mixed
@@ -109,11 +117,11 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 			seen[pair] = cell.Outcome
 		}
 		for _, outcome := range seen {
-			if outcome != matrix.Incompatible && outcome != matrix.NotRun && outcome != matrix.Inconclusive && outcome != matrix.Flaky {
-				unmentioned[outcome]++
-			}
+			unmentioned[outcome]++
 		}
+		delete(unmentioned, matrix.Incompatible)
 		if strings.HasPrefix(sentence, "No ") {
+			delete(unmentioned, silent)
 			require.Empty(t, unmentioned, context)
 			continue
 		}
@@ -122,6 +130,9 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 		for _, clause := range clauses {
 			verb, where, _ := strings.Cut(clause, " on ")
 			outcome, claimed := verbs[verb], 0
+			if pairs, found := strings.CutSuffix(clause, " gave no answer"); found {
+				outcome, where = silent, pairs
+			}
 			if number := count.FindStringSubmatch(where); number != nil {
 				claimed, _ = strconv.Atoi(number[2])
 				require.True(t, number[1] == "" || len(clauses) == 1, context)

@@ -31,6 +31,10 @@ func table(x *index, colour bool) string {
 		t.grid()
 		t.needsAttention()
 	}
+	if gaps := x.gaps(); gaps != "" {
+		t.paragraph(span{text: gaps}, bullet(inconclusive))
+		t.line()
+	}
 	t.paragraph(span{x.summary(), bold})
 	t.paragraph(span{x.provenance(), faint})
 	return t.String()
@@ -57,7 +61,7 @@ func (t *tableWriter) run(r run) {
 	rows := [][]span{{{"SCENARIO", faint}, {"OUTCOME", faint}, {"VERDICT", faint}, {"WARNINGS", faint}}}
 	for _, cell := range cells {
 		rows = append(rows, []span{
-			{text: cell.Scenario}, {string(cell.Outcome), stateOf(cell).style()}, {text: string(cell.Verdict)}, {text: joinNames(cell.Warnings)},
+			{text: cell.Scenario}, {string(cell.Outcome), stateOf(cell).style()}, {text: verdict(cell)}, {text: joinNames(cell.Warnings)},
 		})
 	}
 	rows = columns(rows)
@@ -140,10 +144,6 @@ func (t *tableWriter) needsAttention() {
 	for _, obstacle := range obstacles {
 		t.obstacle(obstacle)
 	}
-	if gaps := t.gaps(); gaps != "" {
-		t.paragraph(span{text: gaps}, bullet(inconclusive))
-		t.line()
-	}
 }
 
 // check prints each object once, and under it each different thing that happened to it.
@@ -175,7 +175,7 @@ func (t *tableWriter) check() {
 
 // object prints an object's name, outcome and origin, on one line if they fit.
 func (t *tableWriter) object(cells []*matrix.Cell, outcome span) {
-	line := []span{bullet(worst(cells)), {cells[0].Scenario, bold}}
+	line := []span{bullet(t.objectState(cells)), {cells[0].Scenario, bold}}
 	used := line[0].width() + line[1].width()
 	for _, field := range []span{outcome, {cells[0].Origin, faint}} {
 		if field.text == "" {

@@ -116,8 +116,11 @@ function findingsOf(some, sayWhere, scenario) {
 function findingList(subjects, view) {
   const rows = subjects.map((subject) => [subject, within(cellsOf.get(subject), view)]).filter(([, some]) => some.length);
   rows.sort(([, a], [, b]) => rank(a) - rank(b));
+  // Over several pairs, an object's own cells do not show which pairs lack it. Its sentence does.
+  const severalPairs = unique(within(cells, view).map(({ setup }) => `${setup.minor} ${setup.release}`)).length > 1;
   return element("ul", { class: "list wide" }, rows.map(([subject, some]) =>
-    element("li", {}, subjectLabel(subject, view), element("div", {}, findingsOf(some, some.length > 1, subject.name)))));
+    element("li", {}, subjectLabel(subject, view), element("div", {},
+      severalPairs && element("p", {}, subject.sentence), findingsOf(some, severalPairs || some.length > 1, subject.name)))));
 }
 
 function pairView(view) {
