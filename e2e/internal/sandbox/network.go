@@ -55,8 +55,8 @@ func (s *supervisor) ServeFiles(dir string, port *int) error {
 	return nil
 }
 
-func (s *supervisor) Expose(doorAndPort [2]int, _ *struct{}) error {
-	listener, err := net.FileListener(os.NewFile(uintptr(connectionFile+1+doorAndPort[0]), "door"))
+func (s *supervisor) Expose(indexAndPort [2]int, _ *struct{}) error {
+	listener, err := net.FileListener(os.NewFile(uintptr(connectionFile+1+indexAndPort[0]), "listener"))
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (s *supervisor) Expose(doorAndPort [2]int, _ *struct{}) error {
 			if err != nil {
 				return
 			}
-			go relay(outside, doorAndPort[1])
+			go relay(outside, indexAndPort[1])
 		}
 	}()
 	return nil

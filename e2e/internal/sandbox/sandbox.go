@@ -18,8 +18,8 @@ import (
 const (
 	supervisorVariable = "KEDA_COMPAT_SUPERVISOR"
 	dirPrefix          = "keda-compat-cluster-"
-	// doorCount is how many ports inside can be reached from the host's loopback.
-	doorCount = 2
+	// exposableCount is how many ports inside can be reached from the host's loopback.
+	exposableCount = 2
 )
 
 // ErrNoIsolation means that this machine does not let the user make namespaces.
@@ -31,10 +31,10 @@ type Sandbox struct {
 	Dir      string
 	Isolated bool
 
-	supervisor *exec.Cmd
-	client     *rpc.Client
-	doors      []string
-	doorsUsed  int
+	supervisor    *exec.Cmd
+	client        *rpc.Client
+	hostAddresses []string
+	exposed       int
 }
 
 // Spec describes a child. It inherits no environment.
@@ -85,7 +85,7 @@ func (s *Sandbox) startSupervisor() error {
 	defer closeFiles()
 	// A socket stays in the network in which it was made, so the supervisor can accept on the
 	// host's loopback and dial inside. Nothing leads the other way.
-	for range doorCount {
+	for range exposableCount {
 		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		if err != nil {
 			return err
@@ -94,7 +94,7 @@ func (s *Sandbox) startSupervisor() error {
 		if err := errors.Join(err, listener.Close()); err != nil {
 			return err
 		}
-		files, s.doors = append(files, file), append(s.doors, listener.Addr().String())
+		files, s.hostAddresses = append(files, file), append(s.hostAddresses, listener.Addr().String())
 	}
 	supervisor := &exec.Cmd{Path: "/proc/self/exe", Args: []string{"keda-compat-supervisor"}, Dir: "/",
 		Env: []string{supervisorVariable + "=" + s.Dir}, ExtraFiles: files, SysProcAttr: supervisorAttributes(s.Isolated)}
@@ -139,9 +139,9 @@ func (s *Sandbox) Port() (port int, err error) {
 
 // Expose returns an address on the host's loopback that leads to a port inside.
 func (s *Sandbox) Expose(port int) (string, error) {
-	door := s.doorsUsed
-	s.doorsUsed++
-	return s.doors[door], s.call("Expose", [2]int{door, port}, nil)
+	index := s.exposed
+	s.exposed++
+	return s.hostAddresses[index], s.call("Expose", [2]int{index, port}, nil)
 }
 
 // ServeFiles serves a directory over HTTP on a port inside.

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// The parent passes the connection as the first extra file, and the doors after it.
+	// The parent passes the connection as the first extra file, and the listeners on the host's loopback after it.
 	connectionFile = 3
 	keptPoll       = 200 * time.Millisecond
 )
@@ -37,7 +37,7 @@ func Supervise() {
 }
 
 func supervise(dir string) error {
-	for fd := connectionFile; fd <= connectionFile+doorCount; fd++ {
+	for fd := connectionFile; fd <= connectionFile+exposableCount; fd++ {
 		syscall.CloseOnExec(fd)
 	}
 	connection, err := net.FileConn(os.NewFile(connectionFile, "parent"))
