@@ -1,7 +1,7 @@
 # The variables reach the tests through the environment, and are never spliced into a command.
 K8S ?= 1.26
 OUT ?= out
-export K8S KEDA SCENARIO BACKEND SOURCE OUT
+export K8S KEDA SCENARIO LABELS BACKEND SOURCE OUT
 
 .PHONY: help build test lint e2e integration browser bench docs dist
 
@@ -19,8 +19,8 @@ lint: ## Run golangci-lint and actionlint
 
 # -count=1 defeats go test's result cache, and -timeout 0 its ten-minute limit. Run from inside
 # the package, it shows the output as it comes.
-e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= BACKEND= SOURCE= OUT=
-	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$'
+e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= LABELS= BACKEND= SOURCE= OUT=
+	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$' $${LABELS:+-args --labels "$$LABELS"}
 
 integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source
 	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^TestScenarios$$'

@@ -3,21 +3,14 @@
 package e2e_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/matrix"
 )
-
-func TestMain(m *testing.M) {
-	e2e.Supervise()
-	os.Exit(m.Run())
-}
 
 // kedaCompat returns a command that runs the real binary, which it builds as `make build` does.
 func kedaCompat(t testing.TB, args ...string) *exec.Cmd {

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"io"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/engine"
-	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/backend"
+	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // ErrInput matches, with errors.Is, an error in what was asked for. Nothing has started then.
-var ErrInput = engine.ErrInput
+var ErrInput = workflow.ErrInput
 
 // Options says how to run. Only Out is required.
 type Options struct {
@@ -27,7 +27,7 @@ type Options struct {
 	// Jobs is how many pairs run at once, by default what the machine can carry.
 	// Repeat is how often each pair runs, each time on a fresh cluster.
 	Jobs, Repeat int
-	// Resume keeps the findings in Out whose scenario and pair have not changed.
+	// Resume keeps the findings in Out whose scenario, pair, options and build of the tool have not changed.
 	Resume bool
 	// Keep leaves the cluster up, until Clean.
 	Keep bool
@@ -52,50 +52,54 @@ type Manifests struct {
 
 // Supervise must be the first call in main or TestMain. The process backend starts the running
 // executable again to supervise a cluster; in that copy, Supervise does not return.
-func Supervise() { sandbox.Supervise() }
+func Supervise() { backend.Supervise() }
 
 // Run plays scenarios on pairs. Cancelling ctx ends it early with the cells that had finished.
 // It may return results together with an error, as when they could not be saved.
 func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scenarios.Scenario) (*matrix.Results, error) {
-	e, err := engine.New(ctx, engine.Options(options), pairs)
+	e, err := workflow.New(ctx, workflow.Options(options), pairs)
 	if err != nil {
 		return nil, err
 	}
-	return e.Run(ctx, pairs, list)
+	return e.Run(ctx, pairs, list, e.PlayAll)
 }
 
 // Check is Run for each ScaledObject and ScaledJob of the manifests. It also returns the exit
 // status that they earn under FailOn.
 func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests Manifests) (*matrix.Results, int, error) {
-	list, err := engine.ReadChecklist(engine.Manifests(manifests))
+	input, err := workflow.ReadInput(workflow.Manifests(manifests))
 	if err != nil {
 		return nil, 0, err
 	}
-	e, err := engine.New(ctx, engine.Options(options), pairs)
+	e, err := workflow.New(ctx, workflow.Options(options), pairs)
 	if err != nil {
 		return nil, 0, err
 	}
-	return e.Check(ctx, pairs, list)
+	results, err := e.Check(ctx, pairs, input)
+	if results == nil {
+		return nil, 0, err
+	}
+	return results, results.ExitCode(), err
 }
 
 // Upgrade applies the manifests on one pair, swaps the programs step by step up to another, and
 // writes what broke to w. It returns the exit status: 1 if the upgrade brings a problem.
 // It always uses the process backend, and of Manifests it ignores FailOn and SaveScenario.
 func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests, w io.Writer) (int, error) {
-	list, err := engine.ReadChecklist(engine.Manifests(manifests))
+	input, err := workflow.ReadInput(workflow.Manifests(manifests))
 	if err != nil {
 		return 0, err
 	}
-	story, err := engine.Upgrade(ctx, engine.Options(options), from, to, list)
-	if story == nil {
+	rehearsal, err := workflow.Upgrade(ctx, workflow.Options(options), from, to, input)
+	if rehearsal == nil {
 		return 0, err
 	}
-	return story.ExitCode(), errors.Join(err, story.Print(w))
+	return rehearsal.ExitCode(), errors.Join(err, rehearsal.Print(w))
 }
 
 // Fetch fills the cache. For each pair it returns nil, or why that pair cannot run.
 func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, error) {
-	e, err := engine.New(ctx, engine.Options(options), pairs)
+	e, err := workflow.New(ctx, workflow.Options(options), pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -104,5 +108,5 @@ func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, 
 
 // Clean removes the clusters that kept or killed runs left and, unless keepCache, empties the cache.
 func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
-	return engine.Clean(ctx, keepCache, progress)
+	return workflow.Clean(ctx, keepCache, progress)
 }

@@ -5,12 +5,12 @@ package e2e_test
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
-	"sync"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -22,17 +22,36 @@ import (
 	"sigs.k8s.io/e2e-framework/pkg/features"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/e2e/internal/steps"
+	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// TestScenarios is what `make e2e` runs. It reads make's variables from the environment, and has
-// one feature for each scenario: `-run TestScenarios/cpu-twice` plays only that one.
+// suiteConfig holds e2e-framework's flags, such as --labels. Its kubeconfig is never used.
+var suiteConfig *envconf.Config
+
+func TestMain(m *testing.M) {
+	e2e.Supervise()
+	var err error
+	suiteConfig, err = envconf.NewFromFlags()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+	// The testbed knows which scenarios may run side by side, and makes the others wait.
+	if !suiteConfig.FailFast() {
+		suiteConfig.WithParallelTestEnabled()
+	}
+	os.Exit(m.Run())
+}
+
+// TestScenarios is what `make e2e` runs. It reads make's variables from the environment. Each pair
+// is an environment, which opens and closes a testbed, and each scenario is a feature on it.
 func TestScenarios(t *testing.T) {
 	// go test starts here in e2e/, but paths are the user's, from the repository's root.
-	require.NoError(t, os.Chdir(".."))
-	t.Cleanup(func() { require.NoError(t, os.Chdir("e2e")) })
+	t.Chdir("..")
 	m, err := matrix.Load("")
 	require.NoError(t, err)
 	pairs, err := m.Select(cmp.Or(os.Getenv("K8S"), "1.26"), os.Getenv("KEDA"))
@@ -41,47 +60,76 @@ func TestScenarios(t *testing.T) {
 	require.NoError(t, err)
 	list, err := scenarios.Select(all, os.Getenv("SCENARIO"))
 	require.NoError(t, err)
-	options := e2e.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: cmp.Or(os.Getenv("OUT"), "out"), Progress: os.Stderr}
+	out := cmp.Or(os.Getenv("OUT"), "out")
 
-	// Each subtest that -run lets in adds its scenario and pauses. The first to go on plays them
-	// all, side by side on one cluster.
-	var picked []*scenarios.Scenario
-	var results *matrix.Results
 	ctx := untilInterrupted(t)
-	play := sync.OnceValue(func() (err error) {
-		results, err = e2e.Run(ctx, options, pairs, picked)
-		return err
-	})
-	t.Cleanup(func() {
-		require.NotEmpty(t, picked, "-run matches no scenario")
-		if results != nil {
-			for i, cell := range results.Cells {
-				results.Cells[i].Logs = filepath.Join(options.Out, cell.Logs)
+	engine, err := workflow.New(ctx, workflow.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: out, Progress: os.Stderr}, pairs)
+	require.NoError(t, err)
+	results, err := engine.Run(ctx, pairs, list, func(ctx context.Context, pair *workflow.PairRun) {
+		var all []features.Feature
+		for _, scenario := range pair.Scenarios() {
+			name := scenario.Name
+			if len(pairs) > 1 {
+				name += fmt.Sprintf("@%s-%s", pair.Pair.Kubernetes.Minor, pair.Pair.KEDA.Version)
 			}
-			require.NoError(t, report.Render(os.Stdout, "table", results, false))
-			fmt.Println("results.json, report.md and the logs are in", options.Out)
+			all = append(all, featureOf(name, scenario, pair, out))
 		}
+		environmentOf(pair).WithContext(ctx).TestInParallel(t, all...)
 	})
-	for _, scenario := range list {
-		t.Run(scenario.Name, func(t *testing.T) {
-			picked = append(picked, scenario)
-			t.Parallel()
-			feature := features.New("plays").Setup(func(ctx context.Context, t *testing.T, _ *envconf.Config) context.Context {
-				require.NoError(t, play())
-				return ctx
-			})
-			feature.Assess("as expected", func(ctx context.Context, t *testing.T, _ *envconf.Config) context.Context {
-				cells := slices.DeleteFunc(slices.Clone(results.Cells), func(cell matrix.Cell) bool { return cell.Scenario != scenario.Name })
-				require.Len(t, cells, len(pairs))
-				for _, cell := range cells {
-					assert.True(t, cell.Verdict == matrix.VerdictOK || cell.Verdict == matrix.VerdictKnownIssue,
-						"on %s/%s: expected %s, saw %s: %q\nlogs: %s", cell.Kubernetes, cell.KEDA, cell.Expected, cell.Outcome, cell.Message, filepath.Join(options.Out, cell.Logs))
-				}
-				return ctx
-			})
-			env.NewWithConfig(envconf.New()).Test(t, feature.Feature())
-		})
+	require.NoError(t, err)
+	require.NotEmpty(t, results.Cells, "-run and --labels select no scenario")
+	for i, cell := range results.Cells {
+		results.Cells[i].Logs = filepath.Join(out, cell.Logs)
 	}
+	require.NoError(t, report.Render(os.Stdout, "table", results, false))
+	fmt.Println("results.json, report.md and the logs are in", out)
+}
+
+func environmentOf(pair *workflow.PairRun) env.Environment {
+	return env.NewWithConfig(suiteConfig).
+		BeforeEachTest(func(ctx context.Context, _ *envconf.Config, _ *testing.T) (context.Context, error) {
+			pair.Open(ctx)
+			return ctx, nil
+		}).
+		AfterEachTest(func(ctx context.Context, _ *envconf.Config, _ *testing.T) (context.Context, error) {
+			pair.Close(ctx)
+			return ctx, nil
+		})
+}
+
+func featureOf(name string, scenario *scenarios.Scenario, pair *workflow.PairRun, out string) features.Feature {
+	subject, _ := scenario.SubjectReference()
+	feature := features.New(name).
+		WithLabel("kind", subject.Kind).
+		WithLabel("want", string(scenario.Want)).
+		WithLabel("alone", strconv.FormatBool(scenario.RunsAlone())).
+		WithLabel("scaling", strconv.FormatBool(steps.WaitsForScaling(scenario)))
+	for _, trigger := range triggersOf(scenario) {
+		feature.WithLabel("trigger", trigger)
+	}
+	var cell matrix.Cell
+	return feature.Setup(func(ctx context.Context, _ *testing.T, _ *envconf.Config) context.Context {
+		cell = pair.Play(ctx, scenario)[0]
+		return ctx
+	}).Assess("as expected", func(ctx context.Context, t *testing.T, _ *envconf.Config) context.Context {
+		assert.Contains(t, []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue}, cell.Verdict,
+			"on %s/%s: expected %s, saw %s: %q\nlogs: %s", cell.Kubernetes, cell.KEDA, cell.Expected, cell.Outcome, cell.Message, filepath.Join(out, cell.Logs))
+		return ctx
+	}).Feature()
+}
+
+func triggersOf(scenario *scenarios.Scenario) (types []string) {
+	for _, step := range scenario.Steps {
+		var object struct {
+			Spec struct{ Triggers []struct{ Type string } }
+		}
+		if step.Apply != nil && json.Unmarshal(step.Apply.JSON, &object) == nil {
+			for _, trigger := range object.Spec.Triggers {
+				types = append(types, trigger.Type)
+			}
+		}
+	}
+	return types
 }
 
 // untilInterrupted ends on a signal, and when the go command dies, as it passes none on.

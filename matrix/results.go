@@ -39,6 +39,11 @@ type Cell struct {
 	Message    string    `json:"message"`
 	Warnings   []Warning `json:"warnings"`
 
+	// Reason says which of the outcome's grounds holds. Signature is a problem's message without its
+	// names, numbers and addresses. docs/outcomes.md defines both.
+	Reason    string `json:"reason,omitempty"`
+	Signature string `json:"signature,omitempty"`
+
 	// Expected is the outcome that the verdict compared with. Cause explains a known issue.
 	Expected Outcome `json:"expected,omitempty"`
 	Cause    string  `json:"cause,omitempty"`
@@ -56,7 +61,7 @@ type Cell struct {
 	Bumps   map[string]string `json:"bumps,omitempty"`
 	Time    time.Time         `json:"time,omitzero"`
 	Seconds float64           `json:"seconds,omitempty"`
-	// Fingerprint changes when the scenario's steps or the pair's settings do; --resume reads it.
+	// Fingerprint changes with all that could change the outcome; --resume reads it.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Logs is the directory of the pair's logs, relative to results.json.
 	Logs     string   `json:"logs,omitempty"`

@@ -4,7 +4,7 @@ package cluster
 const KEDAUser = "system:serviceaccount:keda:keda-operator"
 
 // AuditPolicy records what outcomes are decided from: KEDA's writes to HPAs with their bodies,
-// whether a webhook failed open, and each time that the HPA controller looks at a target.
+// whether a webhook failed open, and each time that the HPA controller looks at a target, of any kind.
 const AuditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived, ResponseStarted]
@@ -19,6 +19,5 @@ rules:
   - level: Metadata
     users: ["system:kube-controller-manager", "system:serviceaccount:kube-system:horizontal-pod-autoscaler"]
     verbs: [get]
-    resources: [{group: apps, resources: ["*/scale"]}]
   - level: None
 `

@@ -1,4 +1,5 @@
-// Package cluster is what the engine needs from a backend. Its subpackages are the backends.
+// Package cluster is what a testbed needs from a backend. Its subpackages are the backends, and
+// what differs between them ends at these interfaces.
 package cluster
 
 import (
@@ -13,12 +14,16 @@ import (
 const (
 	// KEDANamespace is where KEDA's manifest installs it.
 	KEDANamespace = "keda"
-	// ScenarioLabel marks the namespaces that the engine makes. No pod may start in them.
+	// ScenarioLabel marks the namespaces that scenarios run in. No pod may start in them.
 	ScenarioLabel = "keda-compat/scenario"
 )
 
 // Backend makes clusters from the programs of one source.
 type Backend interface {
+	// Supports returns an error, with the way out, if this machine cannot give KEDA that network.
+	Supports(network Network) error
+	// Capacity is how many clusters this machine can carry at once.
+	Capacity(network Network) int
 	// Fetch fills the cache with all that a pair needs. An error means that it cannot be run.
 	Fetch(ctx context.Context, pair matrix.Pair) error
 	// Start boots a fetched pair's control plane. On error it leaves nothing behind.
@@ -58,23 +63,17 @@ type Cluster interface {
 	Logs() map[string]Tail
 	// Files is the suite's own metric server.
 	Files() FileServer
+	// PaceHPA turns Options.QuickHPA on or off. Being quick costs work for every HPA.
+	PaceHPA(ctx context.Context, quick bool) error
+	// Upgrade stops KEDA, and moves the control plane to a fetched pair over the same etcd. Call
+	// InstallKEDA next. A backend that cannot do that returns errors.ErrUnsupported.
+	Upgrade(ctx context.Context, pair matrix.Pair) error
 	// Fault returns an error, with the last log lines, once a part of the control plane has died.
 	Fault(ctx context.Context) error
 	// Keep lets the cluster outlive this process, until `keda-compat clean`. Use it instead of Stop.
 	Keep() (kubeconfig string, err error)
 	// Stop removes the cluster and its files, within seconds.
 	Stop() error
-}
-
-// Upgrader is a Cluster whose programs can be swapped over the same etcd.
-type Upgrader interface {
-	// Upgrade stops KEDA and moves the control plane to a fetched pair. Call InstallKEDA next.
-	Upgrade(ctx context.Context, pair matrix.Pair) error
-}
-
-// Pacer is a Cluster that can end Options.QuickHPA, which costs work for every HPA.
-type Pacer interface {
-	SlowHPA() error
 }
 
 // KEDA is a running installation.
@@ -98,6 +97,8 @@ type Exit struct {
 	Status string
 	// Killed is set if it was ended from outside, as by the kernel when memory runs out.
 	Killed bool
+	// Restarted is set if the cluster starts the component again by itself, as a kubelet does.
+	Restarted bool
 }
 
 // Tail follows a log. Each call to a method that returns one starts at the log's beginning.

@@ -1,4 +1,4 @@
-// Package kube is the engine's client for objects of any kind, including invalid ones.
+// Package kube is a client for objects of any kind, including invalid ones.
 package kube
 
 import (
@@ -152,6 +152,16 @@ func (c *Client) Patch(ctx context.Context, ref Ref, patch string, subresource .
 	api, err := c.Resource(ctx, ref)
 	if err == nil {
 		_, err = api.Patch(ctx, ref.Name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
+	}
+	return err
+}
+
+// SetConditionStatus changes the status of one entry of status.conditions.
+func (c *Client) SetConditionStatus(ctx context.Context, ref Ref, index int, status string) error {
+	api, err := c.Resource(ctx, ref)
+	if err == nil {
+		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/status", "value": %q}]`, index, status)
+		_, err = api.Patch(ctx, ref.Name, types.JSONPatchType, patch, metav1.PatchOptions{}, "status")
 	}
 	return err
 }

@@ -6,10 +6,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Image is the image of the engine's own workloads. It is never pulled, as no pod starts.
+// Image is the image of the suite's own workloads. It is never pulled, as no pod starts.
 const Image = "registry.k8s.io/pause:3.9"
 
-// MustParse builds an object from JSON that the engine wrote itself.
+// MustParse builds an object from JSON that the suite wrote itself.
 func MustParse(format string, args ...any) *Object {
 	object := new(Object)
 	if err := object.UnmarshalJSON(fmt.Appendf(nil, format, args...)); err != nil {
@@ -44,15 +44,20 @@ type Condition struct {
 	Message string `json:"message"`
 }
 
-// ConditionOf returns the object's condition of a type, or an empty one.
-func ConditionOf(object *Object, conditionType string) Condition {
+// ConditionsOf returns the object's conditions.
+func ConditionsOf(object *Object) []Condition {
 	var typed struct {
 		Status struct {
 			Conditions []Condition `json:"conditions"`
 		} `json:"status"`
 	}
 	_ = Into(object, &typed)
-	for _, condition := range typed.Status.Conditions {
+	return typed.Status.Conditions
+}
+
+// ConditionOf returns the object's condition of a type, or an empty one.
+func ConditionOf(object *Object, conditionType string) Condition {
+	for _, condition := range ConditionsOf(object) {
 		if condition.Type == conditionType {
 			return condition
 		}

@@ -9,41 +9,45 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/outside"
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 )
 
+func absent(name string, parameters ...string) trace.Credential {
+	return trace.Credential{Name: name, Parameters: parameters}
+}
+
 // missingInMetadata returns the credentials that a trigger's metadata points to in vain.
-func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing []string) {
+func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing []trace.Credential) {
 	for key, variable := range entries(child(trigger, "metadata")) {
 		if parameter, fromEnv := strings.CutSuffix(strings.TrimSuffix(key, "File"), "FromEnv"); fromEnv {
 			missing = append(missing, s.missingVariable(env, variable.Value, parameter)...)
 		}
 	}
 	if scalar(trigger, "metadata", "identityOwner") == "operator" {
-		missing = append(missing, outside.Missing("the cloud role of KEDA's operator", outside.Identity))
+		missing = append(missing, absent("the cloud role of KEDA's operator", trace.Identity))
 	}
 	return missing
 }
 
 // missingVariable returns the variable as absent, or notes its value as a secret.
-func (s *stage) missingVariable(env environment, variable, parameter string) []string {
+func (s *stage) missingVariable(env environment, variable, parameter string) []trace.Credential {
 	value := env.value(variable)
 	s.variables = append(s.variables, value)
 	if value != "" && !strings.Contains(value, "$(") {
 		return nil
 	}
-	return []string{outside.Missing(fmt.Sprintf("the value of the variable %q", variable), parameter)}
+	return []trace.Credential{absent(fmt.Sprintf("the value of the variable %q", variable), parameter)}
 }
 
 // placeAuthentication places what an authenticationRef leads to, and returns what is absent.
-func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []string) {
+func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []trace.Credential) {
 	kind, name := cmp.Or(scalar(ref, "kind"), kindAuthentication), scalar(ref, "name")
 	if name == "" || kind != kindAuthentication && kind != kindClusterAuthentication {
 		return nil
 	}
 	own := s.find(kedaGroup, kind, name)
 	if own == nil {
-		return []string{outside.Missing(fmt.Sprintf("%s %q", kind, name), outside.AnyParameter)}
+		return []trace.Credential{absent(fmt.Sprintf("%s %q", kind, name), trace.AnyParameter)}
 	}
 	s.bring(own)
 	spec := child(own.node, "spec")
@@ -65,7 +69,7 @@ func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []string) {
 }
 
 // placeSetting places the Secret or ConfigMap that an authentication takes a parameter from.
-func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []string) {
+func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []trace.Credential) {
 	name, key := scalar(ref, "name"), scalar(ref, "key")
 	namespaces, bring := s.namespaces(), func(d *document) { s.bring(d) }
 	if authentication.kind == kindClusterAuthentication {
@@ -73,10 +77,10 @@ func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.No
 	}
 	own := s.findIn(namespaces, "", kind, name)
 	if own == nil {
-		return []string{outside.Missing(fmt.Sprintf("%s %q", kind, name), parameter)}
+		return []trace.Credential{absent(fmt.Sprintf("%s %q", kind, name), parameter)}
 	}
 	if bring(own); own.setting(key) == "" {
-		return []string{outside.Missing(fmt.Sprintf("the key %q of %s %q", key, kind, name), parameter)}
+		return []trace.Credential{absent(fmt.Sprintf("the key %q of %s %q", key, kind, name), parameter)}
 	}
 	return nil
 }
@@ -93,17 +97,17 @@ func secretKeyRefs(node *yaml.Node) (refs []*yaml.Node) {
 }
 
 // outOfReach returns the credentials that only the user's own cluster could get.
-func outOfReach(authentication *document) (missing []string) {
+func outOfReach(authentication *document) (missing []trace.Credential) {
 	spec := child(authentication.node, "spec")
 	add := func(source string, parameters ...string) {
 		credential := fmt.Sprintf("access to the %s of %s %q", source, authentication.kind, authentication.name)
-		missing = append(missing, outside.Missing(credential, parameters...))
+		missing = append(missing, absent(credential, parameters...))
 	}
 	if provider := scalar(spec, "podIdentity", "provider"); provider != "" && provider != "none" {
-		add("podIdentity", outside.Identity)
+		add("podIdentity", trace.Identity)
 	}
 	if scalar(spec, "filePath") != "" {
-		add("filePath", outside.AnyParameter)
+		add("filePath", trace.AnyParameter)
 	}
 	for _, source := range []string{"hashiCorpVault", "azureKeyVault", "gcpSecretManager", "awsSecretManager", "boundServiceAccountToken"} {
 		var parameters []string
@@ -111,7 +115,7 @@ func outOfReach(authentication *document) (missing []string) {
 			parameters = append(parameters, scalar(secret, "parameter"))
 		}
 		if len(parameters) > 0 {
-			add(source, append(parameters, outside.Identity)...)
+			add(source, append(parameters, trace.Identity)...)
 		}
 	}
 	return missing

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -31,7 +32,7 @@ type placement struct {
 }
 
 // prepare places all that KEDA consults for an object, and returns the credentials that it lacks.
-func (s *stage) prepare(d *document) (missing []string) {
+func (s *stage) prepare(d *document) (missing []trace.Credential) {
 	pod, container := child(d.node, "spec", "jobTargetRef", "template", "spec"), scalar(d.node, "spec", "envSourceContainerName")
 	if d.kind == kindScaledObject {
 		pod, container = s.placeTarget(targetOf(d)), scalar(d.node, "spec", "scaleTargetRef", "envSourceContainerName")
@@ -42,8 +43,11 @@ func (s *stage) prepare(d *document) (missing []string) {
 		missing = append(missing, s.missingInMetadata(trigger, env)...)
 		missing = append(missing, s.placeAuthentication(child(trigger, "authenticationRef"), pod)...)
 	}
-	slices.Sort(missing)
-	return slices.Compact(missing)
+	order := func(a, b trace.Credential) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), slices.Compare(a.Parameters, b.Parameters))
+	}
+	slices.SortFunc(missing, order)
+	return slices.CompactFunc(missing, func(a, b trace.Credential) bool { return order(a, b) == 0 })
 }
 
 // placeNeighbours places what KEDA's webhook looks through when it admits a ScaledObject.

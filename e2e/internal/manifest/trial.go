@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -21,8 +22,8 @@ type Trial struct {
 	Origin string
 	// Supplied says what was made up because the input lacks it.
 	Supplied []string
-	// Missing names the credentials that the input lacks, for outside.LacksCredential.
-	Missing []string
+	// Missing names the credentials that the input lacks.
+	Missing []trace.Credential
 }
 
 // maxRivals bounds the other claimants of a target or an HPA name that one trial applies.
@@ -139,15 +140,12 @@ func rank(kind string) int {
 }
 
 func wantOf(d *document) matrix.Outcome {
-	annotations := child(d.node, "metadata", "annotations")
-	if d.kind == kindScaledObject && child(annotations, "autoscaling.keda.sh/paused-replicas") != nil {
-		return matrix.NoHPA
+	annotations := map[string]string{}
+	for key, value := range entries(child(d.node, "metadata", "annotations")) {
+		annotations[key] = value.Value
 	}
-	if value := child(annotations, "autoscaling.keda.sh/paused"); value != nil {
-		// KEDA takes anything but a plain false as true.
-		if paused, err := strconv.ParseBool(value.Value); paused || err != nil {
-			return matrix.NoHPA
-		}
+	if judge.AsksForPause(annotations) {
+		return matrix.NoHPA
 	}
 	return matrix.Created
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -123,7 +124,7 @@ func TestEnvironment(t *testing.T) {
   env: [{name: HOST, value: db.corp}, {name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: password}}}]`),
 		object("v1", "ConfigMap", "name: settings", "data: {TOPIC: orders}")).Trials()[0]
 	assert.Equal(t, []string{"Secret db", "ConfigMap settings", "Deployment app", "ScaledObject a"}, steps(trial))
-	assert.Equal(t, []string{`the value of the variable "PASSWORD" (for password)`}, trial.Missing)
+	assert.Equal(t, []trace.Credential{absent(`the value of the variable "PASSWORD"`, "password")}, trial.Missing)
 	assert.Equal(t, []string{`an empty Secret "db", which a container's environment names`}, trial.Supplied)
 }
 
@@ -136,11 +137,11 @@ func TestAuthentication(t *testing.T) {
 		object("v1", "Secret", "name: mq, namespace: keda-system", "stringData: {url: amqp://mq}")).Trials()[0]
 	assert.Equal(t, []string{"Secret mq", "ServiceAccount default?", "TriggerAuthentication cloud", "ClusterTriggerAuthentication shared", "Deployment app", "ScaledObject a"}, steps(trial))
 	assert.Contains(t, applied(t, trial, "Secret mq"), `"namespace":"keda"`)
-	assert.Equal(t, []string{
-		`TriggerAuthentication "gone" (for any parameter)`,
-		`access to the hashiCorpVault of TriggerAuthentication "cloud" (for token, an identity)`,
-		`access to the podIdentity of TriggerAuthentication "cloud" (for an identity)`,
-		`the key "ca" of Secret "mq" (for ca)`,
+	assert.Equal(t, []trace.Credential{
+		absent(`TriggerAuthentication "gone"`, trace.AnyParameter),
+		absent(`access to the hashiCorpVault of TriggerAuthentication "cloud"`, "token", trace.Identity),
+		absent(`access to the podIdentity of TriggerAuthentication "cloud"`, trace.Identity),
+		absent(`the key "ca" of Secret "mq"`, "ca"),
 	}, trial.Missing)
 }
 

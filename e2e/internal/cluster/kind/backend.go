@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+
+	"github.com/pbnjay/memory"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
@@ -20,6 +23,13 @@ type backend struct {
 // New returns the backend. It reports long work to say, a line at a time.
 func New(source artifact.Source, say func(format string, args ...any)) cluster.Backend {
 	return backend{source: source, say: say}
+}
+
+// Supports finds no obstacle: only a running node shows whether its firewall can be set up.
+func (backend) Supports(cluster.Network) error { return nil }
+
+func (backend) Capacity(cluster.Network) int {
+	return min(runtime.GOMAXPROCS(0)/4, int(memory.TotalMemory()>>30)/4)
 }
 
 // supplies is all that a pair's cluster is made from.
@@ -56,7 +66,7 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{running: ctx, node: node{engine: supplies.engine, claim: claim}, images: supplies.keda}
+	c := &kindCluster{node: node{engine: supplies.engine, claim: claim}, images: supplies.keda}
 	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 const (
@@ -32,9 +33,6 @@ const podBan = `{
 		"clientConfig": {"service": {"namespace": "kube-system", "name": "keda-compat-starts-no-workloads"}}}]}`
 
 type kindCluster struct {
-	// running is Start's context, so that Ctrl-C also ends the method that is given none.
-	running context.Context
-
 	node   node
 	images artifact.KEDAImages
 	config *rest.Config
@@ -109,12 +107,13 @@ func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() 
 func (c *kindCluster) Files() cluster.FileServer       { return c.files }
 func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }
 
-// SlowHPA implements cluster.Pacer.
-func (c *kindCluster) SlowHPA() error {
-	ctx, cancel := context.WithTimeout(c.running, readyTimeout)
+func (c *kindCluster) PaceHPA(ctx context.Context, quick bool) error {
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
-	return c.plane.slowHPA(ctx)
+	return c.plane.paceHPA(ctx, quick)
 }
+
+func (c *kindCluster) Upgrade(context.Context, matrix.Pair) error { return errors.ErrUnsupported }
 
 func (c *kindCluster) Keep() (string, error) {
 	return c.node.claim.kubeconfig(), c.node.claim.lock.Close()

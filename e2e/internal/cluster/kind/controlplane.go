@@ -76,15 +76,20 @@ func (p *program) locate(ctx context.Context, node node) error {
 	return nil
 }
 
-// dropQuickHPA edits the controller manager's static pod, and waits for the kubelet to replace it.
+// setHPAPeriod edits the controller manager's static pod, and waits for the kubelet to replace it.
 // The kubelet ignores a file whose name starts with a dot.
-const dropQuickHPA = `cd /etc/kubernetes/manifests
-sed /horizontal-pod-autoscaler-sync-period/d "$1.yaml" >.edited
+const setHPAPeriod = `cd /etc/kubernetes/manifests
+flag=--horizontal-pod-autoscaler-sync-period
+sed -e "/$flag/d" -e "s/^\( *- \)$1\$/&\n\1$flag=$2/" "$1.yaml" >.edited
 mv .edited "$1.yaml"
-while pgrep --full "^$1 .*horizontal-pod-autoscaler-sync-period" || ! pgrep --full "^$1 "; do sleep 0.2; done`
+until pgrep --full "^$1 .*$flag=$2"; do sleep 0.2; done`
 
-// slowHPA restarts the controller manager with the default HPA period, which fault does not count.
-func (p *controlPlane) slowHPA(ctx context.Context) error {
+// paceHPA restarts the controller manager with another HPA period, which fault does not count.
+func (p *controlPlane) paceHPA(ctx context.Context, quick bool) error {
+	period := "15s"
+	if quick {
+		period = quickHPAPeriod
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	manager := p.programs[slices.IndexFunc(p.programs, func(program *program) bool { return program.name == controllerManager })]
@@ -92,7 +97,7 @@ func (p *controlPlane) slowHPA(ctx context.Context) error {
 	if _, err := manager.log.tail().Next(ctx); err != nil {
 		return err
 	}
-	if _, err := p.node.shell(ctx, nil, dropQuickHPA, manager.name); err != nil {
+	if _, err := p.node.shell(ctx, nil, setHPAPeriod, manager.name, period); err != nil {
 		return err
 	}
 	return manager.locate(ctx, p.node)

@@ -81,7 +81,7 @@ func terminations(pod corev1.Pod) (states []*corev1.ContainerStateTerminated) {
 }
 
 func describeExit(component artifact.Component, state *corev1.ContainerStateTerminated) cluster.Exit {
-	exit := cluster.Exit{Component: component, Status: fmt.Sprintf("exit status %d", state.ExitCode)}
+	exit := cluster.Exit{Component: component, Status: fmt.Sprintf("exit status %d", state.ExitCode), Restarted: true}
 	// KEDA ends with 0 when the kubelet asks it to, as after a failed liveness probe. The adapter also
 	// does when it cannot start, which the gate waits out.
 	exit.Killed = state.ExitCode == 0 || state.ExitCode == codeKilled || state.ExitCode == codeTerminated

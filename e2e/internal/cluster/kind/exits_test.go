@@ -24,13 +24,13 @@ func operatorPod(last, current corev1.ContainerState) map[artifact.Component][]c
 
 func TestEachExitIsListedOnceAndRemembered(t *testing.T) {
 	record, running := newExitRecord(false), corev1.ContainerState{}
-	panicked := cluster.Exit{Component: artifact.Operator, Status: "exit status 2"}
+	panicked := cluster.Exit{Component: artifact.Operator, Status: "exit status 2", Restarted: true}
 	require.Equal(t, []cluster.Exit{panicked}, record.note(operatorPod(running, ended("a", 2, 1))))
 	require.Equal(t, []cluster.Exit{panicked}, record.note(operatorPod(ended("a", 2, 1), running)))
 
 	starved := ended("b", codeKilled, 2)
 	starved.Terminated.Reason = "OOMKilled"
-	want := []cluster.Exit{panicked, {Component: artifact.Operator, Status: "exit status 137 (OOMKilled)", Killed: true}}
+	want := []cluster.Exit{panicked, {Component: artifact.Operator, Status: "exit status 137 (OOMKilled)", Killed: true, Restarted: true}}
 	require.Equal(t, want, record.note(operatorPod(starved, running)))
 	require.Equal(t, want, record.note(nil))
 }
@@ -38,7 +38,7 @@ func TestEachExitIsListedOnceAndRemembered(t *testing.T) {
 func TestOnlyTheFirstCleanExitIsForCertificates(t *testing.T) {
 	record := newExitRecord(true)
 	require.Empty(t, record.note(operatorPod(ended("a", 0, 1), corev1.ContainerState{})))
-	require.Equal(t, []cluster.Exit{{Component: artifact.Operator, Status: "exit status 0", Killed: true}},
+	require.Equal(t, []cluster.Exit{{Component: artifact.Operator, Status: "exit status 0", Killed: true, Restarted: true}},
 		record.note(operatorPod(ended("a", 0, 1), ended("b", 0, 2))))
 }
 

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+
+	"github.com/pbnjay/memory"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
@@ -16,6 +19,8 @@ import (
 // Backend starts clusters from the programs of Source.
 type Backend struct {
 	Source artifact.Source
+	// Say takes a notice for the user.
+	Say func(format string, args ...any)
 }
 
 // Available returns an error if this machine cannot run the backend.
@@ -26,8 +31,36 @@ func Available() error {
 	return nil
 }
 
-// CanIsolate returns an error if clusters here would have to share the host's network.
-func CanIsolate() error {
+// Supports implements cluster.Backend.
+func (Backend) Supports(network cluster.Network) error {
+	if network == cluster.Isolated {
+		if err := canIsolate(); err != nil {
+			return fmt.Errorf("KEDA cannot be kept from the servers that the manifests name: %w. Use --backend kind, or --allow-network to let it reach them", err)
+		}
+	}
+	// The built-in scenarios use only UTC.
+	if _, err := os.Stat(timeZones); err != nil && network != cluster.IsolatedIfPossible {
+		return fmt.Errorf("cron triggers need time zones; install the tzdata package: %w", err)
+	}
+	return nil
+}
+
+// Capacity implements cluster.Backend.
+func (b Backend) Capacity(network cluster.Network) int {
+	// On the host's network, some releases listen on ports that no flag can move.
+	if network == cluster.Open {
+		return 1
+	}
+	if err := canIsolate(); err != nil {
+		b.Say("notice: %v, so the programs use free ports of the host, and KEDA listens on all of its addresses", err)
+		return 1
+	}
+	// A pair waits for part of its time, so one more than there are cores keeps them busy.
+	return min(runtime.GOMAXPROCS(0)+1, int(memory.TotalMemory()>>30)/2)
+}
+
+// canIsolate returns an error if clusters here would have to share the host's network.
+func canIsolate() error {
 	box, err := sandbox.Open(true)
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ const (
 	startTimeout = 3 * time.Minute
 )
 
-// controlPlane implements cluster.Cluster, cluster.Upgrader and cluster.Pacer.
+// controlPlane implements cluster.Cluster.
 type controlPlane struct {
 	source  artifact.Source
 	options cluster.Options
@@ -114,7 +114,6 @@ func (c *controlPlane) await(ctx context.Context, name string, up func() (bool, 
 	return err
 }
 
-// Upgrade implements cluster.Upgrader.
 func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error) {
 	errs := []error{c.box.Stop(hpaController), c.box.Stop(garbageCollector)}
 	for _, component := range artifact.Components(c.pair.KEDA) {
@@ -133,8 +132,10 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	return c.startAPIServer(ctx)
 }
 
-// SlowHPA implements cluster.Pacer.
-func (c *controlPlane) SlowHPA() error { return c.box.Start(c.hpaControllerSpec(false)) }
+func (c *controlPlane) PaceHPA(_ context.Context, quick bool) error {
+	c.options.QuickHPA = quick
+	return c.box.Start(c.hpaControllerSpec(quick))
+}
 
 func (c *controlPlane) Config() *rest.Config { return c.config }
 

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// TimeZones is the one directory of the machine that KEDA can see; cron triggers need it.
-	TimeZones = "/usr/share/zoneinfo"
+	// timeZones is the one directory of the machine that KEDA can see; cron triggers need it.
+	timeZones = "/usr/share/zoneinfo"
 	// fixedWebhookPort is where webhooks listen that have no flag for it.
 	fixedWebhookPort = 9443
 	tokenSeconds     = 30 * 24 * 3600
@@ -113,7 +113,7 @@ func (i *installation) writeKubeconfig(ctx context.Context) error {
 // spec starts from the manifest's container, and adds the flags of matrix.yaml; later ones win.
 func (i *installation) spec(component artifact.Component, from container) (sandbox.Spec, error) {
 	c := i.plane
-	spec := sandbox.Spec{Name: i.name(component), Path: i.programs.Paths[component], Visible: []string{c.path(kedaHome), TimeZones}}
+	spec := sandbox.Spec{Name: i.name(component), Path: i.programs.Paths[component], Visible: []string{c.path(kedaHome), timeZones}}
 	for _, arg := range from.Args {
 		if strings.HasPrefix(arg, "-") {
 			spec.Args = append(spec.Args, strings.Replace(arg, "=/certs", "="+c.path(kedaCerts), 1))

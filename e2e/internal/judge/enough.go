@@ -1,0 +1,110 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+)
+
+// The functions of this file tell whoever records a trace when it holds enough. The rules use the
+// same ones, so that waiting and judging cannot disagree.
+
+const (
+	// StatusChanges is how many changes of an HPA's status must each bring a write, for a loop.
+	StatusChanges = 3
+	// runawayWrites to an HPA, after a single stimulus, are a loop that feeds itself.
+	runawayWrites = 30
+
+	// An error lasts once the operator's retries have met it lastingStreak times over
+	// lastingSeconds. One that a stale cache could cause must stay for staleCacheSeconds.
+	lastingStreak     = 3
+	lastingSeconds    = 0.5
+	staleCacheSeconds = 10
+
+	// lastingReadings must each fail, for a trigger's failure to last.
+	lastingReadings = 3
+	// flapsAfter is how often one value must come, with others between, to be flapping.
+	flapsAfter = 3
+)
+
+// Lasts reports whether further retries of a failing reconcile could tell nothing new.
+func Lasts(failures trace.Failures) bool {
+	// This can only be inconclusive, and each further try may hold a worker for seconds.
+	if WaitsForServer(failures) {
+		return true
+	}
+	// A progress report. If the HPA controller gets in its way, it goes on until KEDA's next poll.
+	if strings.Contains(failures.Error, "paused replicas are being scaled") {
+		return false
+	}
+	seconds := lastingSeconds
+	if strings.Contains(failures.Error, "the object has been modified") || strings.Contains(failures.Error, "already exists") {
+		seconds = staleCacheSeconds
+	}
+	return failures.InARow >= lastingStreak && failures.Seconds >= seconds
+}
+
+// WaitsForServer reports whether reconciles fail because a server does not answer. Their retries
+// come slowly, and hold one of the operator's few workers.
+func WaitsForServer(failures trace.Failures) bool { return unreachable(failures.Error) }
+
+// IsRunaway reports whether the operator never stopped writing the HPA.
+func IsRunaway(reconciles trace.Reconciles) bool { return reconciles.HPAWrites >= runawayWrites }
+
+// Flaps reports whether a value keeps coming back after others, and so has no rest to wait for.
+func Flaps(samples []trace.Sample) bool {
+	counts := map[string]int{}
+	return slices.ContainsFunc(samples, func(sample trace.Sample) bool {
+		counts[sample.Value]++
+		return counts[sample.Value] >= flapsAfter
+	})
+}
+
+// NeedsAnotherReading reports whether the last reading shows a failure that is not yet known to last.
+func NeedsAnotherReading(t *trace.Trace) bool {
+	f := gather(t)
+	return len(f.readings) == 0 || len(f.readings) < lastingReadings && f.ownFailure(f.readings[len(f.readings)-1]) != ""
+}
+
+// AbsentServer returns the first of KEDA's errors that says that a server did not answer, if any.
+// No further reading can add to that, and each may take a minute.
+func AbsentServer(errors []string) string {
+	if i := slices.IndexFunc(errors, unreachable); i >= 0 {
+		return errors[i]
+	}
+	return ""
+}
+
+// HoldsUpOperator reports whether the subject takes the operator's workers from other objects.
+func HoldsUpOperator(t *trace.Trace) bool {
+	f := gather(t)
+	return IsRunaway(f.reconciles) || f.reconciles.Failures != nil && WaitsForServer(*f.reconciles.Failures)
+}
+
+// Hidden is what an absent server or credential may keep from being seen.
+type Hidden int
+
+const (
+	// NothingHidden also holds for a trace that has a finding already.
+	NothingHidden Hidden = iota
+	// OtherTriggers may fail unseen beside the one that could not be read.
+	OtherTriggers
+	// Everything may be wrong unseen, as KEDA stops at the first trigger that it cannot build.
+	Everything
+)
+
+// Hides says which variations of a scenario could show more than its trace does.
+func Hides(t *trace.Trace) Hidden {
+	f := gather(t)
+	switch reason := f.decide().Reason; {
+	case reason.LacksOnlyOutside():
+		return Everything
+	case reason.IsFine() && f.absentServer() != "":
+		return OtherTriggers
+	}
+	return NothingHidden
+}
+
+// WasRefused reports whether the API server refused a step that may not be rejected.
+func WasRefused(t *trace.Trace) bool { return gather(t).refusal != nil }

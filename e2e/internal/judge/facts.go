@@ -1,0 +1,126 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// facts is a trace, sorted by the questions that the rules ask. Of several faults, stops
+// or refusals the first counts, and of several states the last.
+type facts struct {
+	missing      []trace.Credential
+	fault        string
+	incompatible *trace.Quote
+	crash        *trace.Crash
+	// crashedInCleanUp is set if the crash came when the scenario's objects were removed.
+	crashedInCleanUp bool
+	stop             *trace.Stop
+	refusal          *trace.Refusal
+
+	admissions []trace.Admission
+	// deleted is set if a step deleted the subject after it was last stored.
+	deleted      bool
+	expectations []trace.Expectation
+	reconciles   trace.Reconciles
+	writes       *matrix.Writes
+	readings     []trace.Reading
+	state        *trace.State
+	log          trace.Log
+	variations   []trace.Variation
+}
+
+func gather(t *trace.Trace) facts {
+	f := facts{missing: t.Missing}
+	var step trace.Step
+	for _, event := range t.Events {
+		switch {
+		case event.Step != nil:
+			step = *event.Step
+			f.deleted = f.deleted || step.Action == trace.Delete && step.Subject && f.subjectWasStored()
+		case event.Admission != nil:
+			f.admissions = append(f.admissions, *event.Admission)
+			f.deleted = f.deleted && (!event.Admission.Subject || event.Admission.DryRun)
+		case event.Refusal != nil && !event.Refusal.Tolerated && f.refusal == nil:
+			f.refusal = event.Refusal
+		case event.Expectation != nil:
+			f.expectations = append(f.expectations, *event.Expectation)
+		case event.Reconciles != nil:
+			f.reconciles = *event.Reconciles
+		case event.Provocation != nil:
+			f.addProvocation(*event.Provocation)
+		case event.Reading != nil && !wasCutShort(*event.Reading):
+			f.readings = append(f.readings, *event.Reading)
+		case event.State != nil:
+			f.state = event.State
+		case event.Log != nil:
+			f.log = *event.Log
+		case event.Variation != nil:
+			f.variations = append(f.variations, *event.Variation)
+		case event.Stop != nil && f.stop == nil:
+			f.stop = event.Stop
+		case event.Crash != nil && f.crash == nil:
+			f.crash, f.crashedInCleanUp = event.Crash, step.Action == trace.CleanUp
+		// A panic is logged before it is known to end the program.
+		case event.Crash != nil && !event.Crash.Unexplained:
+			f.crash = event.Crash
+		case event.Incompatible != nil:
+			f.incompatible = event.Incompatible
+		case event.Fault != "" && f.fault == "":
+			f.fault = event.Fault
+		}
+	}
+	if IsRunaway(f.reconciles) {
+		f.writes = &matrix.Writes{Unprovoked: f.reconciles.HPAWrites}
+	}
+	return f
+}
+
+func (f *facts) addProvocation(provocation trace.Provocation) {
+	if f.writes == nil {
+		f.writes = new(matrix.Writes)
+	}
+	if provocation.Stimulus == trace.StatusChange {
+		f.writes.AfterStatusChanges = append(f.writes.AfterStatusChanges, provocation.HPAWrites)
+	} else {
+		f.writes.AfterExtraLabel = provocation.HPAWrites
+	}
+}
+
+func (f facts) subjectWasStored() bool {
+	return slices.ContainsFunc(f.admissions, func(a trace.Admission) bool { return a.Subject && !a.DryRun })
+}
+
+func (f facts) subjectWasAdmitted() bool {
+	return slices.ContainsFunc(f.admissions, func(a trace.Admission) bool { return a.Subject })
+}
+
+// reconcileError is the error with which the operator keeps failing, if any.
+func (f facts) reconcileError() string {
+	if failures := f.reconciles.Failures; failures != nil && Lasts(*failures) {
+		return failures.Error
+	}
+	return ""
+}
+
+func (f facts) loops() bool {
+	return f.writes != nil && (f.writes.Unprovoked > 0 ||
+		len(f.writes.AfterStatusChanges) >= StatusChanges && !slices.Contains(f.writes.AfterStatusChanges, 0))
+}
+
+func (f facts) hpa() *trace.HPA {
+	if f.state == nil {
+		return nil
+	}
+	return f.state.HPA
+}
+
+func droppedFields(kind string, paths []string) []string {
+	var texts []string
+	for _, path := range paths {
+		texts = append(texts, fmt.Sprintf("the stored %s has no %s", kind, path))
+	}
+	return texts
+}

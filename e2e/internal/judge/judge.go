@@ -1,0 +1,235 @@
+// Package judge turns a trace into an outcome, a reason and a signature. It is pure: it has no
+// cluster, clock, version or expectation. All that reads the meaning of an error is here.
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Finding is an outcome with its grounds.
+type Finding struct {
+	Outcome matrix.Outcome
+	Reason  Reason
+	// The message is Lead and then Words. Only Words come from the cluster, and can hold a secret.
+	Lead, Words string
+	Warnings    []matrix.Warning
+	Evidence    matrix.Evidence
+}
+
+// Signature is a problem with its names, numbers and addresses taken out. It is empty for any other finding.
+func (f Finding) Signature() string {
+	if !f.Reason.IsBroken() {
+		return ""
+	}
+	return signature(f.Reason, cmp.Or(f.Words, f.Lead))
+}
+
+// Judge applies the table in docs/outcomes.md: the first row that holds is the outcome.
+func Judge(t *trace.Trace) Finding {
+	f := gather(t)
+	finding := f.findingOf(f.decide())
+	if finding.Reason.IsFine() || finding.Reason.LacksOnlyOutside() {
+		return f.withVariations(finding)
+	}
+	return finding
+}
+
+// decision is the row that holds. From names who said the words, if they are a quote.
+type decision struct {
+	Reason            Reason
+	lead, words, from string
+}
+
+func (f facts) findingOf(d decision) Finding {
+	finding := Finding{Outcome: d.Reason.Outcome(), Reason: d.Reason, Lead: d.lead, Words: d.words, Warnings: []matrix.Warning{}}
+	if d.from != "" {
+		finding.Evidence.Quotes = []matrix.Quote{{From: d.from, Text: d.words}}
+	}
+	if d.Reason == ClusterFault {
+		return finding
+	}
+	finding.Evidence.Writes = f.writes
+	if hpa := f.hpa(); hpa != nil {
+		finding.Evidence.HPA = hpa.Spec
+	}
+	finding.warn(f.warnings(finding.Outcome))
+	if d.Reason == HPARewritten || slices.Contains(finding.Warnings, matrix.RedundantUpdate) {
+		finding.Evidence.Differences = lastWrite(f.state)
+	}
+	return finding
+}
+
+// withVariations lets a fault that shows once some triggers are out of the way stand for the object.
+func (f facts) withVariations(own Finding) Finding {
+	var unknown *Finding
+	for _, variation := range f.variations {
+		other := Judge(&variation.Trace)
+		other.Lead = fmt.Sprintf("tried without %s: %s", strings.Join(variation.Replaced, " and "), other.Lead)
+		switch {
+		// The API server admitted the object itself, so a refusal is of the variation alone.
+		case other.Outcome == matrix.Rejected:
+		case other.Reason.IsBroken():
+			// Its HPA is not the object's.
+			other.Evidence.HPA = own.Evidence.HPA
+			other.warn(own.Evidence.Quotes)
+			return other
+		case other.Outcome == matrix.Inconclusive && !other.Reason.LacksOnlyOutside():
+			unknown = &other
+		}
+	}
+	// Or a gate that tolerates absent servers would pass triggers that nobody has tried.
+	if unknown != nil {
+		own.Outcome, own.Reason, own.Lead, own.Words = unknown.Outcome, unknown.Reason, unknown.Lead, unknown.Words
+	}
+	return own
+}
+
+func (f facts) decide() decision {
+	for _, rule := range []func() decision{f.ofCluster, f.ofAdmission, f.ofOperator, f.ofExpectations, f.ofStop} {
+		if d := rule(); d.Reason != "" {
+			return d
+		}
+	}
+	return f.ofState()
+}
+
+func (f facts) ofCluster() decision {
+	switch {
+	case f.fault != "":
+		return decision{Reason: ClusterFault, words: f.fault}
+	case f.incompatible != nil:
+		return decision{Reason: APINotServed, words: f.incompatible.Words, from: f.incompatible.Component}
+	case f.crash != nil:
+		return f.ofCrash(*f.crash)
+	}
+	return decision{}
+}
+
+func (f facts) ofCrash(crash trace.Crash) decision {
+	d := decision{Reason: Crashed, lead: crash.Component + " panicked and recovered: ", words: crash.Words, from: crash.Component}
+	if crash.Exit != "" {
+		d.lead = fmt.Sprintf("%s exited (%s): ", crash.Component, crash.Exit)
+	}
+	switch {
+	case crash.AtStart:
+		d.Reason, d.lead = CrashedAtStart, "before any scenario began, the "+d.lead
+	case crash.Unexplained:
+		d.Reason, d.lead = UnexplainedCrash, "KEDA crashed once with this object on the cluster, and not when it was tried again; the "+d.lead
+	case len(crash.Together) > 0:
+		d.lead = "together with " + strings.Join(crash.Together, ", ") + ", the " + d.lead
+	case f.crashedInCleanUp:
+		d.lead = "by the time the object was deleted, the " + d.lead
+	}
+	return d
+}
+
+func (f facts) ofAdmission() decision {
+	switch {
+	case f.refusal != nil && f.refusal.ByWebhook:
+		return decision{RefusedByWebhook, "webhook: ", f.refusal.Words, "api-server"}
+	case f.refusal != nil:
+		return decision{RefusedBySchema, "schema: ", f.refusal.Words, "api-server"}
+	case f.log.FailedOpen != "":
+		return decision{Reason: FailedOpen, lead: "the webhook " + f.log.FailedOpen + " did not answer, so the object was admitted unchecked"}
+	}
+	return decision{}
+}
+
+const admitted = "the API server admitted it and KEDA read it, but "
+
+func (f facts) ofOperator() decision {
+	switch failure := f.reconcileError(); {
+	case unreachable(failure):
+		return decision{ServerAbsent, admitted + "a server that it needs is out of reach, so the HPA could not be tried: ", failure, "operator"}
+	case lacksCredential(failure, f.missing):
+		return decision{CredentialMissing, admitted + "the input lacks " + describeMissing(f.missing) + ", so the HPA could not be tried: ", failure, "operator"}
+	case failure != "":
+		return decision{ReconcileFails, "", failure, "operator"}
+	case f.lacksExternalMetrics():
+		return decision{Reason: ServerAbsent, lead: admitted + "its external scaler did not name its metrics, so the HPA could not be tried"}
+	case f.lastingFailure() != "" && len(f.lastFailures()) == 0:
+		return decision{TriggerFails, "the HPA cannot get its metric: ", f.lastingFailure(), "adapter"}
+	case f.lastingFailure() != "":
+		return decision{TriggerFails, "a trigger fails each time that it is read: ", f.lastingFailure(), "operator"}
+	case f.loops():
+		return decision{Reason: HPARewritten, lead: "the operator keeps rewriting the HPA: ", words: describe(lastWrite(f.state))}
+	}
+	return decision{}
+}
+
+// ofExpectations comes before ofStop, so that what was proven survives a later time-out.
+func (f facts) ofExpectations() decision {
+	var undecided decision
+	for _, expectation := range f.expectations {
+		samples := expectation.Samples
+		switch {
+		case expectation.NeedsPods != "":
+			undecided = decision{Reason: NeedsPods, lead: "an expect step depends on " + expectation.NeedsPods + ", and no pod runs here"}
+		case Flaps(samples):
+			return decision{Reason: Flapping, lead: "an expected value does not come to rest: ", words: describeFlapping(samples)}
+		case expectation.AtRest && len(samples) > 0 && samples[len(samples)-1].Mismatch != "":
+			return decision{Reason: Unmet, words: samples[len(samples)-1].Mismatch}
+		}
+	}
+	return undecided
+}
+
+func describeFlapping(samples []trace.Sample) string {
+	var values []string
+	for _, sample := range samples[max(0, len(samples)-4):] {
+		values = append(values, sample.Value)
+	}
+	slices.Sort(values)
+	return "it goes back and forth between " + strings.Join(slices.Compact(values), " and ")
+}
+
+func (f facts) ofStop() decision {
+	switch {
+	case f.stop == nil:
+		return decision{}
+	case f.stop.TimedOut:
+		return decision{Reason: TimedOut, words: f.stop.Words}
+	}
+	return decision{Reason: StepFailed, words: f.stop.Words}
+}
+
+func (f facts) ofState() decision {
+	said := func(reason Reason, lead string) decision { return decision{Reason: reason, lead: lead} }
+	state := f.state
+	uncredentialed := slices.IndexFunc(f.lastFailures(), func(words string) bool { return lacksCredential(words, f.missing) })
+	switch {
+	case state == nil:
+	case state.Kind == "" && f.deleted, state.Deleting && !state.Finalizer:
+		return said(Released, "KEDA let go of the object")
+	case state.Kind == "" && f.subjectWasAdmitted() && !f.subjectWasStored():
+		return said(DryRun, "the dry run was admitted, and nothing was stored")
+	case state.Kind == "":
+	case state.Deleting:
+		return said(NoEvidence, "the deleted object keeps KEDA's finalizer, but the operator reports no error")
+	case ignoredPause(state) != "":
+		return said(PauseIgnored, ignoredPause(state))
+	case uncredentialed >= 0:
+		return decision{CredentialMissing, admitted + "the input lacks " + describeMissing(f.missing) + ", so a trigger could not be tried: ", f.lastFailures()[uncredentialed], "operator"}
+	case state.HPA != nil && AsksForPause(state.Pause):
+		return said(HPAPinned, "KEDA made the HPA "+state.HPA.Name+", and holds it at one count")
+	case state.HPA != nil:
+		return said(HPACreated, "KEDA made the HPA "+state.HPA.Name)
+	case state.Paused && AsksForPause(state.Pause):
+		return said(Paused, "KEDA reports the object paused, and there is no HPA")
+	case state.Paused:
+		return said(PausedUnasked, "KEDA reports the object paused, although its annotations do not ask for that, and there is no HPA")
+	case state.Kind == "ScaledJob" && state.Ready:
+		return said(JobReady, "KEDA reports the ScaledJob ready")
+	case state.Kind == "ScaledObject" && AsksForPause(state.Pause):
+		return said(Paused, "KEDA reconciled the paused object without an error, and there is no HPA")
+	case state.Kind == "ScaledObject":
+		return said(HPAMissing, "KEDA reconciled the object without an error, and there is no HPA")
+	}
+	return said(NoEvidence, "nothing shows that KEDA dealt with the object")
+}

@@ -1,0 +1,84 @@
+package judge
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+)
+
+// ownFailure returns the words of a trigger's failure that neither a server nor a missing
+// credential explains. The adapter's own answer counts only if KEDA gave no cause.
+func (f facts) ownFailure(reading trace.Reading) string {
+	if len(reading.Failures) == 0 && !unreachable(reading.Unserved) {
+		return reading.Unserved
+	}
+	for _, words := range reading.Failures {
+		if !unreachable(words) && !lacksCredential(words, f.missing) && !cutShort.MatchString(withoutValues(words)) {
+			return words
+		}
+	}
+	return ""
+}
+
+// cutShort is a read that KEDA itself ended, by rebuilding the scaler for another read or an edit.
+var cutShort = regexp.MustCompile(`scaler with id \d+ not found|context canceled|scalers cache is closed`)
+
+// wasCutShort reports that a reading says nothing about the triggers.
+func wasCutShort(reading trace.Reading) bool {
+	return len(reading.Failures) > 0 && !slices.ContainsFunc(reading.Failures, func(words string) bool {
+		return unreachable(words) || !cutShort.MatchString(withoutValues(words))
+	})
+}
+
+// lastingFailure returns the words with which a trigger failed in each of enough readings.
+func (f facts) lastingFailure() string {
+	if len(f.readings) < lastingReadings {
+		return ""
+	}
+	words := ""
+	for _, reading := range f.readings[len(f.readings)-lastingReadings:] {
+		words = f.ownFailure(reading)
+		if words == "" {
+			return ""
+		}
+	}
+	return words
+}
+
+// lastFailures are the failures of the last reading.
+func (f facts) lastFailures() []string {
+	if len(f.readings) == 0 {
+		return nil
+	}
+	return f.readings[len(f.readings)-1].Failures
+}
+
+// absentServer returns KEDA's words for a server that did not answer, if any.
+func (f facts) absentServer() string {
+	texts := slices.Concat(f.log.Errors, f.lastFailures())
+	for _, reading := range f.readings {
+		texts = append(texts, reading.Unserved)
+	}
+	return AbsentServer(texts)
+}
+
+// lacksExternalMetrics recognises an HPA that KEDA built although an external scaler, which names
+// its own metrics, was out of reach. What becomes of such an HPA says nothing about the versions.
+func (f facts) lacksExternalMetrics() bool {
+	if f.hpa() == nil {
+		return false
+	}
+	wanted, asksServer := 0, false
+	for _, trigger := range f.state.Triggers {
+		if IsReadByKEDA(trigger) {
+			wanted++
+		}
+		asksServer = asksServer || strings.HasPrefix(trigger, "external")
+	}
+	return asksServer && f.state.ExternalMetrics < wanted
+}
+
+// IsReadByKEDA tells the types of trigger that KEDA reads from the two that only the HPA does.
+func IsReadByKEDA(triggerType string) bool { return triggerType != "cpu" && triggerType != "memory" }

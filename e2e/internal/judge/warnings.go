@@ -1,0 +1,59 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/fields"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// needlessWrites after an extra label: the first write might be meant to remove that label.
+const needlessWrites = 2
+
+// warnings returns the grounds for each warning.
+func (f facts) warnings(outcome matrix.Outcome) []matrix.Quote {
+	var grounds []matrix.Quote
+	add := func(warning matrix.Warning, from string, texts ...string) {
+		for _, text := range texts {
+			grounds = append(grounds, matrix.Quote{From: from, Text: text, Warning: warning})
+		}
+	}
+	if f.writes != nil && f.writes.AfterExtraLabel >= needlessWrites && !f.loops() {
+		add(matrix.RedundantUpdate, "audit-log", "the operator rewrites the HPA on each reconcile: "+describe(lastWrite(f.state)))
+	}
+	for _, admission := range f.admissions {
+		add(matrix.DroppedField, "api-server", droppedFields(admission.Kind, admission.Dropped)...)
+	}
+	if hpa := f.hpa(); hpa != nil && f.reconcileError() == "" {
+		wanted := []byte(`{"behavior": ` + string(f.state.Behavior) + `}`)
+		add(matrix.DroppedField, "api-server", droppedFields("HorizontalPodAutoscaler", fields.Missing("spec", wanted, hpa.Spec))...)
+	}
+	for _, admission := range f.admissions {
+		if outcome != matrix.Rejected {
+			add(matrix.IgnoredValidation, "webhooks", admission.Complaints...)
+		}
+	}
+	if words := f.absentServer(); words != "" {
+		add(matrix.BackendUnreachable, "operator", words)
+	} else if f.lacksExternalMetrics() {
+		add(matrix.BackendUnreachable, "operator", "an external scaler did not answer")
+	}
+	if f.hpa() != nil && len(f.state.OtherHPAs) > 0 {
+		add(matrix.SecondHPA, "api-server", "the target is also scaled by the HPA "+strings.Join(f.state.OtherHPAs, ", "))
+	}
+	return grounds
+}
+
+// warn adds those of the quotes that are grounds for a warning, each once.
+func (f *Finding) warn(quotes []matrix.Quote) {
+	for _, quote := range quotes {
+		if quote.Warning == "" || slices.Contains(f.Evidence.Quotes, quote) {
+			continue
+		}
+		f.Evidence.Quotes = append(f.Evidence.Quotes, quote)
+		if !slices.Contains(f.Warnings, quote.Warning) {
+			f.Warnings = append(f.Warnings, quote.Warning)
+		}
+	}
+}

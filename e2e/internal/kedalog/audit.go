@@ -1,0 +1,55 @@
+package kedalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+)
+
+const failedOpenAnnotation = "failed-open.validating.webhook.admission.k8s.io/"
+
+// auditEvent is the part of an audit.k8s.io/v1 Event that outcomes depend on.
+type auditEvent struct {
+	Verb string `json:"verb"`
+	Time string `json:"stageTimestamp"`
+	User struct {
+		Name string `json:"username"`
+	} `json:"user"`
+	Object struct {
+		Resource    string `json:"resource"`
+		Subresource string `json:"subresource"`
+		Namespace   string `json:"namespace"`
+		Name        string `json:"name"`
+	} `json:"objectRef"`
+	Status struct {
+		Code int `json:"code"`
+	} `json:"responseStatus"`
+	Request     auditBody         `json:"requestObject"`
+	Response    auditBody         `json:"responseObject"`
+	Annotations map[string]string `json:"annotations"`
+}
+
+type auditBody struct {
+	Spec json.RawMessage `json:"spec"`
+}
+
+func (e auditEvent) isHPAWrite() bool {
+	return e.User.Name == cluster.KEDAUser && e.Object.Resource == "horizontalpodautoscalers" && e.Object.Subresource == ""
+}
+
+// failedOpen names the webhook that did not answer, if the request was admitted without it.
+func (e auditEvent) failedOpen() string {
+	for key, webhook := range e.Annotations {
+		if strings.HasPrefix(key, failedOpenAnnotation) {
+			return webhook
+		}
+	}
+	return ""
+}
+
+// String is the line that is kept of an HPA write.
+func (e auditEvent) String() string {
+	return fmt.Sprintf("%s %s %s/%s %d sent=%s stored=%s", e.Time, e.Verb, e.Object.Namespace, e.Object.Name, e.Status.Code, e.Request.Spec, e.Response.Spec)
+}

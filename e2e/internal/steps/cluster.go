@@ -1,0 +1,58 @@
+// Package steps takes a scenario's steps in a namespace of its own, observes the result, and records
+// it all as a trace. What the trace means is the judge's business.
+package steps
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+// The time-outs and pauses. None decides a finding: running out of time makes a cell inconclusive.
+const (
+	// stepTimeout starts anew while other scenarios finish, as their triggers may hold up the operator.
+	stepTimeout = 2 * time.Minute
+	// firstPollTimeout ends the wait for KEDA's own first look at a ScaledObject's triggers.
+	firstPollTimeout = 10 * time.Second
+	// slowReading is when a reading of the triggers is taken to be waiting for a server.
+	slowReading = 5 * time.Second
+	// The pauses between two looks at an object, at the HPA's conditions, and at failing triggers.
+	lookPause    = 100 * time.Millisecond
+	hpaLookPause = time.Second
+	readingPause = 250 * time.Millisecond
+)
+
+const (
+	hpaKind       = "HorizontalPodAutoscaler"
+	kedaFinalizer = "finalizer.keda.sh"
+)
+
+// Cluster is a control plane with a working KEDA, as steps use it. It is safe for concurrent use.
+type Cluster struct {
+	client *kube.Client
+	keda   *install.KEDA
+	files  cluster.FileServer
+	// hpaAPI is the newest HPA API that the cluster serves.
+	hpaAPI string
+	shared sharedObjects
+
+	// provocations makes each change of an HPA differ from the last.
+	provocations atomic.Int32
+	// finished counts the scenarios that have ended.
+	finished atomic.Int32
+}
+
+// NewCluster returns the cluster of an installation that has passed the gate.
+func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, files cluster.FileServer) *Cluster {
+	c := &Cluster{client: client, keda: keda, files: files, hpaAPI: "autoscaling/v2"}
+	if _, err := client.Resource(ctx, kube.Ref{APIVersion: c.hpaAPI, Kind: hpaKind}); meta.IsNoMatchError(err) {
+		c.hpaAPI = "autoscaling/v2beta2"
+	}
+	return c
+}

@@ -1,0 +1,118 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Namespace is a scenario's place on a cluster, and what it has stored there. It outlasts an upgrade.
+type Namespace struct {
+	Name     string
+	scenario *scenarios.Scenario
+	missing  []trace.Credential
+	// now is the one moment that placeholders count from, or a passing minute would edit a spec.
+	now time.Time
+	// sent holds every object that may be stored, with its UID once that is known.
+	sent map[kube.Ref]types.UID
+}
+
+// NewNamespace returns a place that nothing has used yet.
+func NewNamespace(name string, scenario *scenarios.Scenario, missing []trace.Credential) *Namespace {
+	return &Namespace{Name: name, scenario: scenario, missing: missing, now: time.Now(), sent: map[kube.Ref]types.UID{}}
+}
+
+func isScalable(ref kube.Ref) bool { return scenarios.Reference{Kind: ref.Kind}.IsScalable() }
+
+// CleanUp deletes what the scenario stored, letting the operator end its polls first. A panic that
+// this brings is added to the trace. Only the empty namespace stays.
+func (c *Cluster) CleanUp(ctx context.Context, n *Namespace, t *trace.Trace) {
+	r := c.newRun(n, t)
+	t.Add(trace.Event{Step: &trace.Step{Action: trace.CleanUp}})
+	for ref, uid := range n.sent {
+		// An object that the operator will not release is purged below.
+		if isScalable(ref) && r.within(ctx, "cleaning up", func(ctx context.Context) error { return r.release(ctx, ref, uid) }) == nil {
+			delete(n.sent, ref)
+		}
+	}
+	if ctx.Err() == nil {
+		r.notePanic(ctx)
+		c.Purge(ctx, n)
+	}
+}
+
+// release returns nil once a ScaledObject or ScaledJob is gone in the ordinary way.
+func (r *run) release(ctx context.Context, ref kube.Ref, uid types.UID) error {
+	if r.keda.Conditions.Reached(uid).Deleting {
+		return errHeld
+	}
+	mark := r.keda.Logs.Reconciles(ref).Started
+	if err := r.client.Delete(ctx, ref); err != nil {
+		return err
+	}
+	gone := func() bool { return !r.keda.Conditions.Reached(uid).Stored }
+	if err := r.keda.Logs.Await(ctx, func() bool { return gone() || r.keda.Logs.Reconciles(ref).Started > mark }); err != nil {
+		return err
+	}
+	// Most objects go at once, and need no barrier.
+	var caughtUp <-chan struct{}
+	start := time.Now()
+	err := r.keda.Logs.Await(ctx, func() bool {
+		if caughtUp == nil && time.Since(start) > lookPause {
+			caughtUp = r.keda.OperatorCaughtUp(false)
+		}
+		return gone() || isClosed(caughtUp)
+	})
+	if err == nil && !gone() {
+		return errHeld
+	}
+	return err
+}
+
+var errHeld = errors.New("a finalizer holds the object")
+
+// Purge deletes what the scenario stored without waiting for KEDA, which may have crashed.
+// An object that will not go does harm only if it crashes KEDA, and then the gate fails.
+func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	// The webhook wants a target even of an object that only loses its finalizer.
+	for ref := range n.sent {
+		if isScalable(ref) {
+			_ = c.client.Purge(ctx, ref)
+		}
+	}
+	for ref := range n.sent {
+		if !isScalable(ref) {
+			_ = c.client.Delete(ctx, ref)
+		}
+	}
+	if n.scenario.UsesMetricServer() {
+		_ = c.files.Put(ctx, n.metricPath(), nil)
+	}
+	c.keda.Logs.Forget(n.Name)
+}
+
+func (n *Namespace) metricPath() string { return n.Name + "/api/v1/query" }
+
+// ForgetPolls makes the subject's Active condition unknown, so that the next KEDA's first poll shows.
+func (n *Namespace) ForgetPolls(ctx context.Context, client *kube.Client) error {
+	reference, _ := n.scenario.SubjectReference()
+	ref := kube.Ref{APIVersion: reference.APIVersion, Kind: reference.Kind, Namespace: n.Name, Name: reference.Name}
+	subject, err := client.Get(ctx, ref)
+	if subject == nil {
+		return err
+	}
+	i := slices.IndexFunc(kube.ConditionsOf(subject), func(c kube.Condition) bool { return c.Type == "Active" })
+	if i < 0 {
+		return nil
+	}
+	return client.SetConditionStatus(ctx, ref, i, "Unknown")
+}

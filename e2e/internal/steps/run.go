@@ -1,0 +1,168 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/kedalog"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Mode is what is done with a scenario.
+type Mode string
+
+const (
+	// Create takes the steps in a namespace that nothing has used.
+	Create Mode = "create"
+	// Observe takes none, and only looks at what an earlier Create left, as after an upgrade.
+	Observe Mode = "observe"
+	// Reapply takes the steps again, with a harmless edit to the subject.
+	Reapply Mode = "reapply"
+)
+
+var (
+	// errRefused ends a scenario whose step the API server refused.
+	errRefused = errors.New("refused")
+	errTimeout = errors.New("no decisive evidence in time")
+)
+
+// run is one scenario under way.
+type run struct {
+	*Cluster
+	namespace *Namespace
+	trace     *trace.Trace
+	mode      Mode
+	subject   kube.Ref
+	// before is what the logs had said about the namespace when the run began.
+	before kedalog.Notes
+
+	// present is what the steps have stored and not deleted.
+	present []kube.Ref
+	// followed holds each ScaledObject and ScaledJob that a step has touched.
+	followed map[kube.Ref]*progress
+	// lastMark is the number of the subject's last reconcile before any object was last changed.
+	lastMark int
+	// subjectApplies counts the steps that stored the subject.
+	subjectApplies int
+	// webhooksBehind is set while the webhook may not have seen what the steps did.
+	webhooksBehind bool
+	// metricFails is set while the scenario has the metric server fail.
+	metricFails bool
+}
+
+// progress is how far the operator has come with one object.
+type progress struct {
+	// mark is the number of its last reconcile before it was last changed.
+	mark int
+	// due is set if the operator must reconcile it again, as its spec or the operator is new.
+	due bool
+	// failures are the lasting ones, if any, that it had after the last step.
+	failures *trace.Failures
+}
+
+func (c *Cluster) newRun(n *Namespace, t *trace.Trace) *run {
+	r := &run{Cluster: c, namespace: n, trace: t, before: c.keda.Logs.Notes(n.Name), followed: map[kube.Ref]*progress{}}
+	subject, _ := n.scenario.SubjectReference()
+	r.subject = r.ref(subject)
+	return r
+}
+
+// Run does what the mode says with a namespace's scenario, and returns what was seen.
+func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace {
+	defer c.finished.Add(1)
+	r := c.newRun(n, trace.New(n.scenario.Name, n.missing))
+	r.mode = mode
+	var err error
+	if mode == Observe {
+		// All that the new KEDA has logged about the stored objects counts.
+		r.before.Panics = 0
+	} else {
+		err = r.takeSteps(ctx)
+	}
+	if err == nil {
+		r.trace.Add(trace.Event{Step: &trace.Step{Action: trace.Observe}})
+		err = r.within(ctx, "observing the result", r.observe)
+	}
+	if err != nil && !errors.Is(err, errRefused) {
+		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout)}})
+	}
+	r.notePanic(ctx)
+	r.noteLog()
+	return r.trace
+}
+
+func (r *run) notePanic(ctx context.Context) {
+	_ = r.keda.Logs.Read(ctx) // It fails only if the cluster does, which the testbed reports.
+	if notes := r.keda.Logs.Notes(r.namespace.Name); notes.Panics > r.before.Panics {
+		r.trace.Add(trace.Event{Crash: &trace.Crash{Component: string(notes.Panic.Component), Words: notes.Panic.Words}})
+	}
+}
+
+func (r *run) noteLog() {
+	notes := r.keda.Logs.Notes(r.namespace.Name)
+	log := &trace.Log{Errors: notes.Errors}
+	if notes.FailedOpen > r.before.FailedOpen {
+		log.FailedOpen = notes.Webhook
+	}
+	r.trace.Add(trace.Event{Log: log})
+}
+
+func (r *run) ref(reference scenarios.Reference) kube.Ref {
+	ref := kube.Ref{APIVersion: reference.APIVersion, Kind: reference.Kind, Namespace: r.namespace.Name, Name: reference.Name}
+	if ref.APIVersion == "" {
+		ref.APIVersion = r.hpaAPI
+	}
+	return ref
+}
+
+// within gives one piece of work its own time-out, and its name to any error.
+func (r *run) within(ctx context.Context, name string, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		for before := int32(-1); before != r.finished.Load(); {
+			before = r.finished.Load()
+			if pause(ctx, stepTimeout) != nil {
+				return
+			}
+		}
+		cancel(errTimeout)
+	}()
+	err := work(ctx)
+	if err == nil || errors.Is(err, errRefused) {
+		return err
+	}
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+		err = cause
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// poll looks until done holds or fails.
+func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
+	return wait.PollUntilContextCancel(ctx, lookPause, true, done)
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func isClosed(channel <-chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
+	}
+}

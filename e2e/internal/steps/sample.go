@@ -1,0 +1,66 @@
+package steps
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// sampleOf reads what an expect step looks at from all the objects of its kind.
+func sampleOf(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, error) {
+	var names []string
+	for _, object := range objects {
+		names = append(names, object.GetName())
+	}
+	what, i := expect.Kind+" "+expect.Name, slices.Index(names, expect.Name)
+	switch {
+	case expect.Count != nil:
+		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind)}
+		if len(objects) != *expect.Count {
+			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d: %s", *expect.Count, expect.Kind, len(objects), strings.Join(names, ", "))
+		}
+		return sample, nil
+	case i < 0 && expect.Absent:
+		return trace.Sample{Value: "no " + what}, nil
+	case i < 0:
+		return trace.Sample{Value: "no " + what, Mismatch: fmt.Sprintf("expected %s, but there is none", what)}, nil
+	case expect.Absent:
+		return trace.Sample{Value: what, Mismatch: fmt.Sprintf("expected no %s, but it is there", what)}, nil
+	}
+	return sampleFields(&objects[i], expect.Fields)
+}
+
+func sampleFields(object *kube.Object, fields map[string]*string) (trace.Sample, error) {
+	var values, differences []string
+	for _, path := range slices.Sorted(maps.Keys(fields)) {
+		var seen bytes.Buffer
+		expression := jsonpath.New(path).AllowMissingKeys(true)
+		if err := expression.Parse("{." + path + "}"); err != nil {
+			return trace.Sample{}, err
+		}
+		// An index past the end of a list is an error, and means that the field is absent.
+		_ = expression.Execute(&seen, object.Object)
+		got, want := seen.String(), ""
+		if fields[path] != nil {
+			want = *fields[path]
+		}
+		values = append(values, path+" "+cmp.Or(got, "absent"))
+		if got != want {
+			differences = append(differences, fmt.Sprintf("%s is %s, not %s", path, cmp.Or(got, "absent"), cmp.Or(want, "absent")))
+		}
+	}
+	sample := trace.Sample{Value: strings.Join(values, ", ")}
+	if differences != nil {
+		sample.Mismatch = fmt.Sprintf("in %s, %s", kube.RefOf(object), strings.Join(differences, "; "))
+	}
+	return sample, nil
+}

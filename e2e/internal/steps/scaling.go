@@ -1,0 +1,149 @@
+package steps
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// question is what matters about an expect step for when its value is at rest.
+type question struct {
+	met           bool
+	aboutReplicas bool
+	// aboutStatus is set for the status of KEDA's own objects, and aboutWorkload for that of others than HPAs.
+	aboutStatus, aboutWorkload bool
+	wantsZero                  bool
+}
+
+func questionOf(expect *scenarios.Expect, met bool) question {
+	replicas, isKEDAs := expect.Fields["spec.replicas"], referenceOf(expect).IsScalable()
+	return question{
+		met:           met,
+		aboutReplicas: hasPath(expect, func(path string) bool { return strings.HasSuffix(strings.ToLower(path), "replicas") }),
+		aboutStatus:   isKEDAs,
+		aboutWorkload: !isKEDAs && expect.Kind != hpaKind && hasPath(expect, isStatus),
+		wantsZero:     replicas != nil && *replicas == "0",
+	}
+}
+
+// scaling is one look at what moves the subject's replicas.
+type scaling struct {
+	isJob, hasHPA bool
+	// pollsScale is set if KEDA's own polls can change the replicas, and not only the HPA.
+	pollsScale       bool
+	pollingInterval  time.Duration
+	failureThreshold int
+	metricFails      bool
+
+	// holdsBack is the HPA's reason for not going all the way yet, if any.
+	holdsBack           string
+	atZero, coolingDown bool
+	// podMetric names a metric that the HPA cannot compute without pods. isBlind is set if it computes nothing.
+	podMetric string
+	isBlind   bool
+}
+
+func (r *run) lookAtScaling(ctx context.Context) (scaling, error) {
+	subject, err := r.storedSubject(ctx)
+	if subject == nil {
+		return scaling{}, err
+	}
+	hpa, _, err := r.hpasOf(ctx, subject)
+	return scalingOf(subject, hpa, r.metricFails), err
+}
+
+func scalingOf(subject, hpa *kube.Object, metricFails bool) scaling {
+	typed := readScalable(subject)
+	s := scaling{isJob: subject.GetKind() == "ScaledJob", hasHPA: hpa != nil, pollingInterval: typed.pollingInterval(), metricFails: metricFails}
+	isPaused := len(pauseAnnotations(subject)) > 0
+	s.pollsScale = hpa == nil || isPaused || typed.canScaleToZero() || typed.Spec.Fallback != nil ||
+		slices.ContainsFunc(typed.Spec.Triggers, func(t trigger) bool { return t.UseCachedMetrics })
+	if typed.Spec.Fallback != nil {
+		s.failureThreshold = typed.Spec.Fallback.FailureThreshold
+	}
+	if hpa == nil {
+		return s
+	}
+	var spec hpaSpec
+	_ = json.Unmarshal(specOf(hpa), &spec) // The API server has checked the types.
+	active := kube.ConditionOf(hpa, "ScalingActive")
+	s.atZero, s.isBlind, s.holdsBack = active.Reason == "ScalingDisabled", active.Status != "True", spec.holdsBack(hpa)
+	s.coolingDown = typed.canScaleToZero() && kube.ConditionOf(subject, "Active").Status == "False" && !s.atZero && !isPaused && !metricFails
+	if !s.atZero && spec.MinReplicas < spec.MaxReplicas {
+		s.podMetric = spec.podMetric()
+	}
+	return s
+}
+
+type hpaSpec struct {
+	MinReplicas, MaxReplicas int
+	Behavior                 struct{ ScaleUp, ScaleDown struct{ SelectPolicy string } }
+	Metrics                  []struct {
+		External *struct{ Target struct{ Type string } }
+	}
+}
+
+func (s hpaSpec) holdsBack(hpa *kube.Object) string {
+	reason := kube.ConditionOf(hpa, "AbleToScale").Reason
+	if !strings.HasSuffix(reason, "Stabilized") {
+		reason = kube.ConditionOf(hpa, "ScalingLimited").Reason
+	}
+	policy, holds := map[string]string{
+		"ScaleUpStabilized": s.Behavior.ScaleUp.SelectPolicy, "ScaleUpLimit": s.Behavior.ScaleUp.SelectPolicy,
+		"ScaleDownStabilized": s.Behavior.ScaleDown.SelectPolicy, "ScaleDownLimit": s.Behavior.ScaleDown.SelectPolicy,
+	}[reason]
+	// That is no timer: the HPA will never go further.
+	if !holds || policy == "Disabled" {
+		return ""
+	}
+	return reason
+}
+
+func (s hpaSpec) podMetric() string {
+	for _, metric := range s.Metrics {
+		if metric.External == nil {
+			return "the cpu or memory readings of pods"
+		} else if metric.External.Target.Type == "Value" {
+			return "the ready pods by which the HPA weighs a metric of type Value"
+		}
+	}
+	return ""
+}
+
+// isPending reports that the value may yet change with no further cause.
+func (s scaling) isPending(asked question) bool {
+	if asked.met {
+		return asked.aboutReplicas && (s.holdsBack != "" || s.coolingDown)
+	}
+	// Jobs, and scaling to or from zero, are the work of KEDA's polls, which leave no trace to count.
+	return s.holdsBack != "" || s.isJob || s.hasHPA && (s.atZero || asked.wantsZero)
+}
+
+// needsPods names what a value at rest depends on, if only running pods could give that.
+func (s scaling) needsPods(asked question) string {
+	switch {
+	case !asked.met && asked.aboutWorkload:
+		return "a workload's status"
+	case !asked.met || asked.aboutReplicas && s.isBlind:
+		return s.podMetric
+	}
+	return ""
+}
+
+func (s scaling) whyNotAtRest() string {
+	switch {
+	case s.holdsBack != "":
+		return fmt.Sprintf("the HPA is holding back (%s); shorten its stabilization window or its policy's period", s.holdsBack)
+	case s.coolingDown:
+		return "KEDA will scale to zero once cooldownPeriod has passed; shorten that"
+	case s.pollingInterval > stepTimeout/2:
+		return "KEDA polls too rarely; set pollingInterval: 1"
+	}
+	return "it keeps changing, or the HPA controller has not run"
+}

@@ -1,0 +1,114 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+)
+
+// defaultPollingInterval is KEDA's, in seconds.
+const defaultPollingInterval = 30
+
+// scalable is the part of a ScaledObject or ScaledJob that steps read.
+type scalable struct {
+	Spec struct {
+		Target struct {
+			APIVersion, Kind, Name string
+		} `json:"scaleTargetRef"`
+		Triggers                          []trigger
+		PollingInterval                   int
+		IdleReplicaCount, MinReplicaCount *int
+		Fallback                          *struct{ FailureThreshold int }
+		Advanced                          struct {
+			HorizontalPodAutoscalerConfig struct{ Behavior json.RawMessage }
+		}
+	}
+	Status struct {
+		// These name the metrics that the operator put into the HPA.
+		ExternalMetricNames, ResourceMetricNames []string
+		Health                                   map[string]metricHealth
+	}
+}
+
+type trigger struct {
+	Type             string
+	UseCachedMetrics bool
+	Authentication   struct{ Kind, Name string } `json:"authenticationRef"`
+}
+
+type metricHealth struct{ Status string }
+
+func (h metricHealth) isFailing() bool { return h.Status == "Failing" }
+
+// readScalable also reads an HPA's target. A field of the wrong type is left empty.
+func readScalable(object *kube.Object) (typed scalable) {
+	text, _ := object.MarshalJSON()
+	_ = json.Unmarshal(text, &typed)
+	return typed
+}
+
+func (s scalable) pollingInterval() time.Duration {
+	return time.Duration(cmp.Or(s.Spec.PollingInterval, defaultPollingInterval)) * time.Second
+}
+
+func (s scalable) canScaleToZero() bool {
+	return s.Spec.IdleReplicaCount != nil || s.Spec.MinReplicaCount == nil || *s.Spec.MinReplicaCount == 0
+}
+
+func (s scalable) triggerTypes() []string {
+	var types []string
+	for _, trigger := range s.Spec.Triggers {
+		types = append(types, trigger.Type)
+	}
+	return types
+}
+
+func pauseAnnotations(object *kube.Object) map[string]string {
+	annotations := object.GetAnnotations()
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return !strings.HasPrefix(key, judge.PausePrefix) })
+	return annotations
+}
+
+func targetOf(object *kube.Object) kube.Ref {
+	target := readScalable(object).Spec.Target
+	return kube.Ref{APIVersion: cmp.Or(target.APIVersion, "apps/v1"), Kind: cmp.Or(target.Kind, "Deployment"), Namespace: object.GetNamespace(), Name: target.Name}
+}
+
+// storedSubject returns nil if the subject is not there.
+func (r *run) storedSubject(ctx context.Context) (*kube.Object, error) {
+	subject, err := r.client.Get(ctx, r.subject)
+	if meta.IsNoMatchError(err) {
+		return nil, nil
+	}
+	return subject, err
+}
+
+// hpasOf returns the HPA that the object controls, if any, and the others on its target.
+func (r *run) hpasOf(ctx context.Context, object *kube.Object) (own *kube.Object, others []string, err error) {
+	if object.GetKind() != "ScaledObject" {
+		return nil, nil, nil
+	}
+	hpas, err := r.client.List(ctx, kube.Ref{APIVersion: r.hpaAPI, Kind: hpaKind, Namespace: r.namespace.Name})
+	for i := range hpas {
+		if hpa := &hpas[i]; own == nil && metav1.IsControlledBy(hpa, object) {
+			own = hpa
+		} else if targetOf(hpa) == targetOf(object) {
+			others = append(others, hpa.GetName())
+		}
+	}
+	return own, others, err
+}
+
+func specOf(object *kube.Object) json.RawMessage {
+	spec, _ := json.Marshal(object.Object["spec"]) // It came from JSON.
+	return spec
+}

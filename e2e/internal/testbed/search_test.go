@@ -1,0 +1,135 @@
+package testbed
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+)
+
+// bug crashes a fakeKEDA that has seen all of its culprits.
+type bug struct {
+	culprits []int
+	// late is how many more batches begin first. once keeps it from recurring.
+	late int
+	once bool
+}
+
+// fakeKEDA is a player that takes a group in batches.
+type fakeKEDA struct {
+	batch int
+	bugs  []bug
+	// over ends it at that many crashes.
+	over int
+
+	// seen holds the batches since the last crash.
+	seen     [][]int
+	crashes  int
+	finished map[int]bool
+	charged  map[int]trace.Crash
+}
+
+func (k *fakeKEDA) crashOn(lateness func(bug) int) *incident {
+	for i, b := range k.bugs {
+		known := slices.Concat(k.seen[:max(0, len(k.seen)-lateness(b))]...)
+		if b.culprits != nil && len(without(b.culprits, known)) == 0 {
+			if b.once {
+				k.bugs[i].culprits = nil
+			}
+			k.crashes++
+			return &incident{crash: trace.Crash{Words: fmt.Sprintf("panic: bug %c", 'a'+i)}}
+		}
+	}
+	return nil
+}
+
+func (k *fakeKEDA) play(group []int) *incident {
+	for len(group) > 0 && !k.isOver() {
+		batch := group[:min(k.batch, len(group))]
+		group = group[len(batch):]
+		earlier := slices.Concat(k.seen...)
+		k.seen = append(k.seen, batch)
+		// Objects that are deleted as they finish never meet those of another batch.
+		found := k.crashOn(func(b bug) int {
+			if len(b.culprits) > 1 && len(without(b.culprits, batch)) > 0 {
+				return len(k.seen)
+			}
+			return b.late
+		})
+		if found != nil {
+			found.suspects, found.earlier, found.waiting, k.seen = batch, earlier, group, nil
+			return found
+		}
+		for _, member := range batch {
+			k.finished[member] = true
+		}
+	}
+	return nil
+}
+
+func (k *fakeKEDA) reproduce(group []int, linger time.Duration) *incident {
+	if k.isOver() || linger <= 0 {
+		return nil
+	}
+	k.seen = [][]int{group}
+	defer func() { k.seen = nil }()
+	return k.crashOn(func(bug) int { return 0 })
+}
+
+func (k *fakeKEDA) charge(member int, _ *incident, crash trace.Crash) { k.charged[member] = crash }
+func (k *fakeKEDA) name(member int) string                            { return fmt.Sprint("object ", member) }
+func (k *fakeKEDA) isOver() bool                                      { return k.over > 0 && k.crashes >= k.over }
+
+func (k *fakeKEDA) search(objects int) *fakeKEDA {
+	k.finished, k.charged = map[int]bool{}, map[int]trace.Crash{}
+	playAll(k, numbers(objects))
+	return k
+}
+
+func TestEachCulpritIsChargedAndEveryOtherObjectFinishes(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		objects := 1 + random.IntN(60)
+		k, want := &fakeKEDA{batch: 1 + random.IntN(30)}, map[int]trace.Crash{}
+		for i, culprit := range random.Perm(objects)[:random.IntN(min(objects, 4)+1)] {
+			k.bugs, want[culprit] = append(k.bugs, bug{culprits: []int{culprit}}), trace.Crash{Words: fmt.Sprintf("panic: bug %c", 'a'+i)}
+		}
+		require.Equal(t, want, k.search(objects).charged, "seed %d", seed)
+		require.Len(t, k.finished, objects-len(want), "seed %d", seed)
+	}
+}
+
+func TestACrashThatNeedsAnObjectOfEachHalfIsChargedToBoth(t *testing.T) {
+	k := (&fakeKEDA{batch: 100, bugs: []bug{{culprits: []int{2, 13}}}}).search(16)
+	assert.Equal(t, map[int]trace.Crash{
+		2: {Words: "panic: bug a", Together: []string{"object 13"}}, 13: {Words: "panic: bug a", Together: []string{"object 2"}},
+	}, k.charged)
+}
+
+func TestALatePanicIsNotChargedToTheNextObject(t *testing.T) {
+	k := (&fakeKEDA{batch: 1, bugs: []bug{{culprits: []int{1}, late: 1}}}).search(5)
+	assert.Equal(t, map[int]trace.Crash{1: {Words: "panic: bug a"}}, k.charged)
+	assert.Len(t, k.finished, 5)
+}
+
+func TestACrashThatNeverRecursIsNotLost(t *testing.T) {
+	k := (&fakeKEDA{batch: 4, bugs: []bug{{culprits: []int{1}, once: true}}}).search(8)
+	unexplained := trace.Crash{Words: "panic: bug a", Unexplained: true}
+	assert.Equal(t, map[int]trace.Crash{0: unexplained, 1: unexplained, 2: unexplained, 3: unexplained}, k.charged)
+}
+
+func TestAnotherCulpritDoesNotExplainACrash(t *testing.T) {
+	k := (&fakeKEDA{batch: 100, bugs: []bug{{culprits: []int{0, 7}}, {culprits: []int{3}}}}).search(8)
+	assert.Equal(t, []string{"panic: bug a", "panic: bug b", "panic: bug a"}, []string{k.charged[0].Words, k.charged[3].Words, k.charged[7].Words})
+	assert.Len(t, k.charged, 3)
+}
+
+func TestASearchThatIsInterruptedChargesNobody(t *testing.T) {
+	assert.Empty(t, (&fakeKEDA{batch: 100, over: 1, bugs: []bug{{culprits: []int{1}}}}).search(8).charged)
+}

@@ -1,0 +1,114 @@
+// Package workflow is run, check and upgrade: each plays scenarios on testbeds, has their traces
+// judged, and compares the cells with what is expected.
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/backend"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// ErrInput marks an error in what the user asked for. Nothing has started.
+var ErrInput = errors.New("bad input")
+
+type inputError struct{ error }
+
+func (inputError) Is(target error) bool { return target == ErrInput }
+
+func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
+
+// Options mirrors e2e.Options, which documents the fields.
+type Options struct {
+	Matrix          *matrix.Matrix
+	Backend, Source string
+	Out             string
+	Jobs, Repeat    int
+	Resume          bool
+	Keep            bool
+	Serial          bool
+	Progress        io.Writer
+}
+
+// Engine is what the workflows share: their options, and the backend that was chosen.
+type Engine struct {
+	Options
+	backend backend.Choice
+	saying  sync.Mutex
+
+	// These are set for a user's own manifests.
+	network  cluster.Network
+	redactor *redact.Redactor
+	builtIns []*scenarios.Scenario
+}
+
+// New resolves "auto", and says what it chose.
+func New(ctx context.Context, options Options, pairs []matrix.Pair) (*Engine, error) {
+	if options.Keep && (len(pairs) > 1 || options.Repeat > 1) {
+		return nil, badInput("--keep leaves one cluster up; choose one Kubernetes and one KEDA version, without --repeat")
+	}
+	return newEngine(ctx, options, backend.Request{Checkout: slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Checkout != "" })})
+}
+
+func newEngine(ctx context.Context, options Options, request backend.Request) (e *Engine, err error) {
+	e = &Engine{Options: options}
+	e.Repeat = cmp.Or(e.Repeat, 1)
+	if e.Jobs < 0 || e.Repeat < 0 {
+		return nil, badInput("--jobs and --repeat take a number from 1 up")
+	}
+	if e.Matrix == nil {
+		e.Matrix, err = matrix.Load("")
+		if err != nil {
+			return nil, err
+		}
+	}
+	request.Backend, request.Source, request.Matrix = e.Backend, e.Source, e.Matrix
+	if err := request.Validate(); err != nil {
+		return nil, inputError{err}
+	}
+	e.backend, err = backend.Choose(ctx, request, e.say)
+	return e, err
+}
+
+func (e *Engine) say(format string, args ...any) {
+	if e.Progress != nil {
+		e.saying.Lock()
+		defer e.saying.Unlock()
+		_, _ = fmt.Fprintln(e.Progress, plaintext.Block(fmt.Sprintf(format, args...)))
+	}
+}
+
+func (e *Engine) testbedConfig() testbed.Config {
+	return testbed.Config{Backend: e.backend, Network: e.network, Out: e.Out, Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial, Say: e.say}
+}
+
+// Fetch fills the cache, one program at a time, and returns why each pair cannot run, if any.
+func (e *Engine) Fetch(ctx context.Context, pairs []matrix.Pair) []error {
+	errs := make([]error, len(pairs))
+	for i, pair := range pairs {
+		errs[i] = ctx.Err()
+		if errs[i] == nil {
+			errs[i] = e.backend.Fetch(ctx, pair)
+		}
+	}
+	return errs
+}
+
+// Boot starts a fetched pair, passes the gate, calls ready and stops. It is the benchmark's floor.
+func (e *Engine) Boot(ctx context.Context, pair matrix.Pair, ready func()) error {
+	bed := testbed.Open(ctx, e.testbedConfig(), pair, "boot", nil)
+	defer bed.Close(ctx)
+	ready()
+	return bed.Err()
+}

@@ -1,0 +1,51 @@
+package workflow
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+func pairOf(t *testing.T, kubernetes, keda string) (*matrix.Matrix, matrix.Pair) {
+	m, err := matrix.Load("")
+	require.NoError(t, err)
+	pairs, err := m.Select(kubernetes, keda)
+	require.NoError(t, err)
+	return m, pairs[0]
+}
+
+func TestRouteStaysInsideWindowsWherePossible(t *testing.T) {
+	m, from := pairOf(t, "1.24", "2.10")
+	_, to := pairOf(t, "1.30", "2.17")
+	assert.Equal(t, "[1.24/2.10.1 1.25/2.10.1 1.26/2.10.1 1.26/2.12.1 1.27/2.12.1 1.28/2.12.1 1.28/2.15.1 1.29/2.15.1 1.30/2.15.1 1.30/2.17.3]",
+		fmt.Sprint(route(m, from, to, nil)))
+	assert.NotContains(t, fmt.Sprint(route(m, from, to, []matrix.Version{"2.15.1"})), "2.15")
+	assert.ErrorIs(t, checkRoute(m, to, from), ErrInput)
+}
+
+func TestEveryRouteTakesLegalSteps(t *testing.T) {
+	m, _ := pairOf(t, "1.26", "")
+	all, err := m.Select("all", "all")
+	require.NoError(t, err)
+	random, routes := rand.New(rand.NewPCG(5, 8)), 0
+	for range 400 {
+		from, to := all[random.IntN(len(all))], all[random.IntN(len(all))]
+		if checkRoute(m, from, to) != nil {
+			continue
+		}
+		routes++
+		steps := route(m, from, to, nil)
+		require.Equal(t, []matrix.Pair{from, to}, []matrix.Pair{steps[0], steps[len(steps)-1]})
+		for i, step := range steps[1:] {
+			moved := [2]int{minorNumber(step.Kubernetes.Minor) - minorNumber(steps[i].Kubernetes.Minor), step.KEDA.Version.Compare(steps[i].KEDA.Version)}
+			require.Contains(t, [][2]int{{1, 0}, {0, 1}}, moved, "%v", steps)
+			require.Nil(t, m.ExpectedIncompatibility(step.Kubernetes.Minor, step.KEDA.Version), "%v", steps)
+		}
+	}
+	assert.Greater(t, routes, 20)
+}

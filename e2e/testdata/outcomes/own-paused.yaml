@@ -1,0 +1,12 @@
+title: An object that is marked as paused
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app, annotations: {autoscaling.keda.sh/paused: "true"}}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 1
+        triggers:
+          - {type: cpu, metricType: Utilization, metadata: {value: "60"}}
+want: no-hpa

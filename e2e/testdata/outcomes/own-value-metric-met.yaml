@@ -1,0 +1,14 @@
+title: Replicas that stay only because the HPA has no pods
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 1
+        triggers:
+          - {type: metrics-api, metricType: Value, metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}}
+  - metric: 4
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}
+want: created
