@@ -36,11 +36,11 @@ type Input struct {
 // Trials returns one trial for each ScaledObject and ScaledJob, in the input's order.
 func (in *Input) Trials() []Trial { return in.trials }
 
-// Redactor hides the input's secrets.
+// Redactor hides what the trials hold for secrets. It is for output: decide nothing on its text.
 func (in *Input) Redactor() *redact.Redactor { return in.redactor }
 
 // Read reads files, directories and, for "-", stdin. Every error is the input's fault.
-func Read(paths []string, stdin io.Reader) (*Input, error) {
+func Read(paths []string, stdin io.Reader, secrets Secrets) (*Input, error) {
 	r := &reader{inventory: newInventory()}
 	for _, path := range paths {
 		if err := r.readPath(path, stdin); err != nil {
@@ -54,7 +54,7 @@ func Read(paths []string, stdin io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Input{trials: trials, redactor: redact.New(r.inventory.secrets())}, nil
+	return &Input{trials: trials, redactor: protect(trials, r.inventory.uses(), secrets)}, nil
 }
 
 // reader fills an inventory, and holds all of the input to one set of limits.

@@ -29,7 +29,9 @@ func object(apiVersion, kind, metadata, rest string) string {
 
 func join(documents ...string) string { return strings.Join(documents, "---\n") }
 
-func readText(text string) (*Input, error) { return Read([]string{"-"}, strings.NewReader(text)) }
+func readText(text string) (*Input, error) {
+	return Read([]string{"-"}, strings.NewReader(text), DisguisedSecrets)
+}
 
 func mustRead(t *testing.T, documents ...string) *Input {
 	t.Helper()
@@ -120,11 +122,11 @@ func TestDirectory(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
-	input, err := Read([]string{dir, filepath.Join(dir, "a.yaml")}, nil)
+	input, err := Read([]string{dir, filepath.Join(dir, "a.yaml")}, nil, DisguisedSecrets)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"default/a " + filepath.Join(dir, "a.yaml:1"), "default/b " + filepath.Join(dir, "b", "so.YML:1")}, names(input))
 
-	_, err = Read([]string{filepath.Join(dir, "gone.yaml")}, nil)
+	_, err = Read([]string{filepath.Join(dir, "gone.yaml")}, nil, DisguisedSecrets)
 	assert.ErrorContains(t, err, "gone.yaml: ")
 }
 

@@ -3,7 +3,6 @@ package manifest
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +14,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/redact"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -24,22 +22,19 @@ import (
 const (
 	// A scenario's name has at most 50 characters, and a number may follow.
 	maxFileStem = 46
-	savedHeader = "# Saved by keda-compat check, with secrets replaced. Before you share it, read it for names\n" +
+	savedHeader = "# Saved by keda-compat check, with secrets disguised. Before you share it, read it for names\n" +
 		"# and addresses that are private, and add a source, a cause and a workaround.\n"
 )
 
 var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// Save writes the trial into dir as a scenario file without secrets, in which the findings among
+// Save writes the trial into dir as a scenario file, always in disguise, in which the findings among
 // the trial's cells are known issues. A different file of the same name is left alone.
-func (t Trial) Save(dir string, cells []matrix.Cell, r *redact.Redactor) (path string, err error) {
+func (t Trial) Save(dir string, cells []matrix.Cell) (path string, err error) {
 	scenario := *t.Scenario
 	scenario.Known = knownIssues(cells, scenario.Want)
 	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })
-	scenario.Steps = slices.Clone(scenario.Steps)
-	for i, step := range scenario.Steps {
-		scenario.Steps[i].Apply = withoutSecrets(step.Apply, r)
-	}
+	scenario.Steps = t.disguised
 	text := bytes.NewBufferString(savedHeader)
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
@@ -66,37 +61,6 @@ func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Kn
 		}
 	}
 	return known
-}
-
-func withoutSecrets(object *scenarios.Object, r *redact.Redactor) *scenarios.Object {
-	content := rewriteValues(contentOf(object), "", "", func(section, name string, value any) any {
-		text, isText := value.(string)
-		isSecret := holdsSecret(section, name) || section == "stringData" || section == "data" && object.Kind == kindSecret
-		switch hidden := r.String(text); {
-		case !isText && isSecret:
-			return 1
-		case section == "data" && object.Kind == kindSecret:
-			if decoded(text) == text && text != "" {
-				return "not base64"
-			}
-			return base64.StdEncoding.EncodeToString([]byte(redact.Disguise(decoded(text))))
-		case section == "binaryData":
-			return ""
-		case isSecret || hidden == redact.Mark && !isReference(section, name):
-			return redact.Disguise(text)
-		case isText && !isReference(section, name):
-			// In lower case, the mark is valid in a label too.
-			return strings.ReplaceAll(hidden, redact.Mark, strings.ToLower(redact.Mark))
-		}
-		return value
-	})
-	return scenarioObject(typeMeta{object.APIVersion, object.Kind}, object.Name, content)
-}
-
-// isReference reports whether a field ties objects together, and so must stay as it is even if a
-// Secret happens to hold the same word.
-func isReference(section, name string) bool {
-	return section != "data" && (slices.Contains([]string{"apiVersion", "kind", "name", "key", "parameter", "type"}, name) || strings.HasSuffix(name, "FromEnv"))
 }
 
 // writeBeside writes text to the first of stem.yaml, stem-2.yaml and so on that holds nothing else.

@@ -1,71 +1,105 @@
 package manifest
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/disguise"
 	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// secrets returns the values that no output may show. It must run after the trials are planned.
-func (inv *inventory) secrets() []string {
-	secrets := inv.variables
-	// Results name these anyway, and a database is often called what its namespace is.
-	public := map[string]bool{}
-	for _, d := range inv.documents {
-		if d.kind == kindSecret {
-			for _, value := range entries(child(d.node, "data")) {
-				secrets = append(secrets, decoded(value.Value))
-			}
-			for _, value := range entries(child(d.node, "stringData")) {
-				secrets = append(secrets, value.Value)
-			}
-		}
-		if d.object == nil {
-			continue
-		}
-		public[d.namespace], public[d.name] = true, true
-		for _, trigger := range triggersOf(d) {
-			public[scalar(trigger, "type")] = true
-		}
-		rewriteValues(contentOf(d.object), "", "", func(section, name string, value any) any {
-			if text := fmt.Sprint(value); holdsSecret(section, name) {
-				secrets = append(secrets, text)
-			} else {
-				secrets = append(secrets, redact.Embedded(text)...)
-			}
-			return value
-		})
+// Secrets says what KEDA gets in place of the input's secrets.
+type Secrets int
+
+const (
+	// DisguisedSecrets are made-up values that parse as the originals do.
+	DisguisedSecrets Secrets = iota
+	// RealSecrets are for a KEDA that may reach the user's servers.
+	RealSecrets
+)
+
+// protect gives each trial its disguised steps, and returns the redactor for what KEDA will get.
+func protect(trials []Trial, u *uses, secrets Secrets) *redact.Redactor {
+	objects, fields := sensitiveFieldsOf(trials, u)
+	u.addCopies(fields)
+	originals, disguises := disguiseFields(fields)
+	disguised := map[*scenarios.Object]*scenarios.Object{}
+	for object, e := range objects {
+		disguised[object] = e.object()
 	}
-	return slices.DeleteFunc(secrets, func(secret string) bool { return public[strings.TrimSpace(secret)] })
+	for i := range trials {
+		t := &trials[i]
+		t.disguised = slices.Clone(t.Scenario.Steps)
+		for j, step := range t.disguised {
+			t.disguised[j].Apply = cmp.Or(disguised[step.Apply], step.Apply)
+		}
+		if secrets == DisguisedSecrets {
+			t.Scenario.Steps = t.disguised
+		}
+	}
+	if secrets == RealSecrets {
+		return redact.ForSecrets(slices.DeleteFunc(originals, u.isName))
+	}
+	return redact.ForDisguises(slices.DeleteFunc(disguises, u.isName))
 }
 
-// holdsSecret judges by its name only a value whose name the user chose: elsewhere `key` and
-// `secret` are references.
-func holdsSecret(section, name string) bool {
-	return slices.Contains([]string{"metadata", "env", "data", "credential", "tokenUrlParams"}, section) && redact.IsSecretName(name)
+// sensitiveFieldsOf looks only at what the trials apply: no other Secret reaches a cluster.
+func sensitiveFieldsOf(trials []Trial, u *uses) (map[*scenarios.Object]*editable, []*sensitive) {
+	// A value's first place decides its disguise, which must not depend on the input's order.
+	byName := slices.SortedFunc(slices.Values(trials), func(a, b Trial) int { return cmp.Compare(a.Scenario.Name, b.Scenario.Name) })
+	objects := map[*scenarios.Object]*editable{}
+	byContent := map[string]*editable{}
+	var fields []*sensitive
+	for _, t := range byName {
+		for _, step := range t.Scenario.Steps {
+			object := step.Apply
+			if objects[object] != nil || object.Kind == "CustomResourceDefinition" {
+				continue
+			}
+			e := byContent[string(object.JSON)]
+			if e == nil {
+				e = edit(object)
+				byContent[string(object.JSON)] = e
+				fields = append(fields, u.sensitiveFields(t.Namespace, e)...)
+			}
+			objects[object] = e
+		}
+	}
+	return objects, fields
 }
 
-// rewriteValues replaces each string and number in decoded JSON. The function gets the value's
-// key, or its variable's name, and the key above that.
-func rewriteValues(value any, section, name string, rewrite func(section, name string, value any) any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		variable, _ := value["name"].(string)
-		for key, member := range value {
-			if name == "env" && key == "value" {
-				value[key] = rewriteValues(member, name, variable, rewrite)
-			} else {
-				value[key] = rewriteValues(member, name, key, rewrite)
+// disguiseFields rewrites the fields, and returns the values that it took out and put in.
+func disguiseFields(fields []*sensitive) (originals, disguises []string) {
+	var secrets []disguise.Secret
+	for _, s := range fields {
+		for i, span := range s.spans {
+			secrets = append(secrets, disguise.Secret{
+				Place: fmt.Sprintf("%s#%d", s.place, i), Value: s.value(span),
+				IsPassword: s.isPassword, UnlocksKey: s.unlocksKey, HasReferences: s.hasReferences,
+			})
+		}
+	}
+	drawn := disguise.All(secrets)
+	for _, s := range fields {
+		own := drawn[:len(s.spans)]
+		drawn = drawn[len(s.spans):]
+		for i, span := range s.spans {
+			if own[i] != s.value(span) {
+				originals = append(originals, redact.InContext(s.plain, span))
+				disguises = append(disguises, own[i])
 			}
 		}
-	case []any:
-		for i, item := range value {
-			value[i] = rewriteValues(item, section, name, rewrite)
+		text := redact.Replace(s.plain, s.spans, func(i int) string { return own[i] })
+		switch {
+		case text == s.plain:
+		case s.isEncoded:
+			s.set(base64.StdEncoding.EncodeToString([]byte(text)))
+		default:
+			s.set(text)
 		}
-	case string, int64, float64:
-		return rewrite(section, name, value)
 	}
-	return value
+	return originals, disguises
 }

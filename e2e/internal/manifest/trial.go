@@ -24,6 +24,9 @@ type Trial struct {
 	Supplied []string
 	// Missing names the credentials that the input lacks.
 	Missing []trace.Credential
+
+	// disguised holds the steps without their secrets, whichever the scenario has.
+	disguised []scenarios.Step
 }
 
 // maxRivals bounds the other claimants of a target or an HPA name that one trial applies.

@@ -1,120 +1,56 @@
-// Package redact hides a user's secrets in messages, logs and saved scenarios.
+// Package redact finds secrets in a user's settings, and hides them in messages and logs.
 package redact
 
 import (
-	"cmp"
 	"encoding/base64"
-	"encoding/json"
-	"maps"
 	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Mark takes a secret's place. It is valid in a URL, in JSON and as base64.
 const Mark = "REDACTED"
 
-const (
-	minLength = 4
-	// Nothing echoes a longer value in an altered form, and the forms would cost megabytes.
-	maxEchoedLength = 16 << 10
-)
-
-// A value that could be part of an innocent word is hidden only where it stands alone.
-var wordLike = regexp.MustCompile(`^([A-Za-z0-9]{1,7}|[a-z]{1,11})$`)
-
 // Redactor hides a fixed set of values. It is safe for concurrent use, and nil hides nothing.
 type Redactor struct {
-	anywhere *strings.Replacer
-	alone    map[string]bool
+	whole     *Finder
+	fragments fragments
 }
 
-// New returns a Redactor for the secrets and for the passwords inside them. It does not hide
-// values too short or too ordinary to tell from the text around them, such as "1" or "true".
-func New(secrets []string) *Redactor {
-	r := &Redactor{alone: map[string]bool{}}
-	forms := map[string]bool{}
-	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
-		for _, part := range parts(secret) {
-			if len(part) < minLength || isOrdinary(part) {
-				continue
-			}
-			for _, form := range echoes(part) {
-				if wordLike.MatchString(form) {
-					r.alone[form] = true
-				} else {
-					forms[form] = true
-				}
-			}
+// ForDisguises returns a Redactor that hides made-up values where they are quoted whole, only so
+// that they puzzle nobody.
+func ForDisguises(disguises []string) *Redactor {
+	var parts []string
+	for _, disguise := range distinct(disguises) {
+		parts = append(parts, trimmed(disguise))
+		parts = append(parts, passwordsIn(disguise)...)
+	}
+	return &Redactor{whole: finderOfEchoes(parts)}
+}
+
+// ForSecrets returns a Redactor that hides real secrets and their fragments, as far as a search can.
+func ForSecrets(secrets []string) *Redactor {
+	var parts []string
+	tokens := fragments{}
+	for _, secret := range distinct(secrets) {
+		whole := trimmed(secret)
+		if isTooCommon(whole) {
+			continue
 		}
-	}
-	var pairs []string
-	// The replacer prefers earlier pairs, and one secret may begin with another.
-	for _, form := range slices.SortedFunc(maps.Keys(forms), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		pairs = append(pairs, form, Mark)
-	}
-	r.anywhere = strings.NewReplacer(pairs...)
-	return r
-}
-
-// parts returns a secret and the pieces of it that may turn up alone.
-func parts(secret string) []string {
-	found := []string{strings.TrimSpace(secret)}
-	if len(secret) > maxEchoedLength {
-		return found
-	}
-	if len(found[0]) >= minLength && !isOrdinary(found[0]) {
 		// Its base64 differs if it ends in a line break.
-		found = append(found, base64.StdEncoding.EncodeToString([]byte(secret)))
-	}
-	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= 16 {
-			found = append(found, line)
+		parts = append(parts, whole, base64.StdEncoding.EncodeToString([]byte(secret)))
+		parts = append(parts, linesOf(secret)...)
+		passwords := passwordsIn(secret)
+		parts = append(parts, passwords...)
+		if len(passwords) == 0 && !addressLike.MatchString(whole) && !strings.ContainsAny(whole, " \n") {
+			passwords = []string{whole}
 		}
-	}
-	return append(found, Embedded(secret)...)
-}
-
-// echoes returns the forms in which KEDA or the API server may repeat a value.
-func echoes(value string) []string {
-	forms := []string{value}
-	if len(value) > maxEchoedLength {
-		return forms
-	}
-	quoted := goEscaped(value)
-	forms = append(forms,
-		quoted, goEscaped(quoted), jsonEscaped(value), jsonEscaped(quoted),
-		url.QueryEscape(value), url.PathEscape(value), url.User(value).String(),
-		base64.RawStdEncoding.EncodeToString([]byte(value)))
-	for _, form := range []string{value, url.QueryEscape(value)} {
-		// Older releases leave parentheses in a metric's name.
-		for _, replaced := range []string{"/.:%", "/.:%()"} {
-			name := dashed(form, replaced)
-			forms = append(forms, name, strings.ToLower(name))
+		for _, password := range passwords {
+			parts = append(parts, piecesOf(password)...)
 		}
+		tokens.addTokensOf(secret)
 	}
-	return slices.DeleteFunc(forms, func(form string) bool { return form != value && isOrdinary(form) })
-}
-
-func goEscaped(s string) string {
-	quoted := strconv.Quote(s)
-	return quoted[1 : len(quoted)-1]
-}
-
-func jsonEscaped(s string) string {
-	quoted, _ := json.Marshal(s) // A string always marshals.
-	return string(quoted[1 : len(quoted)-1])
-}
-
-func dashed(s, replaced string) string {
-	return strings.Map(func(c rune) rune {
-		if strings.ContainsRune(replaced, c) {
-			return '-'
-		}
-		return c
-	}, s)
+	return &Redactor{whole: finderOfEchoes(parts), fragments: tokens}
 }
 
 // String returns s with Mark in place of every secret.
@@ -122,31 +58,63 @@ func (r *Redactor) String(s string) string {
 	if r == nil {
 		return s
 	}
-	s = r.anywhere.Replace(s)
-	if len(r.alone) == 0 {
-		return s
-	}
-	var result strings.Builder
-	copied := 0
-	for start := 0; start < len(s); start++ {
-		end := start
-		for end < len(s) && isAlphanumeric(s[end]) {
-			end++
-		}
-		// The n of an escaped line break does not belong to the word after it.
-		if start > 0 && start < end && s[start-1] == '\\' && !r.alone[s[start:end]] {
-			start++
-		}
-		if r.alone[s[start:end]] {
-			result.WriteString(s[copied:start])
-			result.WriteString(Mark)
-			copied = end
-		}
-		start = end
-	}
-	return result.String() + s[copied:]
+	spans := Merge(append(r.whole.Find(s), r.fragments.find(s)...))
+	return Replace(s, spans, func(int) string { return Mark })
 }
 
-func isAlphanumeric(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+func finderOfEchoes(values []string) *Finder {
+	var forms []string
+	for _, value := range distinct(values) {
+		if !isTooCommon(value) {
+			forms = append(forms, distinct(echoes(value))...)
+		}
+	}
+	return NewFinder(forms)
+}
+
+// trimmed leaves a base URL's last slash to the path that KEDA appends.
+func trimmed(value string) string {
+	value = strings.TrimSpace(value)
+	if strings.Contains(value, "://") {
+		return strings.TrimRight(value, "/")
+	}
+	return value
+}
+
+func linesOf(secret string) (lines []string) {
+	for line := range strings.Lines(secret) {
+		line = trimmed(line)
+		if len(line) >= 16 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func passwordsIn(text string) (passwords []string) {
+	for _, span := range Passwords(text) {
+		password := InContext(text, span)
+		passwords = append(passwords, password)
+		decoded, err := url.PathUnescape(password)
+		if err == nil {
+			passwords = append(passwords, decoded)
+		}
+	}
+	return passwords
+}
+
+// InContext returns a password in a text. One that is too common to search for alone comes with
+// what marks it as a password, as in ":pw@" or "password=pw".
+func InContext(text string, password Span) string {
+	start, end := password.Start, password.End
+	switch {
+	case start == 0 || !isTooCommon(text[start:end]):
+	case strings.HasPrefix(text[end:], "@"):
+		start, end = start-1, end+1
+	default:
+		start = strings.LastIndexAny(text[:start-1], " ;&?,") + 1
+	}
+	return text[start:end]
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ func TestEveryEchoOfASecretIsHidden(t *testing.T) {
 	const secret = `Tr0ub"4/dor<é> &3.x`
 	inLog, err := json.Marshal("parsing " + strconv.Quote(secret))
 	require.NoError(t, err)
-	r := New([]string{secret + "\n"})
+	r := ForSecrets([]string{secret + "\n"})
 	for _, echo := range []string{
 		secret, strconv.Quote(secret), string(inLog), url.QueryEscape(secret), url.PathEscape(secret),
 		url.UserPassword("app", secret).String(), `s0-redis-tr0ub"4-dor<é> &3-x`,
@@ -30,7 +31,7 @@ func TestEveryEchoOfASecretIsHidden(t *testing.T) {
 }
 
 func TestOrdinaryWordsSurvive(t *testing.T) {
-	r := New([]string{"1", "true", "5432", "enable", "keda", "", "post", "hunter2"})
+	r := ForSecrets([]string{"1", "true", "5432", "enable", "keda", "", "post", "hunter2"})
 	const message = `keda-hpa-1: postgresql on port 5432 is enabled: true`
 	assert.Equal(t, message, r.String(message))
 	assert.Equal(t, `user REDACTED:REDACTED@db\nREDACTED`, r.String(`user post:hunter2@db\nhunter2`))
@@ -38,14 +39,14 @@ func TestOrdinaryWordsSurvive(t *testing.T) {
 }
 
 func TestASecretThatBeginsWithAnotherIsHiddenWhole(t *testing.T) {
-	assert.Equal(t, Mark, New([]string{"swordfish-1", "swordfish-1-and-more"}).String("swordfish-1-and-more"))
+	assert.Equal(t, Mark, ForSecrets([]string{"swordfish-1", "swordfish-1-and-more"}).String("swordfish-1-and-more"))
 }
 
 func TestPasswordsInsideText(t *testing.T) {
 	for text, want := range map[string]string{
 		`amqp://app:s3cr3t@mq:5672/vhost`:                                      `amqp://app:REDACTED@mq:5672/vhost`,
 		`amqp://app:s3@c#r3t@mq/`:                                              `amqp://app:REDACTED@mq/`,
-		`redis://:pw@cache`:                                                    `redis://REDACTEDcache`,
+		`redis://:pw@cache`:                                                    `redis://:REDACTED@cache`,
 		`app:s3cr3t@tcp(db:3306)/shop`:                                         `app:REDACTED@tcp(db:3306)/shop`,
 		`host=db password=s3cr3t dbname=shop`:                                  `host=db password=REDACTED dbname=shop`,
 		`host=db password='s3 cr3t' dbname=shop`:                               `host=db password='REDACTED' dbname=shop`,
@@ -54,16 +55,22 @@ func TestPasswordsInsideText(t *testing.T) {
 		`https://api.example/v1?api_key=s3cr3t&format=json`:                    `https://api.example/v1?api_key=REDACTED&format=json`,
 		`Authorization=Bearer s3cr3t`:                                          `Authorization=Bearer REDACTED`,
 		`{"client_secret": "s3cr3t", "type": "user"}`:                          `{"client_secret": "REDACTED", "type": "user"}`,
+		`https://api.example/?key=s3cr3t&sig=s3cr3t`:                           `https://api.example/?key=REDACTED&sig=REDACTED`,
+		`X-Auth-Key=s3cr3t`:                                                    `X-Auth-Key=REDACTED`,
+		"password: s3 cr3t\nuser: app":                                         "password: REDACTED\nuser: app",
+		`worker --api-key s3cr3t --queue jobs`:                                 `worker --api-key REDACTED --queue jobs`,
+		`sum(up{key="a",token=~"s3cr3t"})/2`:                                   `sum(up{key="a",token=~"REDACTED"})/2`,
+		`{"token": {"$exists": true}, "key": "a"}`:                             `{"token": {"$exists": true}, "key": "a"}`,
 		`http://prometheus:9090/api?query=up@start`:                            `http://prometheus:9090/api?query=up@start`,
 		`nginx:1.27@sha256:0123`:                                               `nginx:1.27@sha256:0123`,
 		`sum(rate(jobs{routing_key="orders"}[1m]))`:                            `sum(rate(jobs{routing_key="orders"}[1m]))`,
 	} {
-		assert.Equal(t, want, New(Embedded(text)).String(text))
+		assert.Equal(t, want, marked(text, Passwords(text)))
 	}
 }
 
 func TestThePasswordOfASecretURLIsHiddenAlone(t *testing.T) {
-	r := New([]string{"amqp://app:s3%2Fcr3t@mq", "amqp://app:open#sesame@mq"})
+	r := ForSecrets([]string{"amqp://app:s3%2Fcr3t@mq", "amqp://app:open#sesame@mq"})
 	assert.Equal(t, `REDACTED, invalid port ":REDACTED"`, r.String(`s3/cr3t, invalid port ":open"`))
 }
 
@@ -76,17 +83,41 @@ func TestIsSecretName(t *testing.T) {
 	}
 }
 
-func TestDisguiseKeepsOnlyTheShape(t *testing.T) {
-	for secret, want := range map[string]string{
-		"amqps://app:s3/cr3t@mq.corp:5671/shop":    "amqps://redacted:redacted@redacted:1/redacted",
-		"host=db.corp password=pw sslmode=disable": "host=redacted password=redacted sslmode=disable",
-		"cache.corp:6379":                          "redacted:1",
-		"p@ss:word=":                               "redacted",
-		"4711":                                     "1",
-		"enable":                                   "enable",
+func TestFragmentsOfARealSecretAreHidden(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	data := make([]byte, 100_000)
+	_, err := random.Read(data)
+	require.NoError(t, err)
+	long := base64.StdEncoding.EncodeToString(data)
+	r := ForSecrets([]string{long + "\"\n", "ghp_Zx81kQw7Lm20PpVt93Ab", "postgres://app:canaryHead|@canaryTail@db", "amqp://app:open|@read@mq"})
+	for message, want := range map[string]string{
+		strconv.Quote(long + "\"\n"):            `"REDACTED\n"`,
+		"cut: " + long[:300] + "...":            "cut: REDACTED...",
+		"near " + long[70_001:70_025] + ".":     "near REDACTED.",
+		"token ghp_Zx81kQw7Lm**** is bad":       "token REDACTED**** is bad",
+		"postgres://app:xxxxxx@canaryTail@db/x": "postgres://app:xxxxxx@REDACTED@db/x",
+		"amqp://app:xxxxxx@read@mq; read it":    "amqp://app:xxxxxxREDACTED@mq; read it",
 	} {
-		assert.Equal(t, want, Disguise(secret))
+		assert.Equal(t, want, r.String(message))
 	}
+}
+
+func TestTheTextAroundABaseURLSurvives(t *testing.T) {
+	values := []string{"http://keystone:5000/v3/", "http://prom", "cache.corp:637", "scaledobject-controller"}
+	for _, r := range []*Redactor{ForSecrets(values), ForDisguises(values)} {
+		assert.Equal(t, `Post "REDACTED/auth/tokens"`, r.String(`Post "http://keystone:5000/v3/auth/tokens"`))
+		const innocent = "scaledobject: http://prometheus:9090, http://keystone:5000/v30 and cache.corp:6379"
+		assert.Equal(t, innocent, r.String(innocent))
+	}
+}
+
+func TestEveryHeaderValueIsFound(t *testing.T) {
+	const list = "X-Tenant=shop, Authorization: Bearer s3cr3t==,forgot-the-name"
+	assert.Equal(t, "X-Tenant=REDACTED, Authorization: Bearer REDACTED,REDACTED", marked(list, HeaderValues(list)))
+}
+
+func marked(text string, spans []Span) string {
+	return Replace(text, spans, func(int) string { return Mark })
 }
 
 func BenchmarkThousandsOfSecrets(b *testing.B) {
@@ -94,7 +125,7 @@ func BenchmarkThousandsOfSecrets(b *testing.B) {
 	for i := range 5000 {
 		secrets = append(secrets, fmt.Sprintf("amqp://app:pass-%d/word@mq-%d.example", i, i))
 	}
-	r := New(secrets)
+	r := ForSecrets(secrets)
 	log := strings.Repeat(`{"level":"error","msg":"dial amqp://app:pass-77/word@mq-77.example failed","controller":"scaledobject"}`+"\n", 10_000)
 	b.SetBytes(int64(len(log)))
 	for b.Loop() {

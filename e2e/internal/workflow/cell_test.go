@@ -18,7 +18,7 @@ func TestHidingSecretsChangesNoDecision(t *testing.T) {
 	seen := trace.New("a", nil)
 	seen.Add(trace.Event{Reconciles: &trace.Reconciles{Failures: &trace.Failures{Error: "read tcp 127.0.0.1:1: connection refused"}}})
 
-	cell := (&Engine{redactor: redact.New([]string{"read", "connection refused"})}).cellOf(object, pair, testbed.Setup{}, seen)
+	cell := (&Engine{redactor: redact.ForSecrets([]string{"read", "connection refused"})}).cellOf(object, pair, testbed.Setup{}, seen)
 	assert.Equal(t, matrix.VerdictKnownIssue, cell.Verdict)
 	assert.Regexp(t, `KEDA read it, .*: REDACTED tcp 127.0.0.1:1: REDACTED$`, cell.Message)
 }

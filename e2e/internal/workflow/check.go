@@ -46,7 +46,11 @@ func ReadInput(request Manifests) (*Input, error) {
 			return nil, badInput("--fail-on does not know %q; choose from %s", word, strings.Join(choices, ", "))
 		}
 	}
-	input, err := manifest.Read(request.Paths, request.Stdin)
+	secrets := manifest.DisguisedSecrets
+	if request.AllowNetwork {
+		secrets = manifest.RealSecrets
+	}
+	input, err := manifest.Read(request.Paths, request.Stdin, secrets)
 	if err != nil {
 		return nil, inputError{err}
 	}
@@ -109,7 +113,7 @@ func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
 	}
 	for _, object := range input.Trials() {
 		if cells := findings[object.Scenario.Name]; cells != nil {
-			path, err := object.Save(input.request.SaveScenario, cells, e.redactor)
+			path, err := object.Save(input.request.SaveScenario, cells)
 			if err != nil {
 				return err
 			}

@@ -1,0 +1,79 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// generatedSecret returns the Secret that testdata/check/secrets.yaml lacks.
+func generatedSecret(t *testing.T) string {
+	t.Helper()
+	certificate, err := os.ReadFile("internal/disguise/testdata/certificate.pem")
+	require.NoError(t, err)
+	key, err := os.ReadFile("internal/disguise/testdata/encrypted-key.pem")
+	require.NoError(t, err)
+	secret, err := json.Marshal(corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Name: "generated", Namespace: "leaks"},
+		StringData: map[string]string{
+			"long": "amqp://app:" + strings.Repeat(`canary"`, 3000) + "@mq.invalid/",
+			"tls":  "enable", "cert": string(certificate), "key": string(key), "password": "right-password",
+		},
+	})
+	require.NoError(t, err)
+	return string(secret)
+}
+
+func TestCheckGivesKEDANoSecret(t *testing.T) {
+	saved := t.TempDir()
+	run := runOnCheckPair(t, generatedSecret(t), "check", "testdata/check/secrets.yaml", "-", "--save-scenario", saved)
+
+	t.Run("a disguise neither causes nor hides a finding", func(t *testing.T) {
+		run.assertOutcomes(t, map[string]matrix.Outcome{
+			"leaks/header": matrix.Error, "leaks/half-masked": matrix.Error, "leaks/cut": matrix.Error, "leaks/long": matrix.Error,
+			"leaks/sound": matrix.Inconclusive, "leaks/certificate": matrix.Inconclusive,
+		})
+		assert.Contains(t, run.cells["leaks/half-masked"].Message, "invalid userinfo")
+		assert.Contains(t, run.cells["leaks/cut"].Message, "invalid port")
+	})
+
+	t.Run("only secrets are hidden", func(t *testing.T) {
+		assert.Contains(t, run.cells["leaks/header"].Message, "Authorization: Bearer REDACTED")
+		assert.Contains(t, run.cells["leaks/sound"].Message, "read: connection refused")
+	})
+
+	t.Run("no secret is shown", func(t *testing.T) {
+		const secrets = `(?i)canary[a-z%".]|right-password`
+		assert.NotRegexp(t, secrets, run.output)
+		for _, dir := range []string{run.out, saved} {
+			require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+				if err != nil || entry.IsDir() {
+					return err
+				}
+				text, err := os.ReadFile(path)
+				assert.NotRegexp(t, secrets, string(text), path)
+				return err
+			}))
+		}
+	})
+
+	t.Run("saved scenarios reproduce the findings", func(t *testing.T) {
+		again := runOnCheckPair(t, "", "run", "--scenarios", saved, "--scenario", "leaks-*")
+		again.assertOutcomes(t, map[string]matrix.Outcome{
+			"leaks-header": matrix.Error, "leaks-half-masked": matrix.Error, "leaks-cut": matrix.Error, "leaks-long": matrix.Error,
+		})
+	})
+}
