@@ -63,8 +63,6 @@ type Cluster interface {
 	Logs() map[string]Tail
 	// Files is the suite's own metric server.
 	Files() FileServer
-	// PaceHPA turns Options.QuickHPA on or off. Being quick costs work for every HPA.
-	PaceHPA(ctx context.Context, quick bool) error
 	// Upgrade stops KEDA, and moves the control plane to a fetched pair over the same etcd. Call
 	// InstallKEDA next. A backend that cannot do that returns errors.ErrUnsupported.
 	Upgrade(ctx context.Context, pair matrix.Pair) error
@@ -74,6 +72,15 @@ type Cluster interface {
 	Keep() (kubeconfig string, err error)
 	// Stop removes the cluster and its files, within seconds.
 	Stop() error
+}
+
+// LogArgs are added to a component's arguments. Below level 2, KEDA's logger drops all but one in a
+// hundred of a message's lines once it has written 100 in a second, and a lost line could be a failure.
+func LogArgs(component artifact.Component) []string {
+	if component == artifact.Adapter {
+		return nil
+	}
+	return []string{"--zap-log-level=2"}
 }
 
 // KEDA is a running installation.

@@ -19,12 +19,16 @@ const healthPeriod = 200 * time.Millisecond
 // Crash is a component's exit, or a panic that names no object.
 type Crash struct {
 	trace.Crash
-	// Panicked is false for an exit without a panic. Namespace is the one that the panic named, if any.
-	Panicked  bool
-	Namespace string
+	// Panicked is false for an exit without a panic.
+	Panicked bool
+	// Namespace and Scaler are those that the panic names, if any.
+	Namespace, Scaler string
 }
 
 func (c Crash) Error() string { return "KEDA's " + c.Component + " crashed: " + c.Words }
+
+// InRequest reports a panic of the webhooks, which cannot outlast the request that it came in.
+func (c Crash) InRequest() bool { return c.Component == string(artifact.Webhooks) }
 
 // Incompatible is a component's own statement that it cannot work on this cluster.
 type Incompatible struct{ trace.Quote }
@@ -92,7 +96,7 @@ func troubleOf(exits []exit, panics []kedalog.Panic) error {
 	}
 	if len(exits) > 0 {
 		first := exits[0]
-		return Crash{trace.Crash{Component: string(first.Component), Exit: first.Status, Words: cmp.Or(first.Words, first.Status)}, first.IsPanic, first.Namespace}
+		return Crash{trace.Crash{Component: string(first.Component), Exit: first.Status, Words: cmp.Or(first.Words, first.Status)}, first.IsPanic, first.Namespace, first.Scaler}
 	}
 	if len(panics) > 0 {
 		return crashOf(panics[0])

@@ -89,7 +89,7 @@ func (k *KEDA) Recover(ctx context.Context, crash Crash) error {
 	var err error
 	// A reconcile that was under way when its object went can crash KEDA once more.
 	for range recoveryTries {
-		err = k.restartAndGate(ctx, crash.Component == string(artifact.Operator))
+		err = k.restartAndGate(ctx, crash)
 		if !errors.As(err, new(Crash)) {
 			break
 		}
@@ -97,10 +97,12 @@ func (k *KEDA) Recover(ctx context.Context, crash Crash) error {
 	return err
 }
 
-// restartAndGate restarts what has ended. A live operator is restarted too if it may still hold those objects.
-func (k *KEDA) restartAndGate(ctx context.Context, restartOperator bool) error {
+// restartAndGate restarts what has ended. Unless the crash was the webhooks', it also restarts what
+// survived it, and the operator: a read of an object that is gone may still be under way there.
+func (k *KEDA) restartAndGate(ctx context.Context, crash Crash) error {
 	for _, component := range k.components {
-		if k.Health.hasEnded(ctx, component) || component == artifact.Operator && restartOperator {
+		mayBeReading := !crash.InRequest() && (component == artifact.Operator || string(component) == crash.Component)
+		if k.Health.hasEnded(ctx, component) || mayBeReading {
 			if err := k.Restart(ctx, component); err != nil {
 				return err
 			}

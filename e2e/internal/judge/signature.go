@@ -55,7 +55,8 @@ func rootCause(words string) string {
 	return words
 }
 
-// SameCrash reports whether two crashes are sightings of one.
+// SameCrash reports whether two crashes are sightings of one. Before 2.9 the operator and the adapter
+// run the same scalers, so either may be the first to meet a fault.
 func SameCrash(a, b trace.Crash) bool {
-	return a.Component == b.Component && signature(Crashed, a.Words) == signature(Crashed, b.Words)
+	return signature(Crashed, a.Words) == signature(Crashed, b.Words)
 }

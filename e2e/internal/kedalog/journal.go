@@ -1,6 +1,7 @@
 package kedalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -81,8 +82,8 @@ type Panic struct {
 type LastWords struct {
 	Words   string
 	IsPanic bool
-	// Namespace is the one that the panic named, if any.
-	Namespace string
+	// Namespace is the one that the panic named, and Scaler the first in its stack, if any.
+	Namespace, Scaler string
 }
 
 // Complaint is a validation error of the webhook's.
@@ -193,6 +194,10 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	switch {
 	case e.isPanic():
 		j.addPanic(component, e)
+	case e.level == "" && j.lastWords[component].IsPanic:
+		last := j.lastWords[component]
+		last.Scaler = cmp.Or(last.Scaler, e.scaler())
+		j.lastWords[component] = last
 	case e.level == "ERROR" || e.level == "" && j.lastWords[component].Words == "":
 		// While a panic unwinds, other goroutines go on logging.
 		if !j.lastWords[component].IsPanic || !j.endsProgram(component) {

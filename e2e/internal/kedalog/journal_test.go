@@ -79,11 +79,12 @@ func TestPanicsAreToldFromTalkOfPanics(t *testing.T) {
 
 func TestAPanicStaysTheLastWordsWithItsNamespace(t *testing.T) {
 	journal := NewJournal()
-	for _, text := range []string{line("INFO", "Observed a panic in reconciler: boom", `{"namespace": "shop"}`), "panic: boom [recovered]"} {
+	for _, text := range []string{line("INFO", "Observed a panic in reconciler: boom", `{"namespace": "shop"}`), "panic: boom [recovered]",
+		"\tkeda/pkg/scalers/azure_blob_scaler.go:193 +0x9a", "\tkeda/pkg/scalers/other_scaler.go:1"} {
 		journal.AddLine(artifact.Operator, text)
 	}
 	journal.AddLine(artifact.Operator, line("ERROR", "something else", `{}`))
-	assert.Equal(t, LastWords{Words: "panic: boom", IsPanic: true, Namespace: "shop"}, journal.LastWords(artifact.Operator))
+	assert.Equal(t, LastWords{Words: "panic: boom", IsPanic: true, Namespace: "shop", Scaler: "azure-blob"}, journal.LastWords(artifact.Operator))
 	journal.NoteRestart(artifact.Operator)
 	assert.Zero(t, journal.LastWords(artifact.Operator))
 }

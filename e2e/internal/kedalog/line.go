@@ -120,6 +120,16 @@ func (e entry) isPanic() bool {
 		strings.HasPrefix(e.err, "panic: ") && strings.HasSuffix(e.err, "[recovered]")
 }
 
+var scalerFrame = regexp.MustCompile(`/pkg/scalers/(\w+?)_scaler\.go:`)
+
+// scaler returns the one that a line of a stack is in, spelt as a trigger's type, such as azure-blob.
+func (e entry) scaler() string {
+	if match := scalerFrame.FindStringSubmatch(e.line); match != nil {
+		return strings.ReplaceAll(match[1], "_", "-")
+	}
+	return ""
+}
+
 var panicWords = regexp.MustCompile(`(?:panic serving \S+ |in reconciler: |"panic": "|panic="|panic: "?)((?:[^"\\\[]|\\.|\[\d|\[-)+)`)
 
 // panicText is what the program panicked with, without addresses that change from run to run.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"sync"
 	"time"
 
@@ -18,6 +19,9 @@ const (
 	longestPause  = 200 * time.Millisecond
 	readTimeout   = 30 * time.Second
 )
+
+// debugLine matches what a component logs only because of cluster.LogArgs.
+var debugLine = regexp.MustCompile(`^\S+\t(DEBUG|LEVEL\(-\d+\))\t`)
 
 // Reader keeps a Journal up with the logs of one installation.
 type Reader struct {
@@ -88,6 +92,9 @@ func (r *Reader) Read(ctx context.Context) error {
 }
 
 func (r *Reader) add(component artifact.Component, line []byte) {
+	if debugLine.Match(line) {
+		return
+	}
 	if component != "" {
 		r.save("keda-"+string(component), string(line))
 		r.AddLine(component, string(line))

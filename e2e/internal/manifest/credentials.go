@@ -17,7 +17,7 @@ func absent(name string, parameters ...string) trace.Credential {
 }
 
 // missingInMetadata returns the credentials that a trigger's metadata points to in vain.
-func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing []trace.Credential) {
+func (s *dependencies) missingInMetadata(trigger *yaml.Node, env environment) (missing []trace.Credential) {
 	for key, variable := range entries(child(trigger, "metadata")) {
 		if parameter, fromEnv := strings.CutSuffix(strings.TrimSuffix(key, "File"), "FromEnv"); fromEnv {
 			missing = append(missing, s.missingVariable(env, variable.Value, parameter)...)
@@ -30,7 +30,7 @@ func (s *stage) missingInMetadata(trigger *yaml.Node, env environment) (missing 
 }
 
 // missingVariable returns the variable as absent, or notes its value as a secret.
-func (s *stage) missingVariable(env environment, variable, parameter string) []trace.Credential {
+func (s *dependencies) missingVariable(env environment, variable, parameter string) []trace.Credential {
 	value := env.value(variable)
 	s.variables = append(s.variables, value)
 	if value != "" && !strings.Contains(value, "$(") {
@@ -40,7 +40,7 @@ func (s *stage) missingVariable(env environment, variable, parameter string) []t
 }
 
 // placeAuthentication places what an authenticationRef leads to, and returns what is absent.
-func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []trace.Credential) {
+func (s *dependencies) placeAuthentication(ref, pod *yaml.Node) (missing []trace.Credential) {
 	kind, name := cmp.Or(scalar(ref, "kind"), kindAuthentication), scalar(ref, "name")
 	if name == "" || kind != kindAuthentication && kind != kindClusterAuthentication {
 		return nil
@@ -69,7 +69,7 @@ func (s *stage) placeAuthentication(ref, pod *yaml.Node) (missing []trace.Creden
 }
 
 // placeSetting places the Secret or ConfigMap that an authentication takes a parameter from.
-func (s *stage) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []trace.Credential) {
+func (s *dependencies) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []trace.Credential) {
 	name, key := scalar(ref, "name"), scalar(ref, "key")
 	namespaces, bring := s.namespaces(), func(d *document) { s.bring(d) }
 	if authentication.kind == kindClusterAuthentication {
@@ -122,7 +122,7 @@ func outOfReach(authentication *document) (missing []trace.Credential) {
 }
 
 // placeServiceAccount places the pod's ServiceAccount if KEDA takes an AWS role from it.
-func (s *stage) placeServiceAccount(podIdentity, pod *yaml.Node) {
+func (s *dependencies) placeServiceAccount(podIdentity, pod *yaml.Node) {
 	provider := scalar(podIdentity, "provider")
 	if provider != "aws-eks" && (provider != "aws" || scalar(podIdentity, "identityOwner") != "workload") {
 		return

@@ -14,7 +14,7 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// definition is the CustomResourceDefinition of a kind that some ScaledObject targets. Trials
+// definition is the CustomResourceDefinition of a kind that some ScaledObject targets. Subjects
 // share a cluster, so there is one for each kind, with every version that the input uses.
 type definition struct {
 	// typeMeta is the type of a stand-in of this kind.

@@ -37,7 +37,7 @@ func (e environment) value(name string) string {
 
 // placeEnvironment places the Secrets and ConfigMaps that a container's variables come from:
 // KEDA resolves them all, whether or not a trigger uses them. No name means the first container.
-func (s *stage) placeEnvironment(pod *yaml.Node, containerName string) environment {
+func (s *dependencies) placeEnvironment(pod *yaml.Node, containerName string) environment {
 	env := environment{values: map[string]string{}}
 	containers := items(pod, "containers")
 	i := slices.IndexFunc(containers, func(c *yaml.Node) bool { return containerName == "" || scalar(c, "name") == containerName })
@@ -64,8 +64,8 @@ func (s *stage) placeEnvironment(pod *yaml.Node, containerName string) environme
 }
 
 // placeSource places and returns the user's Secret or ConfigMap. One that is absent gets an empty
-// stand-in, unless it is optional: how KEDA copes without it is then part of the trial.
-func (s *stage) placeSource(kind string, ref *yaml.Node) *document {
+// stand-in, unless it is optional: how KEDA copes without it is then part of the test.
+func (s *dependencies) placeSource(kind string, ref *yaml.Node) *document {
 	name := scalar(ref, "name")
 	if own := s.find("", kind, name); own != nil {
 		s.bring(own)

@@ -29,14 +29,14 @@ const (
 
 // Input is the manifests that were read.
 type Input struct {
-	trials   []Trial
+	subjects []Subject
 	redactor *redact.Redactor
 }
 
-// Trials returns one trial for each ScaledObject and ScaledJob, in the input's order.
-func (in *Input) Trials() []Trial { return in.trials }
+// Subjects returns one subject for each ScaledObject and ScaledJob, in the input's order.
+func (in *Input) Subjects() []Subject { return in.subjects }
 
-// Redactor hides what the trials hold for secrets. It is for output: decide nothing on its text.
+// Redactor hides what the subjects hold for secrets. It is for output: decide nothing on its text.
 func (in *Input) Redactor() *redact.Redactor { return in.redactor }
 
 // Read reads files, directories and, for "-", stdin. Every error is the input's fault.
@@ -50,11 +50,11 @@ func Read(paths []string, stdin io.Reader, secrets Secrets) (*Input, error) {
 	if len(r.inventory.scalables) == 0 {
 		return nil, r.nothingToCheck(paths)
 	}
-	trials, err := plan(r.inventory)
+	subjects, err := plan(r.inventory)
 	if err != nil {
 		return nil, err
 	}
-	return &Input{trials: trials, redactor: protect(trials, r.inventory.uses(), secrets)}, nil
+	return &Input{subjects: subjects, redactor: protect(subjects, r.inventory.uses(), secrets)}, nil
 }
 
 // reader fills an inventory, and holds all of the input to one set of limits.

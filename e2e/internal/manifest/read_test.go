@@ -41,8 +41,8 @@ func mustRead(t *testing.T, documents ...string) *Input {
 }
 
 func names(input *Input) (found []string) {
-	for _, trial := range input.Trials() {
-		found = append(found, trial.Scenario.Name+" "+trial.Origin)
+	for _, subject := range input.Subjects() {
+		found = append(found, subject.Scenario.Name+" "+subject.Origin)
 	}
 	return found
 }
@@ -109,7 +109,7 @@ func TestListsAndJSONStreams(t *testing.T) {
 		[{"apiVersion": "keda.sh/v1alpha1", "kind": "ScaledJob", "metadata": {"name": "a", "namespace": "shop"}}]`)
 	assert.Equal(t, []string{"default/a stdin:2", "default/a (ScaledJob) stdin:3", "shop/a stdin:4"}, names(input))
 	assert.JSONEq(t, `{"apiVersion": "keda.sh/v1alpha1", "kind": "ScaledObject", "metadata": {"name": "a", "annotations": {"note": "😀 /"}}}`,
-		applied(t, input.Trials()[0], "ScaledObject a"))
+		applied(t, input.Subjects()[0], "ScaledObject a"))
 }
 
 func TestDirectory(t *testing.T) {
@@ -130,17 +130,17 @@ func TestDirectory(t *testing.T) {
 	assert.ErrorContains(t, err, "gone.yaml: ")
 }
 
-func TestOrderAndFormattingDoNotChangeTheTrials(t *testing.T) {
+func TestOrderAndFormattingDoNotChangeTheSubjects(t *testing.T) {
 	text, err := os.ReadFile("../../testdata/check/shop.yaml")
 	require.NoError(t, err)
 	documents := strings.Split(string(text), "---\n")
-	comparable := func(text string) []Trial {
-		trials := mustRead(t, text).Trials()
-		for i := range trials {
-			trials[i].Origin = ""
+	comparable := func(text string) []Subject {
+		subjects := mustRead(t, text).Subjects()
+		for i := range subjects {
+			subjects[i].Origin = ""
 		}
-		slices.SortFunc(trials, func(a, b Trial) int { return strings.Compare(a.Scenario.Name, b.Scenario.Name) })
-		return trials
+		slices.SortFunc(subjects, func(a, b Subject) int { return strings.Compare(a.Scenario.Name, b.Scenario.Name) })
+		return subjects
 	}
 	want := comparable(string(text))
 	require.Greater(t, len(want), 3)

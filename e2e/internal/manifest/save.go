@@ -28,9 +28,9 @@ const (
 
 var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// Save writes the trial into dir as a scenario file, always in disguise, in which the findings among
-// the trial's cells are known issues. A different file of the same name is left alone.
-func (t Trial) Save(dir string, cells []matrix.Cell) (path string, err error) {
+// Save writes the subject into dir as a scenario file, always in disguise, in which the findings among
+// the subject's cells are known issues. A different file of the same name is left alone.
+func (t Subject) Save(dir string, cells []matrix.Cell) (path string, err error) {
 	scenario := *t.Scenario
 	scenario.Known = knownIssues(cells, scenario.Want)
 	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })

@@ -15,13 +15,13 @@ import (
 
 func TestASavedScenarioLoadsAndHoldsNoSecret(t *testing.T) {
 	input, dir := readSecretive(t, RealSecrets), filepath.Join(t.TempDir(), "new")
-	trial := input.Trials()[0]
+	subject := input.Subjects()[0]
 	cells := []matrix.Cell{
 		{Kubernetes: "1.30.3", KEDA: "2.20.2", Outcome: matrix.Rejected},
 		{Kubernetes: "1.25.3", KEDA: "2.12.1", Outcome: matrix.Created},
 		{Kubernetes: "1.21.2", KEDA: "2.8.2", Outcome: matrix.Inconclusive},
 	}
-	path, err := trial.Save(dir, cells)
+	path, err := subject.Save(dir, cells)
 	require.NoError(t, err)
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -31,20 +31,20 @@ func TestASavedScenarioLoadsAndHoldsNoSecret(t *testing.T) {
 	require.NoError(t, err)
 	i := slices.IndexFunc(loaded, func(s *scenarios.Scenario) bool { return s.Name == "shop-a-b" })
 	require.GreaterOrEqual(t, i, 0)
-	saved := Trial{Scenario: loaded[i]}
+	saved := Subject{Scenario: loaded[i]}
 	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Rejected}}, saved.Scenario.Known)
-	assert.Equal(t, steps(trial), steps(saved))
+	assert.Equal(t, steps(subject), steps(saved))
 	for _, step := range steps(saved) {
-		assert.JSONEq(t, applied(t, readSecretive(t, DisguisedSecrets).Trials()[0], step), applied(t, saved, step))
+		assert.JSONEq(t, applied(t, readSecretive(t, DisguisedSecrets).Subjects()[0], step), applied(t, saved, step))
 	}
-	assert.Contains(t, applied(t, trial, "Secret login"), "canary-8", "saving must leave the trial as it was")
+	assert.Contains(t, applied(t, subject, "Secret login"), "canary-8", "saving must leave the subject as it was")
 }
 
 func TestSaveNeverOverwrites(t *testing.T) {
 	input, dir := readSecretive(t, DisguisedSecrets), t.TempDir()
 	var paths []string
 	for _, outcome := range []matrix.Outcome{matrix.Error, matrix.Loop, matrix.Error} {
-		path, err := input.Trials()[0].Save(dir, []matrix.Cell{{Kubernetes: "1.30.3", KEDA: "2.20.2", Outcome: outcome}})
+		path, err := input.Subjects()[0].Save(dir, []matrix.Cell{{Kubernetes: "1.30.3", KEDA: "2.20.2", Outcome: outcome}})
 		require.NoError(t, err)
 		paths = append(paths, filepath.Base(path))
 	}

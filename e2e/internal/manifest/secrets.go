@@ -21,17 +21,17 @@ const (
 	RealSecrets
 )
 
-// protect gives each trial its disguised steps, and returns the redactor for what KEDA will get.
-func protect(trials []Trial, u *uses, secrets Secrets) *redact.Redactor {
-	objects, fields := sensitiveFieldsOf(trials, u)
+// protect gives each subject its disguised steps, and returns the redactor for what KEDA will get.
+func protect(subjects []Subject, u *uses, secrets Secrets) *redact.Redactor {
+	objects, fields := sensitiveFieldsOf(subjects, u)
 	u.addCopies(fields)
 	originals, disguises := disguiseFields(fields)
 	disguised := map[*scenarios.Object]*scenarios.Object{}
 	for object, e := range objects {
 		disguised[object] = e.object()
 	}
-	for i := range trials {
-		t := &trials[i]
+	for i := range subjects {
+		t := &subjects[i]
 		t.disguised = slices.Clone(t.Scenario.Steps)
 		for j, step := range t.disguised {
 			t.disguised[j].Apply = cmp.Or(disguised[step.Apply], step.Apply)
@@ -46,10 +46,10 @@ func protect(trials []Trial, u *uses, secrets Secrets) *redact.Redactor {
 	return redact.ForDisguises(slices.DeleteFunc(disguises, u.isName))
 }
 
-// sensitiveFieldsOf looks only at what the trials apply: no other Secret reaches a cluster.
-func sensitiveFieldsOf(trials []Trial, u *uses) (map[*scenarios.Object]*editable, []*sensitive) {
+// sensitiveFieldsOf looks only at what the subjects apply: no other Secret reaches a cluster.
+func sensitiveFieldsOf(subjects []Subject, u *uses) (map[*scenarios.Object]*editable, []*sensitive) {
 	// A value's first place decides its disguise, which must not depend on the input's order.
-	byName := slices.SortedFunc(slices.Values(trials), func(a, b Trial) int { return cmp.Compare(a.Scenario.Name, b.Scenario.Name) })
+	byName := slices.SortedFunc(slices.Values(subjects), func(a, b Subject) int { return cmp.Compare(a.Scenario.Name, b.Scenario.Name) })
 	objects := map[*scenarios.Object]*editable{}
 	byContent := map[string]*editable{}
 	var fields []*sensitive

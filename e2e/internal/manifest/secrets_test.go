@@ -33,24 +33,24 @@ func readSecretive(t *testing.T, secrets Secrets) *Input {
 	return input
 }
 
-func allApplied(t *testing.T, trial Trial) (text string) {
-	for _, step := range steps(trial) {
-		text += applied(t, trial, step)
+func allApplied(t *testing.T, subject Subject) (text string) {
+	for _, step := range steps(subject) {
+		text += applied(t, subject, step)
 	}
 	return text
 }
 
 func TestNoSecretReachesTheCluster(t *testing.T) {
-	trial := readSecretive(t, DisguisedSecrets).Trials()[0]
-	assert.NotRegexp(t, `canary|Y2FuYXJ5|90817263`, allApplied(t, trial))
-	assert.Regexp(t, `"dsnFromEnv":"DSN","host":"amqp://app:\w{6}-1@mq","password":\d{8},"q":"\${x}","url":"http://api/\?key=\w{6}-\w","value":60}`, applied(t, trial, "ScaledObject a.b"))
-	assert.Regexp(t, `"postgres://\w{6}-\d/\$\(PART\)"`, applied(t, trial, "Deployment app"))
-	assert.Regexp(t, `"data":{"a":"[\w+/]{11}=","forgot":"\w{6}-\w"}.*"tls":"enable"`, applied(t, trial, "Secret login"))
+	subject := readSecretive(t, DisguisedSecrets).Subjects()[0]
+	assert.NotRegexp(t, `canary|Y2FuYXJ5|90817263`, allApplied(t, subject))
+	assert.Regexp(t, `"dsnFromEnv":"DSN","host":"amqp://app:\w{6}-1@mq","password":\d{8},"q":"\${x}","url":"http://api/\?key=\w{6}-\w","value":60}`, applied(t, subject, "ScaledObject a.b"))
+	assert.Regexp(t, `"postgres://\w{6}-\d/\$\(PART\)"`, applied(t, subject, "Deployment app"))
+	assert.Regexp(t, `"data":{"a":"[\w+/]{11}=","forgot":"\w{6}-\w"}.*"tls":"enable"`, applied(t, subject, "Secret login"))
 }
 
 func TestRealSecretsReachTheClusterAndAreHidden(t *testing.T) {
 	input := readSecretive(t, RealSecrets)
-	text := allApplied(t, input.Trials()[0])
+	text := allApplied(t, input.Subjects()[0])
 	assert.Len(t, regexp.MustCompile(`canary|Y2FuYXJ5`).FindAllString(text, -1), 20)
 	assert.NotRegexp(t, `canary|Y2FuYXJ5|90817263`, input.Redactor().String(text))
 	assert.Equal(t, "in shop/a.b", input.Redactor().String("in shop/a.b"))
@@ -58,7 +58,7 @@ func TestRealSecretsReachTheClusterAndAreHidden(t *testing.T) {
 
 func TestAQuotedDisguiseShowsAsRedacted(t *testing.T) {
 	input := readSecretive(t, DisguisedSecrets)
-	assert.Contains(t, input.Redactor().String(applied(t, input.Trials()[0], "ScaledObject a.b")), `"host":"amqp://app:REDACTED@mq"`)
+	assert.Contains(t, input.Redactor().String(applied(t, input.Subjects()[0], "ScaledObject a.b")), `"host":"amqp://app:REDACTED@mq"`)
 }
 
 func TestASecretThatNothingConsultsHidesNothing(t *testing.T) {
@@ -76,34 +76,34 @@ func TestWhatHasAMeaningStaysEvenIfASecretHoldsItToo(t *testing.T) {
 		scaledObject("name: a", "name: app", `{type: activemq, name: command, metadata: {timezone: Europe/Rome, queue: orders, password: MQ_LOGIN, key: zone}}`),
 		deployment("name: app", "image: worker, envFrom: [{secretRef: {name: all}}], env: [{name: MQ_LOGIN, value: canary}], resources: {requests: {cpu: 500m}}"),
 		object("v1", "Secret", "name: all", "stringData: {zone: Europe/Rome, password: orders, token: 500m, name: worker}"))
-	trial := mustRead(t, text).Trials()[0]
-	assert.Contains(t, applied(t, trial, "ScaledObject a"), `{"key":"zone","password":"MQ_LOGIN","queue":"orders","timezone":"Europe/Rome"}`)
-	assert.Regexp(t, `"image":"worker".*"cpu":"500m"`, applied(t, trial, "Deployment app"))
-	assert.NotRegexp(t, "Rome|orders|worker", applied(t, trial, "Secret all"))
-	assert.NotContains(t, applied(t, trial, "Deployment app"), "canary")
+	subject := mustRead(t, text).Subjects()[0]
+	assert.Contains(t, applied(t, subject, "ScaledObject a"), `{"key":"zone","password":"MQ_LOGIN","queue":"orders","timezone":"Europe/Rome"}`)
+	assert.Regexp(t, `"image":"worker".*"cpu":"500m"`, applied(t, subject, "Deployment app"))
+	assert.NotRegexp(t, "Rome|orders|worker", applied(t, subject, "Secret all"))
+	assert.NotContains(t, applied(t, subject, "Deployment app"), "canary")
 }
 
 func TestTheParameterSaysWhetherAValueIsAPassword(t *testing.T) {
-	trial := mustRead(t,
+	subject := mustRead(t,
 		scaledObject("name: a", "name: app", "{authenticationRef: {name: login}}"),
 		object(kedaAPIVersion, kindAuthentication, "name: login", "spec: {secretTargetRef: [{parameter: password, name: login, key: a}, {parameter: sasl, name: login, key: secret}]}"),
-		object("v1", "Secret", "name: login", "stringData: {a: plaintext, secret: plaintext}")).Trials()[0]
+		object("v1", "Secret", "name: login", "stringData: {a: plaintext, secret: plaintext}")).Subjects()[0]
 	var secret corev1.Secret
-	require.NoError(t, json.Unmarshal([]byte(applied(t, trial, "Secret login")), &secret))
+	require.NoError(t, json.Unmarshal([]byte(applied(t, subject, "Secret login")), &secret))
 	assert.NotEqual(t, "plaintext", secret.StringData["a"])
 	assert.Equal(t, "plaintext", secret.StringData["secret"])
 }
 
 func TestOtherObjectsDoNotChangeADisguise(t *testing.T) {
 	earlier := scaledObject("name: a, namespace: shop", "name: other", "{metadata: {password: another-1}}")
-	among := mustRead(t, append([]string{earlier}, secretive...)...).Trials()[1]
-	assert.Equal(t, allApplied(t, readSecretive(t, DisguisedSecrets).Trials()[0]), allApplied(t, among))
+	among := mustRead(t, append([]string{earlier}, secretive...)...).Subjects()[1]
+	assert.Equal(t, allApplied(t, readSecretive(t, DisguisedSecrets).Subjects()[0]), allApplied(t, among))
 }
 
 func TestACopyOfThePasswordInASecretURLIsDisguised(t *testing.T) {
-	trial := mustRead(t,
+	subject := mustRead(t,
 		scaledObject("name: a", "name: app", `{metadata: {query: "login canary-77"}}`),
 		deployment("name: app", "args: [canary-77], envFrom: [{secretRef: {name: mq}}]"),
-		object("v1", "Secret", "name: mq", "stringData: {url: 'amqp://app:canary-77@mq'}")).Trials()[0]
-	assert.NotContains(t, allApplied(t, trial), "canary")
+		object("v1", "Secret", "name: mq", "stringData: {url: 'amqp://app:canary-77@mq'}")).Subjects()[0]
+	assert.NotContains(t, allApplied(t, subject), "canary")
 }

@@ -30,7 +30,7 @@ func (t target) kindIdentity() identity { return identify(t.group(), t.kind, "",
 
 // placeTarget places the user's target and returns its pod's spec, or else places a stand-in.
 // A target that no cluster could have gets none, so that KEDA says what is wrong with it.
-func (s *stage) placeTarget(t target) (pod *yaml.Node) {
+func (s *dependencies) placeTarget(t target) (pod *yaml.Node) {
 	definition, isCustom := s.definitions[t.kindIdentity()]
 	switch {
 	case isCustom && definition.madeUp:
@@ -61,10 +61,10 @@ func builtInWorkload(kind string) (typeMeta, bool) {
 	return typeMeta{}, false
 }
 
-// containerNames returns the containers that the trial's objects expect a target to have.
-func (s *stage) containerNames(t target) []string {
+// containerNames returns the containers that the subject's objects expect a target to have.
+func (s *dependencies) containerNames(t target) []string {
 	var names []string
-	for _, d := range s.cast {
+	for _, d := range s.competing {
 		if targetOf(d).identity() != t.identity() {
 			continue
 		}

@@ -31,7 +31,7 @@ var (
 	variableName      = regexp.MustCompile(`^[A-Z][A-Z0-9_]*$`)
 )
 
-// uses must run after the trials are planned.
+// uses must run after the subjects are planned.
 func (inv *inventory) uses() *uses {
 	u := &uses{
 		parameters: map[settingKey][]string{}, variables: map[string][]string{},

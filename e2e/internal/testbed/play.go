@@ -39,7 +39,7 @@ type round struct {
 	// traces holds the whole ones, and cutShort the last one of each scenario that a crash ended.
 	traces, cutShort []*trace.Trace
 
-	// earlier are those that have finished since KEDA last recovered, which was at since.
+	// earlier are those that have finished since the operator last started, which was at since.
 	earlier []int
 	since   time.Time
 	// kedaIsFresh is set while KEDA has seen no scenario that is not among them.
@@ -90,7 +90,7 @@ func (r *round) play(group []int) *incident {
 		tasks := r.newTasks(batch, r.stay)
 		trouble := r.perform(r.ctx, tasks)
 		crash, crashed := errors.AsType[install.Crash](trouble)
-		found := &incident{crash: crash.Crash, age: time.Since(r.since), cameBefore: !r.kedaIsFresh}
+		found := &incident{crash: crash.Crash, age: time.Since(r.since)}
 		var suspects []*task
 		for i, task := range tasks {
 			switch member := batch[i]; {
@@ -101,13 +101,16 @@ func (r *round) play(group []int) *incident {
 			default:
 				r.cutShort[member] = task.result()
 				found.suspects, suspects = append(found.suspects, member), append(suspects, task)
-				if task.namespace.Name == crash.Namespace {
-					found.named = []int{member}
+				if task.isNamedBy(crash) {
+					found.named = append(found.named, member)
 				}
 			}
 		}
 		if crashed {
-			found.earlier, found.waiting = r.earlier, slices.Concat(found.waiting, slices.Concat(batches[b+1:]...))
+			found.waiting = slices.Concat(found.waiting, slices.Concat(batches[b+1:]...))
+			if !crash.InRequest() {
+				found.earlier, found.cameBefore = r.earlier, !r.kedaIsFresh
+			}
 			r.recover(crash, suspects)
 			return found
 		}
@@ -152,12 +155,20 @@ func (r *round) reproduce(group []int, linger time.Duration) *incident {
 
 // recover removes objects of which one crashed KEDA, and gets KEDA working again.
 func (r *round) recover(crash install.Crash, suspects []*task) {
-	each(suspects, func(suspect *task) { r.steps.Purge(r.ctx, suspect.namespace) })
+	each(suspects, func(suspect *task) {
+		if crash.InRequest() && crash.Exit == "" && suspect.trace != nil {
+			r.steps.CleanUp(r.ctx, suspect.namespace, suspect.trace)
+		} else {
+			r.steps.Purge(r.ctx, suspect.namespace)
+		}
+	})
 	if err := r.keda.Recover(r.ctx, crash); err != nil {
 		// Not wrapped: this is no finding against the scenarios that are left.
 		r.unusable = fmt.Errorf("KEDA did not recover from another object's crash: %s", err.Error())
 	}
-	r.earlier, r.since, r.kedaIsFresh = nil, time.Now(), true
+	if !crash.InRequest() {
+		r.earlier, r.since, r.kedaIsFresh = nil, time.Now(), true
+	}
 }
 
 func (r *round) charge(member int, _ *incident, crash trace.Crash) {

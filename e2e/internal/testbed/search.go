@@ -12,6 +12,8 @@ import (
 const (
 	maxLinger   = 45 * time.Second
 	maxSuspects = 200
+	maxTries    = 30
+	maxCulprits = 3
 )
 
 // incident is a crash, and the scenarios that were about, each known by its number.
@@ -23,7 +25,7 @@ type incident struct {
 	age                        time.Duration
 	// cameBefore is set if KEDA has also seen scenarios that are not of this search.
 	cameBefore bool
-	// named is the suspect that the panic named, if any.
+	// named are the suspects that the panic points to, if any.
 	named []int
 	// step is the step of an upgrade.
 	step int
@@ -72,7 +74,7 @@ func (s *search) explain(found *incident) (crashes []trace.Crash) {
 		return nil
 	}
 	first, second := halves(found.suspects)
-	if len(found.named) > 0 {
+	if len(found.named) > 0 && len(found.named) < len(found.suspects) {
 		first, second = found.named, without(found.suspects, found.named)
 	}
 	crashes = append(s.playAll(first), s.playAll(second)...)
@@ -87,8 +89,12 @@ func (s *search) explainRare(found *incident) {
 	group := without(slices.Concat(found.earlier, found.suspects), s.charged)
 	group = group[max(0, len(group)-maxSuspects):]
 	linger := min(found.age+time.Second, maxLinger)
-	last := found
+	last, tries := found, 0
 	recurs := func(group []int) bool {
+		tries++
+		if tries > maxTries {
+			return false
+		}
 		again := s.reproduce(group, linger)
 		if again != nil {
 			last = again
@@ -99,10 +105,12 @@ func (s *search) explainRare(found *incident) {
 	if len(group) > 0 && recurs(group) {
 		culprits = shrink(nil, group, recurs)
 	}
+	// A crash that comes by chance misleads the shrinking, so its result must bring it once more.
+	confirmed := culprits != nil && len(culprits) <= maxCulprits && recurs(culprits)
 	switch {
 	case s.isOver():
 		return
-	case culprits != nil:
+	case confirmed:
 		s.chargeAll(culprits, last, last.crash)
 		return
 	}

@@ -16,9 +16,8 @@ import (
 // bug crashes a fakeKEDA that has seen all of its culprits.
 type bug struct {
 	culprits []int
-	// late is how many more batches begin first. once keeps it from recurring.
-	late int
-	once bool
+	// late is how many more batches begin first. times, if set, is how often it happens at all.
+	late, times int
 }
 
 // fakeKEDA is a player that takes a group in batches.
@@ -39,7 +38,8 @@ func (k *fakeKEDA) crashOn(lateness func(bug) int) *incident {
 	for i, b := range k.bugs {
 		known := slices.Concat(k.seen[:max(0, len(k.seen)-lateness(b))]...)
 		if b.culprits != nil && len(without(b.culprits, known)) == 0 {
-			if b.once {
+			k.bugs[i].times--
+			if k.bugs[i].times == 0 {
 				k.bugs[i].culprits = nil
 			}
 			k.crashes++
@@ -119,9 +119,17 @@ func TestALatePanicIsNotChargedToTheNextObject(t *testing.T) {
 }
 
 func TestACrashThatNeverRecursIsNotLost(t *testing.T) {
-	k := (&fakeKEDA{batch: 4, bugs: []bug{{culprits: []int{1}, once: true}}}).search(8)
+	k := (&fakeKEDA{batch: 4, bugs: []bug{{culprits: []int{1}, times: 1}}}).search(8)
 	unexplained := trace.Crash{Words: "panic: bug a", Unexplained: true}
 	assert.Equal(t, map[int]trace.Crash{0: unexplained, 1: unexplained, 2: unexplained, 3: unexplained}, k.charged)
+}
+
+func TestACrashThatRecursOnlyByChanceIsNobodysFinding(t *testing.T) {
+	k := (&fakeKEDA{batch: 100, bugs: []bug{{culprits: []int{0, 7}, times: 2}}}).search(8)
+	require.Len(t, k.charged, 8)
+	for _, crash := range k.charged {
+		assert.True(t, crash.Unexplained)
+	}
 }
 
 func TestAnotherCulpritDoesNotExplainACrash(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const (
@@ -134,6 +136,23 @@ func (t *Testbed) linger(ctx context.Context, duration time.Duration) error {
 	case <-guarded.Done():
 	}
 	return t.trouble(ctx)
+}
+
+// isNamedBy reports whether a panic points to the task. That only orders the search.
+func (task *task) isNamedBy(crash install.Crash) bool {
+	if crash.Namespace != "" {
+		return crash.Namespace == task.namespace.Name
+	}
+	return task.scenario.hasScaler(crash.Scaler)
+}
+
+// hasScaler takes redis for the scaler of a redis-cluster trigger, and cpu-memory for that of a cpu one.
+func (s Scenario) hasScaler(scaler string) bool {
+	return scaler != "" && slices.ContainsFunc(s.Steps, func(step scenarios.Step) bool {
+		return step.Apply != nil && slices.ContainsFunc(triggerTypes(step.Apply), func(trigger string) bool {
+			return strings.Contains(scaler, trigger) || strings.Contains(trigger, scaler)
+		})
+	})
 }
 
 // result is the task's trace, under the name that users know for its namespace.

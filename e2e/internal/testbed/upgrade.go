@@ -110,7 +110,8 @@ func (u *upgrade) walk(group []int, answers [][]Answers, linger time.Duration) *
 				clear(answers[member][step:])
 				answers[member][step].Setup = w.Setup
 			}
-			return &incident{crash: crash.Crash, suspects: group, age: time.Since(start), step: step}
+			named := slices.DeleteFunc(slices.Clone(group), func(member int) bool { return !u.scenarios[member].hasScaler(crash.Scaler) })
+			return &incident{crash: crash.Crash, suspects: group, named: named, age: time.Since(start), step: step}
 		}
 		for i, member := range group {
 			answers[member][step] = asked[i]

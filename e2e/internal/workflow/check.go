@@ -84,7 +84,7 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 	if err := e.backend.Supports(e.network); err != nil {
 		return nil, err
 	}
-	for _, object := range input.Trials() {
+	for _, object := range input.Subjects() {
 		subjects = append(subjects, &subject{
 			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing},
 			expect: func(cell *matrix.Cell) {
@@ -111,7 +111,7 @@ func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
 	if len(findings) == 0 {
 		e.say("there is no finding to save as a scenario")
 	}
-	for _, object := range input.Trials() {
+	for _, object := range input.Subjects() {
 		if cells := findings[object.Scenario.Name]; cells != nil {
 			path, err := object.Save(input.request.SaveScenario, cells)
 			if err != nil {

@@ -37,10 +37,9 @@ etcd:
   local:
     extraArgs: {unsafe-no-fsync: "true"}
 `
-	quickHPAPeriod = "1s"
-	quickHPAPatch  = `kind: ClusterConfiguration
+	quickHPAPatch = `kind: ClusterConfiguration
 controllerManager:
-  extraArgs: {horizontal-pod-autoscaler-sync-period: ` + quickHPAPeriod + `}
+  extraArgs: {horizontal-pod-autoscaler-sync-period: 1s}
 `
 	kubeletPatch = `kind: KubeletConfiguration
 containerLogMaxSize: 1Ti

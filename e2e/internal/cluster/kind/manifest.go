@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 )
 
@@ -18,7 +19,7 @@ type workload struct {
 	container string
 }
 
-// useImage makes a component's Deployment run a loaded image, and changes nothing else.
+// useImage makes a component's Deployment run a loaded image with cluster.LogArgs, and changes nothing else.
 func useImage(manifest []*kube.Object, component artifact.Component, reference string) (workload, error) {
 	at := slices.IndexFunc(manifest, func(object *kube.Object) bool {
 		return object.GetKind() == "Deployment" && object.GetName() == component.Deployment()
@@ -39,6 +40,10 @@ func useImage(manifest []*kube.Object, component artifact.Component, reference s
 	if containers, _ := field.([]any); len(containers) == 1 && len(selector) > 0 {
 		if container, ok := containers[0].(map[string]any); ok {
 			container["image"], container["imagePullPolicy"] = reference, string(corev1.PullNever)
+			for _, arg := range cluster.LogArgs(component) {
+				args, _ := container["args"].([]any)
+				container["args"] = append(args, arg)
+			}
 			return workload{selector: selector, container: fmt.Sprint(container["name"])}, nil
 		}
 	}

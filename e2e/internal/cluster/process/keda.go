@@ -74,7 +74,7 @@ func (c *controlPlane) InstallKEDA(ctx context.Context) (_ cluster.KEDA, err err
 		}
 	}
 	// Only now, because the garbage collector looks for new kinds just twice a minute.
-	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec(c.options.QuickHPA))); err != nil {
+	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec())); err != nil {
 		return nil, err
 	}
 	return i, i.registerAdapter(ctx, manifest.apiService)
@@ -126,6 +126,7 @@ func (i *installation) spec(component artifact.Component, from container) (sandb
 			spec.Args = append(spec.Args, fmt.Sprintf("--%s-kubeconfig=%s", purpose, c.path(kedaKubeconfig)))
 		}
 	}
+	spec.Args = append(spec.Args, cluster.LogArgs(component)...)
 	var errs []error
 	for _, flag := range component.Settings(c.pair.KEDA).Flags {
 		spec.Args = append(spec.Args, os.Expand(flag, func(name string) string {

@@ -13,8 +13,8 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// Trial is one of the user's objects with all that KEDA consults for it.
-type Trial struct {
+// Subject is one of the user's objects with all that KEDA consults for it.
+type Subject struct {
 	Scenario *scenarios.Scenario
 	// Namespace is the user's; the scenario's objects name none.
 	Namespace string
@@ -29,10 +29,10 @@ type Trial struct {
 	disguised []scenarios.Step
 }
 
-// maxRivals bounds the other claimants of a target or an HPA name that one trial applies.
+// maxRivals bounds the other claimants of a target or an HPA name that one subject applies.
 const maxRivals = 3
 
-// planner holds what all trials share.
+// planner holds what all subjects share.
 type planner struct {
 	*inventory
 	soleNamespace string
@@ -47,7 +47,7 @@ type planner struct {
 	definitions map[identity]definition
 }
 
-func plan(inv *inventory) ([]Trial, error) {
+func plan(inv *inventory) ([]Subject, error) {
 	p := &planner{
 		inventory: inv, soleNamespace: inv.soleNamespace(), clusterNamespaces: inv.clusterNamespaces(),
 		claimants: map[identity][]*document{}, position: map[*document]int{},
@@ -70,14 +70,14 @@ func plan(inv *inventory) ([]Trial, error) {
 		namespace := limits.identity().namespace
 		p.limitRanges[namespace] = append(p.limitRanges[namespace], limits)
 	}
-	trials := make([]Trial, len(inv.scalables))
+	subjects := make([]Subject, len(inv.scalables))
 	for i, subject := range inv.scalables {
 		var err error
-		if trials[i], err = p.trial(subject); err != nil {
+		if subjects[i], err = p.subjectOf(subject); err != nil {
 			return nil, err
 		}
 	}
-	return trials, nil
+	return subjects, nil
 }
 
 // claimsOf returns the target and the HPA that a ScaledObject wants for itself.
@@ -93,19 +93,19 @@ func claimsOf(d *document) []identity {
 	return claims
 }
 
-func (p *planner) trial(subject *document) (Trial, error) {
-	cast := p.withRivals(subject)
-	s := &stage{planner: p, namespace: subject.identity().namespace, cast: cast, placed: map[placement]bool{}}
+func (p *planner) subjectOf(subject *document) (Subject, error) {
+	competing := p.withRivals(subject)
+	s := &dependencies{planner: p, namespace: subject.identity().namespace, competing: competing, placed: map[placement]bool{}}
 	missing := s.prepare(subject)
-	for _, d := range cast {
+	for _, d := range competing {
 		if d != subject {
 			s.prepare(d)
 		}
 	}
 	slices.SortStableFunc(s.steps, func(a, b scenarios.Step) int { return cmp.Compare(rank(a.Apply.Kind), rank(b.Apply.Kind)) })
-	for _, d := range cast {
+	for _, d := range competing {
 		if s.bring(d); s.err != nil {
-			return Trial{}, s.err
+			return Subject{}, s.err
 		}
 		s.steps[len(s.steps)-1].MayBeRejected = d != subject
 	}
@@ -113,7 +113,7 @@ func (p *planner) trial(subject *document) (Trial, error) {
 	if subject.kind == kindScaledJob && p.byIdentity[identify(kedaGroup, kindScaledObject, s.namespace, subject.name)] != nil {
 		name += " (ScaledJob)"
 	}
-	return Trial{
+	return Subject{
 		Scenario: &scenarios.Scenario{
 			Name: name, Title: fmt.Sprintf("%s %s/%s", subject.kind, s.namespace, subject.name),
 			Subject: subject.name, Steps: s.steps, Want: wantOf(subject),
@@ -124,13 +124,13 @@ func (p *planner) trial(subject *document) (Trial, error) {
 
 // withRivals returns the subject and the objects that compete with it, in the input's order.
 func (p *planner) withRivals(subject *document) []*document {
-	cast := []*document{subject}
+	competing := []*document{subject}
 	for _, claim := range claimsOf(subject) {
 		claimants := p.claimants[claim]
-		cast = append(cast, claimants[:min(len(claimants), maxRivals)]...)
+		competing = append(competing, claimants[:min(len(claimants), maxRivals)]...)
 	}
-	slices.SortFunc(cast, func(a, b *document) int { return cmp.Compare(p.position[a], p.position[b]) })
-	return slices.Compact(cast)
+	slices.SortFunc(competing, func(a, b *document) int { return cmp.Compare(p.position[a], p.position[b]) })
+	return slices.Compact(competing)
 }
 
 // rank orders kinds so that each object comes after those that it needs.

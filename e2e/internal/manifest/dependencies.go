@@ -12,12 +12,12 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// stage gathers the steps of one trial.
-type stage struct {
+// dependencies gathers the steps that place what KEDA consults for one subject.
+type dependencies struct {
 	*planner
 	namespace string
-	// cast is the subject and its rivals.
-	cast []*document
+	// competing is the subject and its rivals.
+	competing []*document
 
 	steps    []scenarios.Step
 	placed   map[placement]bool
@@ -32,7 +32,7 @@ type placement struct {
 }
 
 // prepare places all that KEDA consults for an object, and returns the credentials that it lacks.
-func (s *stage) prepare(d *document) (missing []trace.Credential) {
+func (s *dependencies) prepare(d *document) (missing []trace.Credential) {
 	pod, container := child(d.node, "spec", "jobTargetRef", "template", "spec"), scalar(d.node, "spec", "envSourceContainerName")
 	if d.kind == kindScaledObject {
 		pod, container = s.placeTarget(targetOf(d)), scalar(d.node, "spec", "scaleTargetRef", "envSourceContainerName")
@@ -51,7 +51,7 @@ func (s *stage) prepare(d *document) (missing []trace.Credential) {
 }
 
 // placeNeighbours places what KEDA's webhook looks through when it admits a ScaledObject.
-func (s *stage) placeNeighbours(d *document) {
+func (s *dependencies) placeNeighbours(d *document) {
 	usesResources := slices.ContainsFunc(triggersOf(d), func(trigger *yaml.Node) bool {
 		return scalar(trigger, "type") == "cpu" || scalar(trigger, "type") == "memory"
 	})
@@ -67,7 +67,7 @@ func (s *stage) placeNeighbours(d *document) {
 }
 
 // namespaces returns where the input may have put the subject's neighbours.
-func (s *stage) namespaces() []string {
+func (s *dependencies) namespaces() []string {
 	if s.soleNamespace == "" {
 		return []string{s.namespace}
 	}
@@ -86,11 +86,11 @@ func (inv *inventory) clusterNamespaces() []string {
 	return slices.Concat([]string{kedaNamespace}, slices.Compact(named), []string{"kube-system", defaultNamespace})
 }
 
-func (s *stage) find(group, kind, name string) *document {
+func (s *dependencies) find(group, kind, name string) *document {
 	return s.findIn(s.namespaces(), group, kind, name)
 }
 
-func (s *stage) findIn(namespaces []string, group, kind, name string) *document {
+func (s *dependencies) findIn(namespaces []string, group, kind, name string) *document {
 	for _, namespace := range namespaces {
 		if d := s.byIdentity[identify(group, kind, namespace, name)]; d != nil {
 			return d
@@ -100,7 +100,7 @@ func (s *stage) findIn(namespaces []string, group, kind, name string) *document 
 }
 
 // bring places objects of the user's.
-func (s *stage) bring(documents ...*document) {
+func (s *dependencies) bring(documents ...*document) {
 	for _, d := range documents {
 		if s.err = cmp.Or(s.err, d.convert()); s.err == nil {
 			s.place(d.object, false)
@@ -108,7 +108,7 @@ func (s *stage) bring(documents ...*document) {
 	}
 }
 
-func (s *stage) bringToKEDAsNamespace(d *document) {
+func (s *dependencies) bringToKEDAsNamespace(d *document) {
 	if s.err = cmp.Or(s.err, d.convert()); s.err != nil {
 		return
 	}
@@ -118,13 +118,13 @@ func (s *stage) bringToKEDAsNamespace(d *document) {
 }
 
 // supply places a stand-in, and says so.
-func (s *stage) supply(object *scenarios.Object, format string, args ...any) {
+func (s *dependencies) supply(object *scenarios.Object, format string, args ...any) {
 	if s.place(object, false) {
 		s.supplied = append(s.supplied, fmt.Sprintf(format, args...))
 	}
 }
 
-func (s *stage) place(object *scenarios.Object, inKEDAsNamespace bool) (isNew bool) {
+func (s *dependencies) place(object *scenarios.Object, inKEDAsNamespace bool) (isNew bool) {
 	key := placement{object.Reference, inKEDAsNamespace}
 	if s.placed[key] {
 		return false
