@@ -1,4 +1,5 @@
 title: A unit that Kubernetes does not have
+alone: true
 steps:
   - apply:
       apiVersion: keda.sh/v1alpha1
