@@ -13,6 +13,22 @@ linters:
           deny:
             - pkg: github.com/keda-compat/keda-compat/e2e
               desc: data goes one way, from the matrix and the scenarios to the engine
+        backends:
+          files: ["**/e2e/**", "**/cmd/**", "!**/e2e/internal/backend/**", "!**/e2e/internal/cluster/**", "!$test"]
+          deny:
+            - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/
+              desc: nothing above the cluster interface knows which backend it is on
+            - pkg: github.com/keda-compat/keda-compat/e2e/internal/sandbox
+              desc: the sandbox belongs to the process backend
+        judge:
+          files: ["**/e2e/internal/judge/**"]
+          deny:
+            - pkg: time
+              desc: the judge is pure
+            - pkg: k8s.io
+              desc: the judge is pure
+            - pkg: github.com/keda-compat/keda-compat/scenarios
+              desc: the judge sees no expectation
         everything:
           deny:
             - pkg: github.com/kedacore/keda

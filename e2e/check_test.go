@@ -93,7 +93,7 @@ func TestCheckAnApplication(t *testing.T) {
 }
 
 func TestCheckDoesNotBlameAnAbsentServer(t *testing.T) {
-	run := runOnCheckPair(t, "", "check", "testdata/check/servers.yaml", "--fail-on", "crash,rejected,loop")
+	run := runOnCheckPair(t, "", "check", "testdata/check/servers.yaml", "--fail-on", "crash,rejected,loop", "--format", "junit")
 	want := map[string]matrix.Outcome{"default/metrics-api": matrix.Created, "default/no-query": matrix.Error}
 	for _, name := range []string{"kafka", "postgresql", "mysql", "mongodb", "redis", "rabbitmq", "external", "sqs", "service-bus"} {
 		want["default/"+name] = matrix.Inconclusive
@@ -101,6 +101,7 @@ func TestCheckDoesNotBlameAnAbsentServer(t *testing.T) {
 	}
 	run.assertOutcomes(t, want)
 	assert.Equal(t, 0, run.status)
+	assert.Regexp(t, `<testsuites .* failures="0" errors="0" skipped="9"`, run.output)
 }
 
 func TestCheckReachesNothingUnlessAllowed(t *testing.T) {

@@ -140,14 +140,14 @@ func TestWrongWantFailsAndResumeRerunsOnlyWhatChanged(t *testing.T) {
 	tails := map[string]string{
 		"own-hopeful": "want: loop",
 		"own-edited":  "want: created",
-		"own-unmet":   "  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}\nwant: wrong",
+		"own-unmet":   "  - expect: {kind: HorizontalPodAutoscaler, name: keda-hpa-app, fields: {spec.minReplicas: 4}}\nwant: wrong",
 	}
 	first := startRun(t, out, "--scenario", "own-*", "--scenarios", ownScenarios(t, tails))
 	require.Equal(t, 1, first.wait(), first.stderr.String())
 	assert.Regexp(t, `own-hopeful .*\n +expected +loop, but saw created`, first.stdout.String())
 	assert.Contains(t, first.stdout.String(), filepath.Join(out, "logs", "1.25.3-2.12.1"))
 	before := first.cells()
-	assert.Equal(t, "in Deployment app, spec.replicas is 1, not 4", before["own-unmet"].Message)
+	assert.Equal(t, "in HorizontalPodAutoscaler keda-hpa-app, spec.minReplicas is 1, not 4", before["own-unmet"].Message)
 
 	tails["own-hopeful"] = "want: created"
 	tails["own-edited"] = "  - delete: {kind: ScaledObject, name: app}\nwant: deleted"

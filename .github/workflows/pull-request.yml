@@ -40,6 +40,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make test
+        env:
+          GOFLAGS: -race
 
   pair:
     name: One pair on kind
