@@ -63,7 +63,7 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 
 func lookAt(metric, conditions, behavior string) scaling {
 	return scalingOf(kube.MustParse(`{"kind": "ScaledObject", "spec": {"minReplicaCount": 1}}`), kube.MustParse(
-		`{"kind": "HorizontalPodAutoscaler", "spec": {"minReplicas": 1, "maxReplicas": 9, "behavior": {%s}, "metrics": [%s]}, "status": {"conditions": [%s]}}`,
+		`{"kind": "HorizontalPodAutoscaler", "spec": {"minReplicas": 1, "maxReplicas": 9, "behavior": {%s}, "metrics": [%s]}, "status": {"desiredReplicas": 9, "conditions": [%s]}}`,
 		behavior, metric, conditions), false)
 }
 
@@ -84,9 +84,10 @@ func TestOnlyWhatPodsWouldDecideNeedsPods(t *testing.T) {
 	assert.NotEmpty(t, lookAt(average, active, "").needsPods(question{aboutWorkload: true}))
 }
 
-func TestADisabledPolicyIsNoTimer(t *testing.T) {
+func TestABoundOrADisabledPolicyIsNoTimer(t *testing.T) {
 	const limited = `{"type": "ScalingLimited", "reason": "ScaleDownLimit"}`
 	assert.Equal(t, "ScaleDownLimit", lookAt("", limited, "").holdsBack)
 	assert.Empty(t, lookAt("", limited, `"scaleDown": {"selectPolicy": "Disabled"}`).holdsBack)
 	assert.Empty(t, lookAt("", `{"type": "ScalingLimited", "reason": "TooManyReplicas"}`, "").holdsBack)
+	assert.Empty(t, lookAt("", `{"type": "AbleToScale", "reason": "ScaleUpStabilized"}`, "").holdsBack)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -94,15 +96,14 @@ func (s hpaSpec) holdsBack(hpa *kube.Object) string {
 	if !strings.HasSuffix(reason, "Stabilized") {
 		reason = kube.ConditionOf(hpa, "ScalingLimited").Reason
 	}
-	policy, holds := map[string]string{
-		"ScaleUpStabilized": s.Behavior.ScaleUp.SelectPolicy, "ScaleUpLimit": s.Behavior.ScaleUp.SelectPolicy,
-		"ScaleDownStabilized": s.Behavior.ScaleDown.SelectPolicy, "ScaleDownLimit": s.Behavior.ScaleDown.SelectPolicy,
-	}[reason]
-	// That is no timer: the HPA will never go further.
-	if !holds || policy == "Disabled" {
-		return ""
+	desired, _, _ := unstructured.NestedInt64(hpa.Object, "status", "desiredReplicas")
+	// A bound or a disabled policy is no timer: the HPA will never go further.
+	canRise := int(desired) < s.MaxReplicas && s.Behavior.ScaleUp.SelectPolicy != "Disabled"
+	canFall := int(desired) > s.MinReplicas && s.Behavior.ScaleDown.SelectPolicy != "Disabled"
+	if canRise && strings.HasPrefix(reason, "ScaleUp") || canFall && strings.HasPrefix(reason, "ScaleDown") {
+		return reason
 	}
-	return reason
+	return ""
 }
 
 func (s hpaSpec) podMetric() string {
