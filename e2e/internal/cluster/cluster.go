@@ -63,6 +63,8 @@ type Cluster interface {
 	Logs() map[string]Tail
 	// Files is the suite's own metric server.
 	Files() FileServer
+	// PaceHPA turns Options.QuickHPA on or off.
+	PaceHPA(ctx context.Context, quick bool) error
 	// Upgrade stops KEDA, and moves the control plane to a fetched pair over the same etcd. Call
 	// InstallKEDA next. A backend that cannot do that returns errors.ErrUnsupported.
 	Upgrade(ctx context.Context, pair matrix.Pair) error

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 )
 
@@ -66,7 +67,7 @@ func (r *round) schedule(group []int) [][]int {
 	}
 	return schedule(group, func(member int) demands {
 		scenario := r.scenarios[member]
-		return demands{alone: r.config.Serial || scenario.RunsAlone(), needs: r.steps.NeedsOf(r.ctx, scenario.Scenario)}
+		return demands{alone: r.config.Serial || scenario.RunsAlone(), quickHPA: steps.WaitsForScaling(scenario.Scenario), needs: r.steps.NeedsOf(r.ctx, scenario.Scenario)}
 	})
 }
 

@@ -21,8 +21,9 @@ func TestScenariosThatDisagreeOnASharedObjectRunApart(t *testing.T) {
 	all := []demands{
 		{needs: steps.Needs{"login": "a"}}, {}, {needs: steps.Needs{"login": "b"}}, {alone: true},
 		{needs: steps.Needs{"login": "a", "other": "c"}}, {needs: steps.Needs{"login": ""}}, {alone: true}, {needs: steps.Needs{"other": "d"}},
+		{quickHPA: true},
 	}
-	assert.Equal(t, [][]int{{0, 1, 4}, {2, 7}, {3}, {5}, {6}}, schedule(numbers(len(all)), func(i int) demands { return all[i] }))
+	assert.Equal(t, [][]int{{8}, {0, 1, 4}, {2, 7}, {3}, {5}, {6}}, schedule(numbers(len(all)), func(i int) demands { return all[i] }))
 }
 
 func TestConcurrentCallsArePlayedTogetherAndGetTheirOwnTraces(t *testing.T) {

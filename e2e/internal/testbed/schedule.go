@@ -10,19 +10,33 @@ import (
 // demands is what a scenario asks of the others that run beside it.
 type demands struct {
 	alone bool
-	needs steps.Needs
+	// quickHPA is for few scenarios at a time: up to KEDA 2.12 each pass over an HPA can bring a
+	// reconcile, and with many the operator never catches up.
+	quickHPA bool
+	needs    steps.Needs
 }
 
-// schedule splits a group into batches whose members can run side by side, keeping their order.
+// schedule splits a group into batches whose members can run side by side. Those that need
+// the quick HPA controller come first, as a change of its pace takes time.
 func schedule(group []int, demandsOf func(int) demands) [][]int {
 	var batches [][]int
 	var shared []demands
+	all := map[int]demands{}
+	var quick, others []int
 	for _, member := range group {
-		own := demandsOf(member)
+		all[member] = demandsOf(member)
+		if all[member].quickHPA {
+			quick = append(quick, member)
+		} else {
+			others = append(others, member)
+		}
+	}
+	for _, member := range append(quick, others...) {
+		own := all[member]
 		i := slices.IndexFunc(shared, own.goWith)
 		if i < 0 {
 			i = len(batches)
-			batches, shared = append(batches, nil), append(shared, demands{own.alone, steps.Needs{}})
+			batches, shared = append(batches, nil), append(shared, demands{own.alone, own.quickHPA, steps.Needs{}})
 		}
 		batches[i] = append(batches[i], member)
 		maps.Copy(shared[i].needs, own.needs)
@@ -36,5 +50,5 @@ func (d demands) goWith(others demands) bool {
 			return false
 		}
 	}
-	return !d.alone && !others.alone
+	return !d.alone && !others.alone && d.quickHPA == others.quickHPA
 }

@@ -52,7 +52,21 @@ func (t *Testbed) newTask(scenario Scenario, stays bool) *task {
 
 // perform does tasks side by side. It returns the install.Crash or the fault that cut them short.
 func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
+	if err := t.paceHPA(ctx, slices.ContainsFunc(tasks, func(task *task) bool { return steps.WaitsForScaling(task.scenario.Scenario) })); err != nil {
+		return err
+	}
 	return t.guarded(ctx, tasks, t.do)
+}
+
+func (t *Testbed) paceHPA(ctx context.Context, quick bool) error {
+	if quick == t.quickHPA {
+		return nil
+	}
+	t.quickHPA = quick
+	if err := t.cluster.PaceHPA(ctx, quick); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("restarting the HPA controller: %w", err)
+	}
+	return nil
 }
 
 // cleanUp removes the objects of tasks that stayed, and returns trouble likewise.

@@ -70,7 +70,8 @@ type Testbed struct {
 	// unusable says why nothing can be played, if so.
 	unusable error
 
-	queue queue
+	queue    queue
+	quickHPA bool
 	// namespaces counts those that were made, and staying those whose objects are left in place.
 	namespaces, staying int
 }
@@ -79,11 +80,10 @@ type Testbed struct {
 // trace of the testbed says why. Close it in any case.
 func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, list []Scenario) *Testbed {
 	t := &Testbed{config: config, queue: newQueue()}
-	options := cluster.Options{Network: config.Network}
 	for _, scenario := range list {
-		options.QuickHPA = options.QuickHPA || steps.WaitsForScaling(scenario.Scenario)
+		t.quickHPA = t.quickHPA || steps.WaitsForScaling(scenario.Scenario)
 	}
-	t.cluster, t.unusable = config.Backend.Start(ctx, pair, options)
+	t.cluster, t.unusable = config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA})
 	if t.unusable != nil {
 		t.cluster = nil
 		return t

@@ -107,6 +107,12 @@ func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() 
 func (c *kindCluster) Files() cluster.FileServer       { return c.files }
 func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }
 
+func (c *kindCluster) PaceHPA(ctx context.Context, quick bool) error {
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+	defer cancel()
+	return c.plane.paceHPA(ctx, quick)
+}
+
 func (c *kindCluster) Upgrade(context.Context, matrix.Pair) error { return errors.ErrUnsupported }
 
 func (c *kindCluster) Keep() (string, error) {

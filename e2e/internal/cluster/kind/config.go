@@ -37,9 +37,10 @@ etcd:
   local:
     extraArgs: {unsafe-no-fsync: "true"}
 `
-	quickHPAPatch = `kind: ClusterConfiguration
+	quickHPAPeriod = "1s"
+	quickHPAPatch  = `kind: ClusterConfiguration
 controllerManager:
-  extraArgs: {horizontal-pod-autoscaler-sync-period: 1s}
+  extraArgs: {horizontal-pod-autoscaler-sync-period: ` + quickHPAPeriod + `}
 `
 	kubeletPatch = `kind: KubeletConfiguration
 containerLogMaxSize: 1Ti

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
@@ -24,8 +25,10 @@ var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
 
 // controlPlane is the programs whose death spoils a run.
 type controlPlane struct {
-	node     node
-	server   logServer
+	node   node
+	server logServer
+
+	mu       sync.RWMutex
 	programs []*program
 }
 
@@ -73,7 +76,36 @@ func (p *program) locate(ctx context.Context, node node) error {
 	return nil
 }
 
+// setHPAPeriod edits the controller manager's static pod, and waits for the kubelet to replace it.
+// The kubelet ignores a file whose name starts with a dot.
+const setHPAPeriod = `cd /etc/kubernetes/manifests
+flag=--horizontal-pod-autoscaler-sync-period
+sed -e "/$flag/d" -e "s/^\( *- \)$1\$/&\n\1$flag=$2/" "$1.yaml" >.edited
+mv .edited "$1.yaml"
+until pgrep --full "^$1 .*$flag=$2"; do sleep 0.2; done`
+
+// paceHPA restarts the controller manager with another HPA period, which fault does not count.
+func (p *controlPlane) paceHPA(ctx context.Context, quick bool) error {
+	period := "15s"
+	if quick {
+		period = quickHPAPeriod
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	manager := p.programs[slices.IndexFunc(p.programs, func(program *program) bool { return program.name == controllerManager })]
+	// The kubelet deletes the old pod's log.
+	if _, err := manager.log.tail().Next(ctx); err != nil {
+		return err
+	}
+	if _, err := p.node.shell(ctx, nil, setHPAPeriod, manager.name, period); err != nil {
+		return err
+	}
+	return manager.locate(ctx, p.node)
+}
+
 func (p *controlPlane) versions() map[string]string {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
 	versions := map[string]string{"kind": kindversion.Version()}
 	for _, program := range p.programs {
 		versions[program.name] = program.version
@@ -91,6 +123,8 @@ func (p *controlPlane) tails() map[string]cluster.Tail {
 
 // fault asks the engine only when the API gives cause to, because that costs far more.
 func (p *controlPlane) fault(ctx context.Context) error {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
 	if p.looksUntouched(ctx) {
 		return nil
 	}

@@ -132,6 +132,11 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	return c.startAPIServer(ctx)
 }
 
+func (c *controlPlane) PaceHPA(_ context.Context, quick bool) error {
+	c.options.QuickHPA = quick
+	return c.box.Start(c.hpaControllerSpec(quick))
+}
+
 func (c *controlPlane) Config() *rest.Config { return c.config }
 
 func (c *controlPlane) Versions() map[string]string {

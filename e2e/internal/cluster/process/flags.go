@@ -76,9 +76,9 @@ func (c *controlPlane) controllerSpec(name, controller string, args ...string) s
 	return sandbox.Spec{Name: name, Path: c.programs.ControllerManager.Path, Env: c.environment(1), Args: args}
 }
 
-func (c *controlPlane) hpaControllerSpec() sandbox.Spec {
+func (c *controlPlane) hpaControllerSpec(quick bool) sandbox.Spec {
 	period := "15s"
-	if c.options.QuickHPA {
+	if quick {
 		period = "400ms"
 	}
 	return c.controllerSpec(hpaController, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)

@@ -74,7 +74,7 @@ func (c *controlPlane) InstallKEDA(ctx context.Context) (_ cluster.KEDA, err err
 		}
 	}
 	// Only now, because the garbage collector looks for new kinds just twice a minute.
-	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec())); err != nil {
+	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec(c.options.QuickHPA))); err != nil {
 		return nil, err
 	}
 	return i, i.registerAdapter(ctx, manifest.apiService)
