@@ -46,9 +46,12 @@ const (
 	IgnoredValidation  Warning = "ignored-validation"
 	BackendUnreachable Warning = "backend-unreachable"
 	SecondHPA          Warning = "second-hpa"
+	NeverScalesUp      Warning = "never-scales-up"
+	NeverScalesDown    Warning = "never-scales-down"
+	ScalingDiffers     Warning = "scaling-differs"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
-	return []Warning{RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA}
+	return []Warning{RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, NeverScalesUp, NeverScalesDown, ScalingDiffers}
 }

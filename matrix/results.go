@@ -55,6 +55,11 @@ type Cell struct {
 	// Supplied says what check made up because the input lacked it.
 	Supplied []string `json:"supplied,omitempty"`
 
+	// Triggers follows the order of a checked object's. Scaling holds its replicas at each load
+	// that gave a decisive count; for a ScaledJob they are Jobs.
+	Triggers []Trigger  `json:"triggers,omitempty"`
+	Scaling  []LoadStep `json:"scaling,omitempty"`
+
 	// Components holds the exact version of every program that ran.
 	Components map[string]string `json:"components,omitempty"`
 	// Bumps holds the modules that were raised above what KEDA's go.mod asks for.
@@ -66,6 +71,22 @@ type Cell struct {
 	// Logs is the directory of the pair's logs, relative to results.json.
 	Logs     string   `json:"logs,omitempty"`
 	Evidence Evidence `json:"evidence,omitzero"`
+}
+
+// Trigger is what became of one of an object's triggers.
+type Trigger struct {
+	Type string `json:"type"`
+	// Read is true only if KEDA got a value for it. Otherwise Why may say what stood in the way.
+	Read bool   `json:"read"`
+	Why  string `json:"why,omitempty"`
+	// Request is what KEDA asked a stand-in for, in a form that is equal on two versions that ask the same.
+	Request string `json:"request,omitempty"`
+}
+
+// LoadStep is the count at which an object came to rest under a load: a number, "down" or "cron-open".
+type LoadStep struct {
+	Load     string `json:"load"`
+	Replicas int    `json:"replicas"`
 }
 
 // Evidence is what was seen on the cluster.

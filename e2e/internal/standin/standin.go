@@ -1,0 +1,55 @@
+// Package standin says what a stand-in for a user's server is. Each subpackage speaks one protocol.
+// Only the answer is chosen: KEDA connects as it would in production, to the address in the manifest.
+package standin
+
+import (
+	"crypto/tls"
+	"net"
+)
+
+// Refusal ends the text of an error that the real server would give too. Any other failure of a
+// trigger on a stand-in is a limit of the suite, and never a finding.
+const Refusal = "(as the real server would refuse it)"
+
+// Trigger is one as KEDA sees it.
+type Trigger struct {
+	Type string
+	// Parameters holds its metadata, with each xFromEnv resolved as x, and what its authentication supplies.
+	Parameters map[string]string
+}
+
+// Plan is what a trigger needs of a stand-in.
+type Plan struct {
+	// Addresses are where KEDA will connect, as host:port, with the default port filled in.
+	Addresses []string
+	// Subject is what the trigger asks about, such as a query or a queue. It tells its requests from
+	// those of other triggers on the same server.
+	Subject string
+	// Supplied says what the stand-in makes up beside the load, if that can change the replicas.
+	Supplied []string
+}
+
+// Protocol is one kind of server.
+type Protocol interface {
+	// Plan returns false for a trigger of another protocol, and for one that this cannot serve.
+	Plan(trigger Trigger) (Plan, bool)
+	// Start serves one address in the background, until the listener is closed. All triggers that name it share it.
+	Start(listener net.Listener, host Host) (Server, error)
+}
+
+// Server is a running stand-in. It is safe for concurrent use.
+type Server interface {
+	// Expect prepares it for a trigger. It may be called again for the same one.
+	Expect(trigger Trigger) error
+}
+
+// Host is what a server runs on. While the load is "down", the host itself cuts all connections.
+type Host interface {
+	// Load is what every trigger must read now: the queue's length, the lag, the query's result.
+	Load() int
+	// Record notes a request that reads the load. Its text has no time, credential or
+	// identifier of a connection in it, so that two versions that ask the same give the same.
+	Record(subject, request string)
+	// TLS has a certificate for this server's name and address, from an authority that KEDA trusts.
+	TLS() *tls.Config
+}
