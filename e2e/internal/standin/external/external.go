@@ -1,0 +1,79 @@
+// Package external stands in for a user's external scaler: the gRPC service
+// externalscaler.ExternalScaler, which the triggers external and external-push read.
+package external
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// A real scaler chooses these itself, so no manifest has them.
+const (
+	metricName = "load"
+	targetSize = 10
+)
+
+// Protocol implements standin.Protocol.
+type Protocol struct{}
+
+// Plan implements standin.Protocol.
+func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+	if trigger.Type != "external" && trigger.Type != "external-push" {
+		return standin.Plan{}, false
+	}
+	address, ok := addressOf(trigger.Parameters["scalerAddress"])
+	if !ok {
+		return standin.Plan{}, false
+	}
+	return standin.Plan{
+		Addresses: []string{address},
+		Subject:   settingsOf(trigger.Parameters).subject(),
+		Supplied:  []string{fmt.Sprintf("the external scaler's metric %q, with a target size of %d", metricName, targetSize)},
+	}, true
+}
+
+// addressOf reads a gRPC target. That is no URL: gRPC cannot dial one that starts with http://.
+func addressOf(target string) (string, bool) {
+	endpoint := strings.TrimPrefix(strings.TrimPrefix(target, "dns:///"), "passthrough:///")
+	parsed, err := url.Parse("//" + endpoint)
+	if err != nil || parsed.Host != endpoint || parsed.Hostname() == "" || strings.HasSuffix(endpoint, ":") {
+		return "", false
+	}
+	port, err := strconv.ParseUint(cmp.Or(parsed.Port(), "443"), 10, 16)
+	if err != nil || port == 0 {
+		return "", false
+	}
+	return net.JoinHostPort(parsed.Hostname(), strconv.FormatUint(port, 10)), true
+}
+
+// Start implements standin.Protocol.
+func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
+	config := host.TLS().Clone()
+	config.NextProtos = []string{"h2"}
+	// TLS ends in the listener, so to the server every connection is unencrypted.
+	var protocols http.Protocols
+	protocols.SetUnencryptedHTTP2(true)
+	handler := &scaler{host: host, expected: map[string]settings{}}
+	web := &http.Server{
+		Handler:   handler,
+		Protocols: &protocols,
+		// KEDA keeps a stream open for each external-push trigger, all on one connection.
+		HTTP2:    &http.HTTP2Config{MaxConcurrentStreams: math.MaxInt32},
+		ErrorLog: log.New(io.Discard, "", 0),
+	}
+	go func() {
+		_ = web.Serve(standin.PlainOrTLS(listener, config))
+		_ = web.Close()
+	}()
+	return handler, nil
+}

@@ -1,0 +1,87 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// sqs answers GetQueueAttributes, in the query protocol of older SDKs and the JSON one of newer.
+type sqs struct{}
+
+func (sqs) triggerType() string { return "aws-sqs-queue" }
+
+func (sqs) plan(parameters map[string]string) (standin.Plan, bool) {
+	if !usesStaticAWSKeys(parameters) {
+		return standin.Plan{}, false
+	}
+	return planAt(awsEndpoint("sqs", parameters), parameters["queueURL"])
+}
+
+func (sqs) answer(request *http.Request, load int) (reply, bool) {
+	switch {
+	case request.Header.Get("X-Amz-Target") == "AmazonSQS.GetQueueAttributes":
+		return answerSQSJSON(request, load), true
+	case request.PostFormValue("Action") == "GetQueueAttributes":
+		return answerSQSQuery(request, load), true
+	}
+	return reply{}, false
+}
+
+type sqsRequest struct {
+	QueueURL       string `json:"QueueUrl"`
+	AttributeNames []string
+}
+
+// String is the same for both protocols, which ask the same.
+func (r sqsRequest) String() string {
+	names := slices.Sorted(slices.Values(r.AttributeNames))
+	return fmt.Sprintf("GetQueueAttributes QueueUrl=%s AttributeNames=%s", r.QueueURL, strings.Join(names, ","))
+}
+
+type sqsAttribute struct {
+	Name, Value string
+}
+
+// sqsAttributes has all messages waiting, so that their sum is the load whichever others KEDA adds.
+func sqsAttributes(load int) []sqsAttribute {
+	return []sqsAttribute{
+		{"ApproximateNumberOfMessages", strconv.Itoa(load)},
+		{"ApproximateNumberOfMessagesNotVisible", "0"},
+		{"ApproximateNumberOfMessagesDelayed", "0"},
+	}
+}
+
+func answerSQSJSON(request *http.Request, load int) reply {
+	var asked sqsRequest
+	err := json.NewDecoder(request.Body).Decode(&asked)
+	if err != nil {
+		return notUnderstood()
+	}
+	attributes := map[string]string{}
+	for _, attribute := range sqsAttributes(load) {
+		attributes[attribute.Name] = attribute.Value
+	}
+	response := struct{ Attributes map[string]string }{attributes}
+	return encoded("application/x-amz-json-1.0", json.Marshal, response).reading(asked.String(), asked.QueueURL)
+}
+
+func answerSQSQuery(request *http.Request, load int) reply {
+	asked := sqsRequest{QueueURL: request.PostForm.Get("QueueUrl")}
+	for key, values := range request.PostForm {
+		if strings.HasPrefix(key, "AttributeName.") {
+			asked.AttributeNames = append(asked.AttributeNames, values...)
+		}
+	}
+	response := struct {
+		XMLName    xml.Name       `xml:"GetQueueAttributesResponse"`
+		Attributes []sqsAttribute `xml:"GetQueueAttributesResult>Attribute"`
+	}{Attributes: sqsAttributes(load)}
+	return encoded("text/xml", xml.Marshal, response).reading(asked.String(), asked.QueueURL)
+}

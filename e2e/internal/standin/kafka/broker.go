@@ -1,0 +1,87 @@
+package kafka
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// broker is the state that all connections share.
+type broker struct {
+	host    standin.Host
+	address netip.AddrPort
+	users   users
+
+	lock sync.Mutex
+	// listed has only the topics that some trigger looks for in the list, since every client fetches it whole.
+	listed   map[string]bool
+	subjects map[string]lagShape
+}
+
+// Start implements standin.Protocol.
+func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
+	address, err := netip.ParseAddrPort(listener.Addr().String())
+	if err != nil {
+		return nil, fmt.Errorf("finding the address of a Kafka broker: %w", err)
+	}
+	b := &broker{
+		host:     host,
+		address:  address,
+		users:    users{passwords: map[credential]saltedPassword{}},
+		listed:   map[string]bool{},
+		subjects: map[string]lagShape{},
+	}
+	go b.accept(standin.PlainOrTLS(listener, host.TLS()))
+	return b, nil
+}
+
+func (b *broker) accept(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go b.serve(conn)
+	}
+}
+
+// Expect implements standin.Server.
+func (b *broker) Expect(trigger standin.Trigger) error {
+	wanted, ok := parse(trigger)
+	if !ok {
+		return errors.New("the Kafka stand-in cannot serve this trigger")
+	}
+	err := b.users.learn(trigger.Parameters)
+	if err != nil {
+		return err
+	}
+
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	name := subject(wanted.group, wanted.topics)
+	shape := b.subjects[name]
+	shape.moving = shape.moving || wanted.needsProgress
+	shape.spread = shape.spread || wanted.needsSpread
+	if shape.moving && shape.spread {
+		return errors.New("the Kafka stand-in cannot serve one group and topic both with excludePersistentLag and with a limit on partitions")
+	}
+	b.subjects[name] = shape
+	if wanted.needsListing {
+		for _, topic := range wanted.topics {
+			b.listed[topic] = true
+		}
+	}
+	return nil
+}
+
+func (b *broker) listedTopics() []string {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return slices.Sorted(maps.Keys(b.listed))
+}
