@@ -48,6 +48,8 @@ type Manifests struct {
 	FailOn []string
 	// SaveScenario, if set, is a directory that gets a scenario file for each finding.
 	SaveScenario string
+	// Load lists the load steps, such as "0,50,down", or is "none". It defaults to "0,1,10,100,1000,down".
+	Load string
 }
 
 // Supervise must be the first call in main or TestMain. The process backend starts the running

@@ -43,14 +43,15 @@ func checkCommand() *cobra.Command {
 	versions.add(cmd)
 	output.add(cmd)
 	addRunFlags(cmd, &options)
-	addNetworkFlag(cmd, &manifests)
+	addManifestFlags(cmd, &manifests)
 	cmd.Flags().Var(&failOn, "fail-on", "the outcomes and warnings that fail the check (default: every problem, and inconclusive)")
 	cmd.Flags().StringVar(&manifests.SaveScenario, "save-scenario", "", "write each finding into this `directory` as a scenario file")
 	return cmd
 }
 
-func addNetworkFlag(cmd *cobra.Command, manifests *e2e.Manifests) {
-	cmd.Flags().BoolVar(&manifests.AllowNetwork, "allow-network", false, "let KEDA connect to the servers that the manifests name")
+func addManifestFlags(cmd *cobra.Command, manifests *e2e.Manifests) {
+	cmd.Flags().BoolVar(&manifests.AllowNetwork, "allow-network", false, "let KEDA connect to the servers that the manifests name, in place of stand-ins")
+	cmd.Flags().StringVar(&manifests.Load, "load", "", "the `steps` of load at which replicas are counted, or none (default 0,1,10,100,1000,down)")
 }
 
 func needManifests(_ *cobra.Command, paths []string) error {

@@ -22,7 +22,8 @@ func upgradeCommand() *cobra.Command {
 		Short: "Rehearse an upgrade with your own manifests in place",
 		Long: `Rehearse an upgrade with your own manifests in place.
 
-After each step it asks of each object: does it keep working, and can it still be applied?
+After each step it asks of each object: does it keep working, can it still be applied, can it
+be created afresh, and does it scale the same?
 It exits 1 if the upgrade brings a problem.`,
 		Example: "  keda-compat upgrade k8s/ --from 1.24/2.10 --to 1.30/2.17",
 		Args:    needManifests,
@@ -47,7 +48,7 @@ It exits 1 if the upgrade brings a problem.`,
 	addSourceFlag(cmd, &options)
 	addOutFlag(cmd, &options)
 	addMatrixFlag(cmd, &matrixFile)
-	addNetworkFlag(cmd, &manifests)
+	addManifestFlags(cmd, &manifests)
 	return cmd
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kind"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/process"
 	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -129,5 +130,9 @@ func Sweep(ctx context.Context) ([]string, error) {
 	return append(sandboxes, nodes...), errors.Join(sandboxErr, kindErr)
 }
 
-// Supervise does not return in a copy of the program that a backend started to supervise a cluster.
-func Supervise() { sandbox.Supervise() }
+// Supervise does not return in a copy of the program that a backend started to supervise a cluster,
+// or to be its stand-ins.
+func Supervise() {
+	sandbox.Supervise()
+	network.Main()
+}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -65,6 +66,8 @@ type Cluster interface {
 	Files() FileServer
 	// PaceHPA turns Options.QuickHPA on or off.
 	PaceHPA(ctx context.Context, quick bool) error
+	// StandIns returns an error, for the user, if this cluster can have none.
+	StandIns() (StandIns, error)
 	// Upgrade stops KEDA, and moves the control plane to a fetched pair over the same etcd. Call
 	// InstallKEDA next. A backend that cannot do that returns errors.ErrUnsupported.
 	Upgrade(ctx context.Context, pair matrix.Pair) error
@@ -74,6 +77,19 @@ type Cluster interface {
 	Keep() (kubeconfig string, err error)
 	// Stop removes the cluster and its files, within seconds.
 	Stop() error
+}
+
+// StandIns play the servers that a user's triggers name. A cluster that has them runs no workload
+// controller, so that pods can be played too.
+type StandIns interface {
+	// Serve starts what a trigger needs. If it can have no stand-in, why says so.
+	Serve(ctx context.Context, trigger standin.Trigger) (plan standin.Plan, why string, err error)
+	// SetLoad sets what all of them report. It starts at 0.
+	SetLoad(load standin.Load) error
+	// Requests returns the distinct requests that the present KEDA has sent for a trigger.
+	Requests(plan standin.Plan) ([]string, error)
+	// LoadFile is where the user of a cluster that is kept can write the load.
+	LoadFile() string
 }
 
 // LogArgs are added to a component's arguments. Below level 2, KEDA's logger drops all but one in a

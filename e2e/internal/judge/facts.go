@@ -30,10 +30,14 @@ type facts struct {
 	state        *trace.State
 	log          trace.Log
 	variations   []trace.Variation
+
+	triggers                   []trace.Trigger
+	withoutStandIns, underLoad *trace.Trace
+	loads                      []trace.Load
 }
 
 func gather(t *trace.Trace) facts {
-	f := facts{missing: t.Missing}
+	f := facts{missing: t.Missing, triggers: t.Triggers}
 	var step trace.Step
 	for _, event := range t.Events {
 		switch {
@@ -59,6 +63,12 @@ func gather(t *trace.Trace) facts {
 			f.log = *event.Log
 		case event.Variation != nil:
 			f.variations = append(f.variations, *event.Variation)
+		case event.WithoutStandIns != nil:
+			f.withoutStandIns = event.WithoutStandIns
+		case event.UnderLoad != nil:
+			f.underLoad = event.UnderLoad
+		case event.Load != nil:
+			f.loads = append(f.loads, *event.Load)
 		case event.Stop != nil && f.stop == nil:
 			f.stop = event.Stop
 		case event.Crash != nil && f.crash == nil:

@@ -20,6 +20,11 @@ type Finding struct {
 	Lead, Words string
 	Warnings    []matrix.Warning
 	Evidence    matrix.Evidence
+
+	// These are set for a checked object. Supplied says what stood in for its servers and pods.
+	Triggers []matrix.Trigger
+	Scaling  []matrix.LoadStep
+	Supplied []string
 }
 
 // Signature is a problem with its names, numbers and addresses taken out. It is empty for any other finding.
@@ -34,10 +39,13 @@ func (f Finding) Signature() string {
 func Judge(t *trace.Trace) Finding {
 	f := gather(t)
 	finding := f.findingOf(f.decide())
-	if finding.Reason.IsFine() || finding.Reason.LacksOnlyOutside() {
-		return f.withVariations(finding)
+	if f.withoutStandIns != nil {
+		return f.withoutTheStandIns(finding)
 	}
-	return finding
+	if finding.Reason.IsFine() || finding.Reason.LacksOnlyOutside() {
+		finding = f.withVariations(finding)
+	}
+	return f.withScaling(finding)
 }
 
 // decision is the row that holds. From names who said the words, if they are a quote.

@@ -37,7 +37,9 @@ type namespace struct {
 	reconciles map[objectKey]Reconciles
 	// failedReads counts the lines with each error of an object's triggers.
 	failedReads map[objectKey]map[string]int
-	writes      map[string]HPAWrites
+	// abandoned counts the polls that ended before they could set a condition.
+	abandoned map[objectKey]int
+	writes    map[string]HPAWrites
 }
 
 type objectKey struct{ kind, name string }
@@ -98,7 +100,7 @@ func NewJournal() *Journal {
 func (j *Journal) in(name string) *namespace {
 	record, known := j.namespaces[name]
 	if record == nil {
-		record = &namespace{reconciles: map[objectKey]Reconciles{}, failedReads: map[objectKey]map[string]int{}, writes: map[string]HPAWrites{}}
+		record = &namespace{reconciles: map[objectKey]Reconciles{}, failedReads: map[objectKey]map[string]int{}, abandoned: map[objectKey]int{}, writes: map[string]HPAWrites{}}
 	}
 	if !known {
 		j.namespaces[name] = record
@@ -125,6 +127,13 @@ func (j *Journal) FailedReads(ref kube.Ref) map[string]int {
 	j.lock.Lock()
 	defer j.lock.Unlock()
 	return maps.Clone(j.in(ref.Namespace).failedReads[objectKey{ref.Kind, ref.Name}])
+}
+
+// AbandonedPolls returns how many polls of an object ended because its scalers could not be built.
+func (j *Journal) AbandonedPolls(ref kube.Ref) int {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	return j.in(ref.Namespace).abandoned[objectKey{ref.Kind, ref.Name}]
 }
 
 // HPAWrites returns the record of an HPA.
@@ -253,6 +262,9 @@ func (n *namespace) addFailedRead(e entry) {
 		clear(counts)
 	}
 	n.failedReads[key][e.err]++
+	if e.abandonsPoll() {
+		n.abandoned[key]++
+	}
 	n.Errors = addDistinct(n.Errors, e.err)
 }
 

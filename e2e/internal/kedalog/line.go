@@ -112,6 +112,8 @@ func (e entry) eventType() eventType {
 	return other
 }
 
+func (e entry) abandonsPoll() bool { return e.message == "error getting state of scaledObject" }
+
 func (e entry) isPanic() bool {
 	if e.level == "" {
 		return rawPanic.MatchString(e.line)

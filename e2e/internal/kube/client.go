@@ -178,6 +178,29 @@ func (c *Client) Delete(ctx context.Context, ref Ref) error {
 	return err
 }
 
+// DeleteAll deletes the objects of ref's kind in ref's namespace.
+func (c *Client) DeleteAll(ctx context.Context, ref Ref) error {
+	api, err := c.Resource(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return api.DeleteCollection(ctx, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}, metav1.ListOptions{})
+}
+
+// Replicas returns the count that an object's scale subresource asks for.
+func (c *Client) Replicas(ctx context.Context, ref Ref) (int, error) {
+	api, err := c.Resource(ctx, ref)
+	if err != nil {
+		return 0, err
+	}
+	scale, err := api.Get(ctx, ref.Name, metav1.GetOptions{}, "scale")
+	if err != nil {
+		return 0, err
+	}
+	replicas, _, err := unstructured.NestedInt64(scale.Object, "spec", "replicas")
+	return int(replicas), err
+}
+
 // Purge deletes an object without waiting for its finalizers.
 func (c *Client) Purge(ctx context.Context, ref Ref) error {
 	if err := c.Delete(ctx, ref); err != nil {

@@ -4,6 +4,7 @@ package steps
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,8 +40,12 @@ type Cluster struct {
 	keda   *install.KEDA
 	files  cluster.FileServer
 	// hpaAPI is the newest HPA API that the cluster serves.
-	hpaAPI string
-	shared sharedObjects
+	hpaAPI     string
+	shared     sharedObjects
+	podMetrics struct {
+		sync.Mutex
+		defined bool
+	}
 
 	// provocations makes each change of an HPA differ from the last.
 	provocations atomic.Int32

@@ -22,6 +22,8 @@ type Namespace struct {
 	now time.Time
 	// sent holds every object that may be stored, with its UID once that is known.
 	sent map[kube.Ref]types.UID
+	// hasPods is set if pods were played in it.
+	hasPods bool
 }
 
 // NewNamespace returns a place that nothing has used yet.
@@ -93,6 +95,10 @@ func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
 		if !isScalable(ref) {
 			_ = c.client.Delete(ctx, ref)
 		}
+	}
+	if n.hasPods {
+		pod := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: n.Name}
+		_, _ = c.client.DeleteAll(ctx, pod), c.client.DeleteAll(ctx, readingOf(pod))
 	}
 	if n.scenario.UsesMetricServer() {
 		_ = c.files.Put(ctx, n.metricPath(), nil)

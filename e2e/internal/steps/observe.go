@@ -91,7 +91,7 @@ func (r *run) noteState(ctx context.Context) error {
 	typed := readScalable(subject)
 	state := &trace.State{
 		Kind: subject.GetKind(), Deleting: subject.GetDeletionTimestamp() != nil, Finalizer: slices.Contains(subject.GetFinalizers(), kedaFinalizer),
-		Pause: pauseAnnotations(subject), Triggers: typed.triggerTypes(), MinReplicas: typed.Spec.MinReplicaCount,
+		Pause: pauseAnnotations(subject), Triggers: typed.triggerTypes(), IdleReplicas: typed.Spec.IdleReplicaCount, MinReplicas: typed.Spec.MinReplicaCount,
 		Behavior:        typed.Spec.Advanced.HorizontalPodAutoscalerConfig.Behavior,
 		Ready:           r.keda.Conditions.Reached(subject.GetUID()).Ready || kube.ConditionOf(subject, "Ready").Status == "True",
 		Paused:          kube.ConditionOf(subject, "Paused").Status == "True",

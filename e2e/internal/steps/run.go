@@ -89,12 +89,16 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 		r.trace.Add(trace.Event{Step: &trace.Step{Action: trace.Observe}})
 		err = r.within(ctx, "observing the result", r.observe)
 	}
-	if err != nil && !errors.Is(err, errRefused) {
-		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout)}})
-	}
+	r.noteStop(err)
 	r.notePanic(ctx)
 	r.noteLog()
 	return r.trace
+}
+
+func (r *run) noteStop(err error) {
+	if err != nil && !errors.Is(err, errRefused) {
+		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout)}})
+	}
 }
 
 func (r *run) notePanic(ctx context.Context) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -64,16 +63,14 @@ func scalingOf(subject, hpa *kube.Object, metricFails bool) scaling {
 	typed := readScalable(subject)
 	s := scaling{isJob: subject.GetKind() == "ScaledJob", hasHPA: hpa != nil, pollingInterval: typed.pollingInterval(), metricFails: metricFails}
 	isPaused := len(pauseAnnotations(subject)) > 0
-	s.pollsScale = hpa == nil || isPaused || typed.canScaleToZero() || typed.Spec.Fallback != nil ||
-		slices.ContainsFunc(typed.Spec.Triggers, func(t trigger) bool { return t.UseCachedMetrics })
+	s.pollsScale = hpa == nil || isPaused || typed.pollsScale()
 	if typed.Spec.Fallback != nil {
 		s.failureThreshold = typed.Spec.Fallback.FailureThreshold
 	}
 	if hpa == nil {
 		return s
 	}
-	var spec hpaSpec
-	_ = json.Unmarshal(specOf(hpa), &spec) // The API server has checked the types.
+	spec := hpaSpecOf(hpa)
 	active := kube.ConditionOf(hpa, "ScalingActive")
 	s.atZero, s.isBlind, s.holdsBack = active.Reason == "ScalingDisabled", active.Status != "True", spec.holdsBack(hpa)
 	s.coolingDown = typed.canScaleToZero() && kube.ConditionOf(subject, "Active").Status == "False" && !s.atZero && !isPaused && !metricFails
@@ -89,6 +86,11 @@ type hpaSpec struct {
 	Metrics                  []struct {
 		External *struct{ Target struct{ Type string } }
 	}
+}
+
+func hpaSpecOf(hpa *kube.Object) (spec hpaSpec) {
+	_ = json.Unmarshal(specOf(hpa), &spec) // The API server has checked the types.
+	return spec
 }
 
 func (s hpaSpec) holdsBack(hpa *kube.Object) string {

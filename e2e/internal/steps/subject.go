@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +42,7 @@ type scalable struct {
 
 type trigger struct {
 	Type             string
+	Metadata         map[string]string
 	UseCachedMetrics bool
 	Authentication   struct{ Kind, Name string } `json:"authenticationRef"`
 }
@@ -62,6 +64,16 @@ func (s scalable) pollingInterval() time.Duration {
 
 func (s scalable) canScaleToZero() bool {
 	return s.Spec.IdleReplicaCount != nil || s.Spec.MinReplicaCount == nil || *s.Spec.MinReplicaCount == 0
+}
+
+// pollsScale reports whether KEDA's own polls can change a ScaledObject's replicas, and not only its HPA.
+func (s scalable) pollsScale() bool {
+	return s.canScaleToZero() || s.Spec.Fallback != nil || slices.ContainsFunc(s.Spec.Triggers, func(t trigger) bool { return t.UseCachedMetrics })
+}
+
+// PollsScale is that for any object: a ScaledJob has nothing but its polls.
+func PollsScale(object *kube.Object) bool {
+	return object.GetKind() == "ScaledJob" || readScalable(object).pollsScale()
 }
 
 func (s scalable) triggerTypes() []string {

@@ -16,8 +16,11 @@ import (
 // ctx ended first. Concurrent calls share the cluster, and the context of the first.
 func (t *Testbed) Play(ctx context.Context, list ...Scenario) []*trace.Trace {
 	return t.queue.play(list, func(all []Scenario) []*trace.Trace {
-		traces := t.playRound(ctx, all, t.config.Keep)
-		addVariations(all, traces, func(variations []Scenario) []*trace.Trace { return t.playRound(ctx, variations, false) })
+		servers := t.serve(ctx, all)
+		traces := t.playRound(&round{ctx: ctx, scenarios: all, stay: t.config.Keep})
+		t.complete(all, servers, traces, func(further []Scenario, underLoad bool) []*trace.Trace {
+			return t.playRound(&round{ctx: ctx, scenarios: further, underLoad: underLoad})
+		})
 		t.save(traces...)
 		return traces
 	})
@@ -34,9 +37,9 @@ func (t *Testbed) save(traces ...*trace.Trace) {
 // round is some scenarios on their way to traces. It implements player.
 type round struct {
 	*Testbed
-	ctx       context.Context
-	scenarios []Scenario
-	stay      bool
+	ctx             context.Context
+	scenarios       []Scenario
+	stay, underLoad bool
 	// traces holds the whole ones, and cutShort the last one of each scenario that a crash ended.
 	traces, cutShort []*trace.Trace
 
@@ -47,12 +50,12 @@ type round struct {
 	kedaIsFresh bool
 }
 
-func (t *Testbed) playRound(ctx context.Context, list []Scenario, stay bool) []*trace.Trace {
-	r := &round{Testbed: t, ctx: ctx, scenarios: list, stay: stay, since: time.Now(), kedaIsFresh: t.namespaces == 0,
-		traces: make([]*trace.Trace, len(list)), cutShort: make([]*trace.Trace, len(list))}
-	playAll(r, numbers(len(list)))
-	for i, scenario := range list {
-		if r.traces[i] == nil && t.unusable != nil && ctx.Err() == nil {
+func (t *Testbed) playRound(r *round) []*trace.Trace {
+	r.Testbed, r.since, r.kedaIsFresh = t, time.Now(), t.namespaces == 0
+	r.traces, r.cutShort = make([]*trace.Trace, len(r.scenarios)), make([]*trace.Trace, len(r.scenarios))
+	playAll(r, numbers(len(r.scenarios)))
+	for i, scenario := range r.scenarios {
+		if r.traces[i] == nil && t.unusable != nil && r.ctx.Err() == nil {
 			r.traces[i] = traceOf(scenario, obstacle(t.unusable))
 		}
 	}
@@ -89,7 +92,7 @@ func (r *round) play(group []int) *incident {
 			r.steps.RemoveShared(r.ctx)
 		}
 		tasks := r.newTasks(batch, r.stay)
-		trouble := r.perform(r.ctx, tasks)
+		trouble := r.perform(r.ctx, tasks, r.underLoad)
 		crash, crashed := errors.AsType[install.Crash](trouble)
 		found := &incident{crash: crash.Crash, age: time.Since(r.since)}
 		var suspects []*task
@@ -133,7 +136,7 @@ func (r *round) reproduce(group []int, linger time.Duration) *incident {
 	for _, batch := range r.schedule(group) {
 		if trouble == nil {
 			tasks := r.newTasks(batch, true)
-			all, trouble = append(all, tasks...), r.perform(r.ctx, tasks)
+			all, trouble = append(all, tasks...), r.perform(r.ctx, tasks, r.underLoad)
 		}
 	}
 	if all == nil {

@@ -51,7 +51,10 @@ func (t *Testbed) newTask(scenario Scenario, stays bool) *task {
 }
 
 // perform does tasks side by side. It returns the install.Crash or the fault that cut them short.
-func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
+func (t *Testbed) perform(ctx context.Context, tasks []*task, underLoad bool) error {
+	if underLoad {
+		return t.performUnderLoad(ctx, tasks)
+	}
 	if err := t.paceHPA(ctx, slices.ContainsFunc(tasks, func(task *task) bool { return steps.WaitsForScaling(task.scenario.Scenario) })); err != nil {
 		return err
 	}
@@ -105,6 +108,10 @@ func (t *Testbed) do(ctx context.Context, task *task) {
 	task.trace = t.steps.Run(ctx, task.namespace, task.mode)
 	// An edit that is refused leaves the stored object as it was.
 	task.stays = task.stays && !judge.HoldsUpOperator(task.trace) && (task.mode != steps.Create || !judge.WasRefused(task.trace))
+	t.finish(ctx, task)
+}
+
+func (t *Testbed) finish(ctx context.Context, task *task) {
 	if !task.stays && ctx.Err() == nil {
 		t.steps.CleanUp(ctx, task.namespace, task.trace)
 	}

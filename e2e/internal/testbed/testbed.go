@@ -14,6 +14,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -38,7 +39,10 @@ type Config struct {
 	Hide func(string) string
 	// Keep leaves the cluster up, with its objects. Serial plays one scenario at a time.
 	Keep, Serial bool
-	Say          func(format string, args ...any)
+	// StandIns plays the servers that triggers name, where the cluster can. Loads are then tried on each object.
+	StandIns bool
+	Loads    []standin.Load
+	Say      func(format string, args ...any)
 }
 
 // Scenario is one to play.
@@ -175,6 +179,9 @@ func (t *Testbed) Close(ctx context.Context) {
 		kubeconfig, err := t.cluster.Keep()
 		if err == nil {
 			t.config.Say("the cluster stays up until `keda-compat clean --keep-cache`; to use it:\n  export KUBECONFIG=%s", kubeconfig)
+			if standIns, unavailable := t.standIns(); unavailable == nil {
+				t.config.Say("to set the stand-ins' load, write a number or down into %s; the live logs are beside it", standIns.LoadFile())
+			}
 			return
 		}
 		t.config.Say("notice: the cluster could not be kept: %v", err)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -140,25 +141,30 @@ type walker struct {
 
 // ask puts the three questions to each object.
 func (w *walker) ask(ctx context.Context) []Answers {
+	servers := w.serve(ctx, w.scenarios)
 	stored, reapplied := w.askStored(ctx, steps.Observe), w.askStored(ctx, steps.Reapply)
 
 	tasks := make([]*task, len(w.scenarios))
 	for i, scenario := range w.scenarios {
 		tasks[i] = w.newTask(scenario, w.stored[i] == nil)
 	}
-	created := w.tracesOf(ctx, tasks)
+	created := w.tracesOf(ctx, tasks, false)
 	for i, task := range tasks {
 		if task.stays {
 			w.stored[i] = task.namespace
 		}
 	}
-	addVariations(w.scenarios, created, func(variations []Scenario) []*trace.Trace {
+	w.complete(w.scenarios, servers, created, func(further []Scenario, underLoad bool) []*trace.Trace {
 		var tasks []*task
-		for _, scenario := range variations {
+		for _, scenario := range further {
 			tasks = append(tasks, w.newTask(scenario, false))
 		}
-		return w.tracesOf(ctx, tasks)
+		return w.tracesOf(ctx, tasks, underLoad)
 	})
+	// An object that fails beside a stand-in, and not without, can be asked only afresh.
+	for _, i := range where(created, judge.FailedOnStandIn) {
+		stored[i], reapplied[i] = nil, nil
+	}
 
 	answers := make([]Answers, len(w.scenarios))
 	for i := range answers {
@@ -178,7 +184,7 @@ func (w *walker) askStored(ctx context.Context, mode steps.Mode) []*trace.Trace 
 		}
 	}
 	traces := make([]*trace.Trace, len(w.stored))
-	for i, played := range w.tracesOf(ctx, tasks) {
+	for i, played := range w.tracesOf(ctx, tasks, false) {
 		traces[owners[i]] = played
 		if !tasks[i].stays {
 			w.stored[owners[i]] = nil
@@ -188,10 +194,10 @@ func (w *walker) askStored(ctx context.Context, mode steps.Mode) []*trace.Trace 
 }
 
 // tracesOf performs tasks. Trouble ends the testbed's use, and is the trace of those that it cut short.
-func (w *walker) tracesOf(ctx context.Context, tasks []*task) []*trace.Trace {
+func (w *walker) tracesOf(ctx context.Context, tasks []*task, underLoad bool) []*trace.Trace {
 	if w.unusable == nil {
 		w.began = true
-		w.unusable = w.perform(ctx, tasks)
+		w.unusable = w.perform(ctx, tasks, underLoad)
 	}
 	traces := make([]*trace.Trace, len(tasks))
 	for i, task := range tasks {

@@ -13,7 +13,20 @@ type Trace struct {
 	Start    time.Time `json:"start"`
 	// Missing is what a checked object needs and its input lacks.
 	Missing []Credential `json:"missing,omitempty"`
-	Events  []Event      `json:"events"`
+	// Triggers are a checked object's, in its order.
+	Triggers []Trigger `json:"triggers,omitempty"`
+	Events   []Event   `json:"events"`
+}
+
+// Trigger is one of a checked object's, and the stand-in that it had.
+type Trigger struct {
+	Type string `json:"type"`
+	// StandIn holds the addresses that one answered on. NoStandIn says why there was none.
+	StandIn   []string `json:"standIn,omitempty"`
+	NoStandIn string   `json:"noStandIn,omitempty"`
+	// Supplied is what the stand-in made up, and Requests what KEDA asked of it.
+	Supplied []string `json:"supplied,omitempty"`
+	Requests []string `json:"requests,omitempty"`
 }
 
 // Credential is something absent, such as `Secret "db"`, and the parameters that it would supply.
@@ -47,6 +60,12 @@ type Event struct {
 	State       *State       `json:"state,omitempty"`
 	Log         *Log         `json:"log,omitempty"`
 	Variation   *Variation   `json:"variation,omitempty"`
+
+	// WithoutStandIns is the scenario again, with its servers absent.
+	WithoutStandIns *Trace `json:"withoutStandIns,omitempty"`
+	// UnderLoad is a copy of the scenario with short timers. It holds the Load events.
+	UnderLoad *Trace `json:"underLoad,omitempty"`
+	Load      *Load  `json:"load,omitempty"`
 
 	// These cut a scenario short.
 	Stop         *Stop  `json:"stop,omitempty"`
@@ -164,9 +183,10 @@ type State struct {
 	// Pause holds its annotations that concern pausing.
 	Pause map[string]string `json:"pause,omitempty"`
 	// Triggers holds each trigger's type.
-	Triggers    []string        `json:"triggers,omitempty"`
-	MinReplicas *int            `json:"minReplicas,omitempty"`
-	Behavior    json.RawMessage `json:"behavior,omitempty"`
+	Triggers     []string        `json:"triggers,omitempty"`
+	IdleReplicas *int            `json:"idleReplicas,omitempty"`
+	MinReplicas  *int            `json:"minReplicas,omitempty"`
+	Behavior     json.RawMessage `json:"behavior,omitempty"`
 
 	// These are what KEDA reports: two conditions, and how many metrics it put into the HPA.
 	Ready           bool `json:"ready,omitempty"`
@@ -200,7 +220,23 @@ type Log struct {
 type Variation struct {
 	// Replaced names those triggers, as in "trigger 1 (kafka)".
 	Replaced []string `json:"replaced"`
-	Trace    Trace    `json:"trace"`
+	// Positions counts them from 0.
+	Positions []int `json:"positions,omitempty"`
+	Trace     Trace `json:"trace"`
+}
+
+// Load is one load step.
+type Load struct {
+	Load string `json:"load"`
+	// Return is set for load 0 once more, after the others.
+	Return bool `json:"return,omitempty"`
+	// Replicas holds each count that differed from the one before. For a ScaledJob they are Jobs.
+	Replicas []int `json:"replicas"`
+	// AtRest is set if the last count stayed while KEDA polled and the HPA controller ran.
+	AtRest bool `json:"atRest,omitempty"`
+	// Pods is set if ready pods were played, and Resources names the readings that the HPA got of them.
+	Pods      bool     `json:"pods,omitempty"`
+	Resources []string `json:"resources,omitempty"`
 }
 
 // Stop is a wait that ran out, or a request of the suite's own that failed.

@@ -18,6 +18,8 @@ const interrupted = "the run was interrupted"
 // subject is a scenario to play on each pair, with what is expected of its cells.
 type subject struct {
 	testbed.Scenario
+	// supplied says what was made up because the input lacks it.
+	supplied []string
 	// expect sets the verdict. It never changes the outcome.
 	expect func(cell *matrix.Cell)
 }
@@ -33,7 +35,7 @@ func scenariosOf(subjects []*subject) []testbed.Scenario {
 func (e *Engine) blankCell(s *subject, pair matrix.Pair) matrix.Cell {
 	return matrix.Cell{
 		Scenario: s.Name, Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Backend: e.backend.Name, Source: e.backend.Source,
-		Warnings: []matrix.Warning{}, Fingerprint: e.fingerprint(s, pair),
+		Warnings: []matrix.Warning{}, Supplied: s.supplied, Fingerprint: e.fingerprint(s, pair),
 	}
 }
 
@@ -57,6 +59,13 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 
 	finding.Words = hide(finding.Words)
 	cell.Message, cell.Signature, cell.Evidence = finding.Lead+finding.Words, finding.Signature(), finding.Evidence
+	cell.Triggers, cell.Scaling, cell.Supplied = finding.Triggers, finding.Scaling, slices.Clone(s.supplied)
+	for _, supplied := range finding.Supplied {
+		cell.Supplied = append(cell.Supplied, hide(supplied))
+	}
+	for i, trigger := range cell.Triggers {
+		cell.Triggers[i].Request, cell.Triggers[i].Why = hide(trigger.Request), hide(trigger.Why)
+	}
 	cell.Evidence.HPA = trace.RewriteJSON(cell.Evidence.HPA, hide)
 	for i, quote := range cell.Evidence.Quotes {
 		cell.Evidence.Quotes[i].Text = hide(quote.Text)

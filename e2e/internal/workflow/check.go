@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -24,11 +26,13 @@ type Manifests struct {
 	AllowNetwork bool
 	FailOn       []string
 	SaveScenario string
+	Load         string
 }
 
 // Input is a user's manifests, read and ready to try.
 type Input struct {
 	request Manifests
+	loads   []standin.Load
 	*manifest.Input
 }
 
@@ -46,6 +50,10 @@ func ReadInput(request Manifests) (*Input, error) {
 			return nil, badInput("--fail-on does not know %q; choose from %s", word, strings.Join(choices, ", "))
 		}
 	}
+	loads, err := standin.ParseLoads(cmp.Or(request.Load, standin.DefaultLoads))
+	if err != nil {
+		return nil, inputError{err}
+	}
 	secrets := manifest.DisguisedSecrets
 	if request.AllowNetwork {
 		secrets = manifest.RealSecrets
@@ -54,7 +62,7 @@ func ReadInput(request Manifests) (*Input, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
-	return &Input{request, input}, nil
+	return &Input{request, loads, input}, nil
 }
 
 // Check tries a user's objects on pairs.
@@ -76,7 +84,7 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 
 // prepare sets the engine up for a user's objects.
 func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
-	e.redactor, e.network = input.Redactor(), cluster.Isolated
+	e.redactor, e.network, e.loads = input.Redactor(), cluster.Isolated, input.loads
 	if input.request.AllowNetwork {
 		e.network = cluster.Open
 		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
@@ -87,8 +95,9 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 	for _, object := range input.Subjects() {
 		subjects = append(subjects, &subject{
 			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing},
+			supplied: object.Supplied,
 			expect: func(cell *matrix.Cell) {
-				cell.Origin, cell.Supplied, cell.Expected = object.Origin, object.Supplied, object.Scenario.Want
+				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want
 				cell.Verdict = gateVerdict(*cell, input.request.FailOn)
 			},
 		})

@@ -14,6 +14,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/backend"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -51,6 +52,7 @@ type Engine struct {
 	network  cluster.Network
 	redactor *redact.Redactor
 	builtIns []*scenarios.Scenario
+	loads    []standin.Load
 }
 
 // New resolves "auto", and says what it chose.
@@ -90,7 +92,10 @@ func (e *Engine) say(format string, args ...any) {
 }
 
 func (e *Engine) testbedConfig() testbed.Config {
-	return testbed.Config{Backend: e.backend, Network: e.network, Out: e.Out, Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial, Say: e.say}
+	return testbed.Config{
+		Backend: e.backend, Network: e.network, Out: e.Out, Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
+		StandIns: e.network != cluster.IsolatedIfPossible, Loads: e.loads, Say: e.say,
+	}
 }
 
 // Fetch fills the cache, one program at a time, and returns why each pair cannot run, if any.

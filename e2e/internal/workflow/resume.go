@@ -42,7 +42,7 @@ func (e *Engine) fingerprint(s *subject, pair matrix.Pair) string {
 
 // inputFingerprint starts a fingerprint with what is the same on every pair.
 func (e *Engine) inputFingerprint(s *subject) string {
-	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, e.network, thisBuild()) + "-"
+	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, e.network, e.loads, thisBuild()) + "-"
 }
 
 func digestOf(values ...any) string {

@@ -113,6 +113,10 @@ func (c *kindCluster) PaceHPA(ctx context.Context, quick bool) error {
 	return c.plane.paceHPA(ctx, quick)
 }
 
+func (c *kindCluster) StandIns() (cluster.StandIns, error) {
+	return nil, errors.New("the kind backend has no stand-ins; use --backend process")
+}
+
 func (c *kindCluster) Upgrade(context.Context, matrix.Pair) error { return errors.ErrUnsupported }
 
 func (c *kindCluster) Keep() (string, error) {

@@ -87,6 +87,7 @@ func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 		return nil, fmt.Errorf("starting the sandbox: %w", err)
 	}
 	c := &controlPlane{source: b.Source, options: options, box: box}
+	c.standIns = &standIns{plane: c}
 	if err := c.boot(ctx, pair); err != nil {
 		return nil, errors.Join(err, box.Close())
 	}

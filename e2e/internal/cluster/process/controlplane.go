@@ -15,7 +15,9 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -40,13 +42,14 @@ type controlPlane struct {
 	pair      matrix.Pair
 	programs  artifact.ControlPlane
 	ports     struct{ etcd, etcdPeer, apiServer, operatorMetrics int }
-	authority *identity
+	authority *pki.Identity
 	config    *rest.Config
 	client    *kube.Client
 	files     fileServer
 	// metricsAddress leads from the host to the operator's metrics.
 	metricsAddress string
 	keda           *installation
+	standIns       *standIns
 }
 
 func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
@@ -121,6 +124,7 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	}
 	// A fresh registration is probed at once, and an old one only after a back-off.
 	errs = append(errs, c.client.Delete(ctx, kube.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: externalMetricsAPI}))
+	errs = append(errs, c.standIns.ifStarted((*network.Client).ForgetRequests))
 	sameKubernetes := pair.Kubernetes == c.pair.Kubernetes
 	c.pair = pair
 	if err := errors.Join(errs...); err != nil || sameKubernetes {
@@ -165,7 +169,7 @@ func (c *controlPlane) Fault(context.Context) error {
 		return fmt.Errorf("the cluster's supervisor died: %w", err)
 	}
 	for _, exit := range exits {
-		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector}, exit.Name) {
+		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, standInsName}, exit.Name) {
 			return fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name)))
 		}
 	}
@@ -174,4 +178,6 @@ func (c *controlPlane) Fault(context.Context) error {
 
 func (c *controlPlane) Keep() (string, error) { return c.path(adminKubeconfig), c.box.Keep() }
 
-func (c *controlPlane) Stop() error { return c.box.Close() }
+func (c *controlPlane) Stop() error {
+	return errors.Join(c.standIns.ifStarted((*network.Client).Close), c.box.Close())
+}

@@ -10,6 +10,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 )
 
 // The files in the sandbox's directory. KEDA can see only kedaHome.
@@ -19,25 +21,30 @@ const (
 	kedaHome          = "keda"
 	kedaKubeconfig    = kedaHome + "/kubeconfig"
 	kedaCerts         = kedaHome + "/certs"
+	systemRoots       = kedaHome + "/roots.crt"
 )
 
 func (c *controlPlane) path(name string) string { return filepath.Join(c.box.Dir, name) }
 
 // writeCredentials makes every certificate and key of the cluster, and the control plane's kubeconfigs.
 func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
-	if c.authority, err = newAuthority("keda-compat"); err != nil {
+	if c.authority, err = pki.NewAuthority("keda-compat"); err != nil {
 		return err
 	}
 	// Apart from the main one, or any client could claim to be the API server's proxy.
-	proxyAuthority, err := newAuthority("front-proxy")
+	proxyAuthority, err := pki.NewAuthority("front-proxy")
+	if err != nil {
+		return err
+	}
+	standInAuthority, err := pki.NewAuthority("stand-ins")
 	if err != nil {
 		return err
 	}
 	masters := []string{"system:masters"}
-	issued := map[string]*identity{}
+	issued := map[string]*pki.Identity{}
 	for _, request := range []struct {
 		file      string
-		authority *identity
+		authority *pki.Identity
 		subject   pkix.Name
 		dnsNames  []string
 	}{
@@ -49,20 +56,22 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 		{"front-proxy", proxyAuthority, pkix.Name{CommonName: "front-proxy"}, nil},
 		{kedaCerts + "/tls", c.authority, pkix.Name{CommonName: "keda"}, []string{adapterService + "." + cluster.KEDANamespace + ".svc"}},
 	} {
-		if issued[request.file], err = request.authority.issue(request.subject, request.dnsNames...); err != nil {
+		if issued[request.file], err = request.authority.Issue(request.subject, request.dnsNames...); err != nil {
 			return err
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(c.path(request.file)), 0o700), issued[request.file].save(c.path(request.file))); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(c.path(request.file)), 0o700), issued[request.file].Save(c.path(request.file))); err != nil {
 			return err
 		}
 	}
 	user := func(name string) *clientcmdapi.AuthInfo {
-		return &clientcmdapi.AuthInfo{ClientCertificateData: issued[name].certPEM, ClientKeyData: issued[name].keyPEM}
+		return &clientcmdapi.AuthInfo{ClientCertificateData: issued[name].CertPEM, ClientKeyData: issued[name].KeyPEM}
 	}
 	return errors.Join(
-		os.WriteFile(c.path("ca.crt"), c.authority.certPEM, 0o600),
-		os.WriteFile(c.path(kedaCerts+"/ca.crt"), c.authority.certPEM, 0o600),
-		os.WriteFile(c.path("front-proxy-ca.crt"), proxyAuthority.certPEM, 0o600),
+		os.WriteFile(c.path("ca.crt"), c.authority.CertPEM, 0o600),
+		os.WriteFile(c.path(kedaCerts+"/ca.crt"), c.authority.CertPEM, 0o600),
+		standInAuthority.Save(c.path(network.AuthorityFile)),
+		os.WriteFile(c.path(systemRoots), standInAuthority.CertPEM, 0o600),
+		os.WriteFile(c.path("front-proxy-ca.crt"), proxyAuthority.CertPEM, 0o600),
 		c.writeKubeconfig(adminKubeconfig, outsideAddress, user("admin")),
 		c.writeKubeconfig(managerKubeconfig, loopback(c.ports.apiServer), user("manager")),
 	)
@@ -71,7 +80,7 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 func (c *controlPlane) writeKubeconfig(name, address string, user *clientcmdapi.AuthInfo) error {
 	const entry = "keda-compat"
 	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{entry: {Server: "https://" + address, CertificateAuthorityData: c.authority.certPEM}},
+		Clusters:       map[string]*clientcmdapi.Cluster{entry: {Server: "https://" + address, CertificateAuthorityData: c.authority.CertPEM}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{entry: user},
 		Contexts:       map[string]*clientcmdapi.Context{entry: {Cluster: entry, AuthInfo: entry}},
 		CurrentContext: entry,

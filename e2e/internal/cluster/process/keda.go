@@ -140,6 +140,11 @@ func (i *installation) spec(component artifact.Component, from container) (sandb
 	}
 	spec.Env = slices.Concat(spec.Env, c.environment(1), []string{"KUBECONFIG=" + c.path(kedaKubeconfig), "WATCH_NAMESPACE=",
 		"POD_NAMESPACE=" + cluster.KEDANamespace, "KEDA_CLUSTER_OBJECT_NAMESPACE=" + cluster.KEDANamespace})
+	if c.box.Isolated {
+		spec.Env = append(spec.Env, "SSL_CERT_FILE="+c.path(systemRoots))
+	}
+	// No SDK may look for credentials at a cloud's metadata address.
+	spec.Env = append(spec.Env, "AWS_EC2_METADATA_DISABLED=true")
 	return spec, errors.Join(errs...)
 }
 

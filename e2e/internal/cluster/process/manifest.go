@@ -37,7 +37,7 @@ type localManifest struct {
 func (i *installation) localManifest() (localManifest, error) {
 	objects, err := kube.ReadManifest(i.programs.Manifest)
 	manifest := localManifest{containers: map[string]container{}}
-	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.certPEM)
+	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.CertPEM)
 	errs := []error{err}
 	for _, object := range objects {
 		switch kind := object.GetKind(); {

@@ -1,0 +1,78 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// CanTakeLoad reports whether an object scales, and KEDA has read all its triggers.
+func CanTakeLoad(t *trace.Trace) bool {
+	finding := Judge(t)
+	return (finding.Reason == HPACreated || finding.Reason == JobReady) && len(finding.Triggers) > 0 &&
+		!slices.ContainsFunc(finding.Triggers, func(trigger matrix.Trigger) bool { return IsReadByKEDA(trigger.Type) && !trigger.Read })
+}
+
+// withScaling adds what became of the triggers, and of the copy under load.
+func (f facts) withScaling(finding Finding) Finding {
+	// Nothing is meant to be read of an object that is refused or paused.
+	if f.triggers == nil || finding.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && finding.Reason.IsFine() {
+		return finding
+	}
+	var loaded facts
+	if f.underLoad != nil {
+		loaded = gather(f.underLoad)
+	}
+	// The copy differs only in its timers, so a crash is the object's.
+	if d := loaded.ofCluster(); d.Reason != "" {
+		d.lead = "under load, " + d.lead
+		finding = f.findingOf(d)
+	}
+	var resources []string
+	finding.Supplied = f.supplied()
+	for _, load := range loaded.loads {
+		resources = append(resources, load.Resources...)
+		if load.AtRest && !load.Return {
+			finding.Scaling = append(finding.Scaling, matrix.LoadStep{Load: load.Load, Replicas: lastOf(load)})
+		}
+	}
+	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.Pods }) {
+		finding.Supplied = append(finding.Supplied, "ready pods, with cpu and memory readings")
+	}
+	finding.Triggers = f.readTriggers(finding, resources)
+	// Counts that leave a trigger out are not the object's.
+	if slices.ContainsFunc(finding.Triggers, func(trigger matrix.Trigger) bool { return !trigger.Read }) {
+		finding.Scaling = nil
+	}
+	if finding.Scaling != nil && f.state != nil {
+		finding.warn(f.scalingWarnings(finding.Scaling, loaded.loads))
+	}
+	return finding
+}
+
+func lastOf(load trace.Load) int { return load.Replicas[len(load.Replicas)-1] }
+
+func (f facts) scalingWarnings(scaling []matrix.LoadStep, loads []trace.Load) (grounds []matrix.Quote) {
+	add := func(warning matrix.Warning, format string, args ...any) {
+		grounds = append(grounds, matrix.Quote{From: "load", Text: fmt.Sprintf(format, args...), Warning: warning})
+	}
+	minimum := *cmp.Or(f.state.MinReplicas, new(0))
+	// A step without a count may be the very one at which it scales.
+	allAtRest := !slices.ContainsFunc(loads, func(load trace.Load) bool { return !load.AtRest })
+	if allAtRest && !slices.ContainsFunc(scaling, func(step matrix.LoadStep) bool { return step.Load != "down" && step.Replicas > minimum }) {
+		add(matrix.NeverScalesUp, "it did not rise above its minimum of %d at any load tried; try others with --load", minimum)
+	}
+	idle := *cmp.Or(f.state.IdleReplicas, &minimum)
+	if i := slices.IndexFunc(scaling, func(step matrix.LoadStep) bool { return step.Load == "0" }); i >= 0 {
+		idle = scaling[i].Replicas
+	}
+	for _, load := range loads {
+		if load.Return && load.AtRest && lastOf(load) > idle {
+			add(matrix.NeverScalesDown, "back at load 0 it stays at %d replicas, and does not come down to %d", lastOf(load), idle)
+		}
+	}
+	return grounds
+}

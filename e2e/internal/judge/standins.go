@@ -1,0 +1,97 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Refusal ends the text of a stand-in's error that the real server would give too.
+const Refusal = "(as the real server would refuse it)"
+
+// MayBeTheStandIns reports whether a trace's failure could be a stand-in's, and not the object's.
+// The scenario must then be played without them.
+func MayBeTheStandIns(t *trace.Trace) bool {
+	f := gather(t)
+	d := f.decide()
+	return slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) &&
+		slices.Contains([]Reason{ReconcileFails, TriggerFails, TimedOut, ServerAbsent}, d.Reason) && !strings.Contains(d.words, Refusal)
+}
+
+// FailedOnStandIn reports whether an object had no fault once its stand-ins were gone.
+func FailedOnStandIn(t *trace.Trace) bool {
+	again := gather(t).withoutStandIns
+	return again != nil && !Judge(again).Reason.IsBroken()
+}
+
+// withoutTheStandIns goes by what the object did with its servers absent. If it then has no fault,
+// the failure was a limit of the suite.
+func (f facts) withoutTheStandIns(failed Finding) Finding {
+	finding := Judge(f.withoutStandIns)
+	finding.Triggers = nil
+	for _, trigger := range f.triggers {
+		unread := matrix.Trigger{Type: trigger.Type}
+		if !finding.Reason.IsBroken() {
+			unread.Why = trigger.NoStandIn
+			if trigger.StandIn != nil {
+				unread.Why = "KEDA failed beside its stand-in, and not without: " + failed.Words
+			}
+		}
+		finding.Triggers = append(finding.Triggers, unread)
+	}
+	return finding
+}
+
+// readTriggers says of each trigger whether KEDA got a value for it. The HPA alone reads cpu and memory.
+func (f facts) readTriggers(finding Finding, resources []string) []matrix.Trigger {
+	var triggers []matrix.Trigger
+	for i, trigger := range f.triggers {
+		read := matrix.Trigger{Type: trigger.Type, Read: f.hasRead(i), Request: strings.Join(trigger.Requests, "; ")}
+		if !IsReadByKEDA(trigger.Type) {
+			read.Read = slices.Contains(resources, trigger.Type)
+		}
+		if !read.Read && !finding.Reason.IsBroken() {
+			read.Why = f.whyNotRead(trigger)
+		}
+		triggers = append(triggers, read)
+	}
+	return triggers
+}
+
+func (f facts) hasRead(position int) bool {
+	if count := len(f.readings); count > 0 && len(f.readings[count-1].Failures) == 0 && f.readings[count-1].Unserved == "" {
+		return true
+	}
+	return slices.ContainsFunc(f.variations, func(v trace.Variation) bool {
+		return !slices.Contains(v.Positions, position) && gather(&v.Trace).hasRead(position)
+	})
+}
+
+func (f facts) whyNotRead(trigger trace.Trigger) string {
+	switch {
+	case trigger.NoStandIn != "":
+		return trigger.NoStandIn
+	case trigger.StandIn != nil:
+		return "KEDA got no value from its stand-in"
+	case IsReadByKEDA(trigger.Type):
+		return "KEDA did not get as far as reading it"
+	case f.underLoad == nil:
+		return "only the load steps play pods, and they did not run"
+	}
+	return "the HPA got no readings; each container needs a request for it"
+}
+
+// supplied names the stand-ins, and what they made up.
+func (f facts) supplied() []string {
+	var supplied []string
+	for _, trigger := range f.triggers {
+		if trigger.StandIn != nil {
+			supplied = append(supplied, fmt.Sprintf("a stand-in for the %s server at %s", trigger.Type, strings.Join(trigger.StandIn, ", ")))
+		}
+		supplied = append(supplied, trigger.Supplied...)
+	}
+	return slices.Compact(supplied)
+}

@@ -1,0 +1,92 @@
+package network
+
+import (
+	"crypto/tls"
+	"maps"
+	"net"
+	"slices"
+	"sync"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// maxRequests bounds the distinct requests that are kept about one subject.
+const maxRequests = 8
+
+// host is one address with its server. It implements standin.Host, and the listener that the server gets.
+type host struct {
+	net.Listener
+	server   standin.Server
+	protocol int
+	config   *tls.Config
+	load     func() standin.Load
+
+	lock        sync.Mutex
+	connections map[*connection]bool
+	requests    map[string][]string
+}
+
+func isServing(load standin.Load) bool { return load != standin.Down && load != standin.Absent }
+
+func (h *host) Load() int        { return h.load().Number() }
+func (h *host) TLS() *tls.Config { return h.config }
+
+func (h *host) Record(subject, request string) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if known := h.requests[subject]; len(known) < maxRequests && !slices.Contains(known, request) {
+		h.requests[subject] = append(known, request)
+	}
+}
+
+func (h *host) recorded(subject string) []string {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return slices.Clone(h.requests[subject])
+}
+
+// Accept passes on only the connections that come while the servers are up.
+func (h *host) Accept() (net.Conn, error) {
+	for {
+		raw, err := h.Listener.Accept()
+		if err != nil {
+			return nil, err
+		}
+		// It is noted first, so that cut either finds it or has come before.
+		accepted := &connection{TCPConn: raw.(*net.TCPConn), host: h}
+		h.lock.Lock()
+		h.connections[accepted] = true
+		h.lock.Unlock()
+		if isServing(h.load()) {
+			return accepted, nil
+		}
+		accepted.reset()
+	}
+}
+
+// cut ends every connection, as a server that goes down does.
+func (h *host) cut() {
+	h.lock.Lock()
+	open := slices.Collect(maps.Keys(h.connections))
+	h.lock.Unlock()
+	for _, c := range open {
+		c.reset()
+	}
+}
+
+type connection struct {
+	*net.TCPConn
+	host *host
+}
+
+func (c *connection) reset() {
+	_ = c.SetLinger(0)
+	_ = c.Close()
+}
+
+func (c *connection) Close() error {
+	c.host.lock.Lock()
+	delete(c.host.connections, c)
+	c.host.lock.Unlock()
+	return c.TCPConn.Close()
+}

@@ -1,0 +1,140 @@
+package network
+
+import (
+	"crypto/tls"
+	"crypto/x509/pkix"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// Network is all stand-ins of one cluster. Its exported methods are the calls that Client makes.
+type Network struct {
+	authority *pki.Identity
+	load      atomic.Value
+
+	lock sync.Mutex
+	// names holds each host name's address, the newest of which is last.
+	names map[string]netip.Addr
+	last  netip.Addr
+	hosts map[string]*host
+}
+
+func newNetwork(authority *pki.Identity) *Network {
+	n := &Network{authority: authority, names: map[string]netip.Addr{}, last: netip.MustParseAddr("127.1.0.0"), hosts: map[string]*host{}}
+	n.load.Store(standin.Load("0"))
+	return n
+}
+
+func (n *Network) currentLoad() standin.Load { return n.load.Load().(standin.Load) }
+
+func (n *Network) resolve(name string) (netip.Addr, bool) {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	address, known := n.names[name]
+	return address, known && n.currentLoad() != standin.Absent
+}
+
+// Serve starts what a trigger needs. If that cannot be, why says so.
+func (n *Network) Serve(trigger standin.Trigger, why *string) error {
+	if err := n.serve(trigger); err != nil {
+		*why = err.Error()
+	}
+	return nil
+}
+
+func (n *Network) serve(trigger standin.Trigger) error {
+	protocol, plan, err := planFor(trigger)
+	if err != nil {
+		return err
+	}
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, address := range plan.Addresses {
+		if n.hosts[address] == nil {
+			if err := n.start(address, protocol); err != nil {
+				return fmt.Errorf("its stand-in did not start: %w", err)
+			}
+		}
+		if n.hosts[address].protocol != protocol {
+			return errors.New("a trigger of another kind names the same address")
+		}
+		if err := n.hosts[address].server.Expect(trigger); err != nil {
+			return fmt.Errorf("its stand-in cannot serve it: %w", err)
+		}
+	}
+	return nil
+}
+
+func (n *Network) start(address string, protocol int) error {
+	name, port, _ := net.SplitHostPort(address) // planFor has checked it.
+	name = canonical(name)
+	if _, known := n.names[name]; !known {
+		n.last = n.last.Next()
+		n.names[name] = n.last
+	}
+	identity, err := n.authority.Issue(pkix.Name{CommonName: "stand-in"}, name, n.names[name].String())
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp4", net.JoinHostPort(n.names[name].String(), port))
+	if err != nil {
+		return err
+	}
+	h := &host{
+		Listener: listener, protocol: protocol, load: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
+		config: &tls.Config{Certificates: []tls.Certificate{identity.TLS()}},
+	}
+	h.server, err = protocols()[protocol].Start(h, h)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	n.hosts[address] = h
+	return nil
+}
+
+// SetLoad takes effect before it returns.
+func (n *Network) SetLoad(load standin.Load, _ *struct{}) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	n.load.Store(load)
+	for _, h := range n.hosts {
+		if !isServing(load) {
+			h.cut()
+		}
+	}
+	return nil
+}
+
+// Requests returns the distinct requests that concern a trigger, sorted.
+func (n *Network) Requests(plan standin.Plan, requests *[]string) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, address := range plan.Addresses {
+		if h := n.hosts[address]; h != nil {
+			*requests = append(*requests, h.recorded(plan.Subject)...)
+		}
+	}
+	slices.Sort(*requests)
+	*requests = slices.Compact(*requests)
+	return nil
+}
+
+// ForgetRequests is for when another KEDA takes over.
+func (n *Network) ForgetRequests(int, *struct{}) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, h := range n.hosts {
+		h.lock.Lock()
+		clear(h.requests)
+		h.lock.Unlock()
+	}
+	return nil
+}

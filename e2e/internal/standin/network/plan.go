@@ -1,0 +1,63 @@
+// Package network runs the stand-ins inside a cluster's private network. Each host name that a
+// trigger uses resolves to a loopback address of its own, where the right protocol answers.
+package network
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/external"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/httpapi"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/kafka"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/mysql"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/postgresql"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/rabbitmq"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/redis"
+)
+
+func protocols() []standin.Protocol {
+	return []standin.Protocol{
+		external.Protocol{}, httpapi.Protocol{}, kafka.Protocol{}, mysql.Protocol{}, postgresql.Protocol{}, rabbitmq.Protocol{}, redis.Protocol{},
+	}
+}
+
+// planFor returns a trigger's protocol, by its place in protocols. An error says why it has no stand-in.
+func planFor(trigger standin.Trigger) (int, standin.Plan, error) {
+	if trigger.Parameters[standin.PodIdentity] != "" {
+		return 0, standin.Plan{}, errors.New("it needs a cloud identity, which has no stand-in")
+	}
+	for i, protocol := range protocols() {
+		plan, serves := protocol.Plan(trigger)
+		if !serves {
+			continue
+		}
+		for at, address := range plan.Addresses {
+			plan.Addresses[at] = strings.ToLower(address)
+			if err := checkAddress(address); err != nil {
+				return 0, plan, err
+			}
+		}
+		return i, plan, nil
+	}
+	return 0, standin.Plan{}, errors.New("there is no stand-in for this type of trigger, or for these settings")
+}
+
+// checkAddress lets only names through, so that no address but loopback is ever bound.
+func checkAddress(address string) error {
+	host, port, err := net.SplitHostPort(address)
+	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil || host == "" || port == "0" {
+		return errors.New("its address is not a host and a port")
+	}
+	ip, err := netip.ParseAddr(host)
+	switch {
+	case strings.EqualFold(host, "localhost") || ip.IsLoopback():
+		return errors.New("its address is on loopback, where KEDA's own pod has no such server")
+	case err == nil:
+		return errors.New("its address is a number; only a host name gets a stand-in")
+	}
+	return nil
+}

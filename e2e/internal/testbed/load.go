@@ -1,0 +1,133 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/steps"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+func (t *Testbed) standIns() (cluster.StandIns, error) {
+	if !t.config.StandIns || t.cluster == nil {
+		return nil, errors.ErrUnsupported
+	}
+	return t.cluster.StandIns()
+}
+
+func (t *Testbed) setLoad(load standin.Load) {
+	if standIns, unavailable := t.standIns(); unavailable == nil {
+		_ = standIns.SetLoad(load) // It fails only if they have died, which is a fault of the cluster.
+	}
+}
+
+// performUnderLoad is perform for the load steps. Many triggers share a server, and it has one
+// load for them all, so the tasks take each step together.
+func (t *Testbed) performUnderLoad(ctx context.Context, all []*task) error {
+	defer t.setLoad("0")
+	for tasks := range slices.Chunk(all, sideBySide) {
+		if trouble := t.loadTogether(ctx, tasks); trouble != nil {
+			return trouble
+		}
+	}
+	return nil
+}
+
+func (t *Testbed) loadTogether(ctx context.Context, tasks []*task) error {
+	guarded, release := t.keda.Health.Guard(ctx)
+	defer release()
+	var tests sync.Map
+	step := func(load standin.Load, work func(*task, *steps.LoadTest)) {
+		t.setLoad(load)
+		each(tasks, func(task *task) {
+			if test, started := tests.Load(task); started {
+				work(task, test.(*steps.LoadTest))
+			}
+		})
+	}
+	t.setLoad("0")
+	// It is quick only once the targets have a status: without one, each pass changes the HPA's.
+	if err := t.paceHPA(ctx, false); err != nil {
+		return err
+	}
+	each(tasks, func(task *task) {
+		if guarded.Err() == nil {
+			test := t.steps.StartLoad(guarded, task.namespace)
+			task.trace = test.Trace()
+			tests.Store(task, test)
+		}
+	})
+	if err := t.paceHPA(ctx, true); err != nil {
+		return err
+	}
+	for _, load := range t.config.Loads {
+		step(load, func(_ *task, test *steps.LoadTest) { test.Step(guarded, load) })
+	}
+	step("0", func(task *task, test *steps.LoadTest) {
+		test.Return(guarded)
+		if opened := withCronOpen(task.scenario); opened != nil {
+			test.OpenCron(guarded, opened)
+		}
+		test.Stop(guarded)
+		t.finish(guarded, task)
+	})
+	return t.trouble(ctx)
+}
+
+// shortTimers returns copies in which nothing waits, and whose cron windows are closed.
+func shortTimers(list []Scenario) []Scenario {
+	for i, scenario := range list {
+		list[i] = editSubject(scenario, func(object *kube.Object) {
+			setCronWindows(object, "${CRON+2h}", "${CRON+3h}")
+			// Polls cost much, and only matter where they can scale.
+			if steps.PollsScale(object) {
+				_ = unstructured.SetNestedField(object.Object, int64(1), "spec", "pollingInterval")
+			}
+			if object.GetKind() == "ScaledObject" {
+				shortenScaledObject(object)
+			}
+		})
+	}
+	return list
+}
+
+// shortenScaledObject ignores errors: the API server has admitted the object, so these paths are objects.
+func shortenScaledObject(object *kube.Object) {
+	_ = unstructured.SetNestedField(object.Object, int64(0), "spec", "cooldownPeriod")
+	unstructured.RemoveNestedField(object.Object, "spec", "initialCooldownPeriod")
+	for _, direction := range []string{"scaleUp", "scaleDown"} {
+		rules := []string{"spec", "advanced", "horizontalPodAutoscalerConfig", "behavior", direction}
+		unlimited := []any{map[string]any{"type": "Pods", "value": int64(1_000_000), "periodSeconds": int64(1)}}
+		_ = unstructured.SetNestedField(object.Object, int64(0), append(rules, "stabilizationWindowSeconds")...)
+		_ = unstructured.SetNestedField(object.Object, unlimited, append(rules, "policies")...)
+	}
+}
+
+// withCronOpen returns the subject with its cron windows open, or nil if it has none.
+func withCronOpen(scenario Scenario) *scenarios.Object {
+	found := false
+	opened := editSubject(scenario, func(object *kube.Object) { found = setCronWindows(object, "${CRON-1h}", "${CRON+1h}") })
+	if !found {
+		return nil
+	}
+	return subjectOf(opened)
+}
+
+func setCronWindows(object *kube.Object, start, end string) (found bool) {
+	for _, trigger := range triggersIn(object) {
+		if trigger["type"] == "cron" {
+			for key, value := range map[string]string{"timezone": "UTC", "start": start, "end": end} {
+				_ = unstructured.SetNestedField(trigger, value, "metadata", key)
+			}
+			found = true
+		}
+	}
+	return found
+}
