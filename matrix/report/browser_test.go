@@ -248,6 +248,63 @@ func TestPage(t *testing.T) {
 		p.photograph("check")
 	})
 
+	t.Run("the chart has a line for each pair", func(t *testing.T) {
+		p := openReport(t, browser, loadedCheck("2.12.1", "2.13.1", "2.16.1"))
+		p.visit("scenario=shop/orders")
+		for _, attribute := range []string{`firstChild.getAttribute("stroke-dasharray")`, `lastChild.getAttribute("d")`} {
+			assert.Equal(t, "3", p.eval(`new Set([...document.querySelectorAll(".chart > svg .line")].map((line) => line.`+attribute+`)).size`))
+		}
+		assert.Equal(t, "6,5,6", p.eval(`[...document.querySelectorAll(".chart > svg .line")].map((line) => line.querySelectorAll(".marker").length)`))
+		assert.Contains(t, p.eval(`document.querySelector(".chart > svg").ariaLabel`), "On 1.27/2.16.1: load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 10")
+		assert.Contains(t, p.text(), "on 1.27/2.16.1: load 100 → 10 replicas, server down → 0")
+		assert.Contains(t, p.text(), "Works on all 3 compatible pairs; scales differently from pair to pair.")
+		assert.Equal(t, "2", p.eval(`document.querySelectorAll(".badge").length`), "a metric's name tells no findings apart")
+
+		for _, view := range []string{"k8s=1.27&keda=2.16.1", "k8s=1.27&keda=2.16.1&scenario=shop/orders"} {
+			p.visit(view)
+			assert.Contains(t, p.text(), "load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 10, 1000 → 100, server down → 0", view)
+			assert.Equal(t, "1", p.eval(`document.querySelector(".chart > svg").querySelectorAll(".line").length`), view)
+		}
+	})
+
+	t.Run("many pairs that scale alike share a line", func(t *testing.T) {
+		p := openReport(t, browser, loadedCheck("2.9.1", "2.10.1", "2.11.1", "2.12.1", "2.14.1", "2.16.1", "2.17.1"))
+		p.visit("scenario=shop/orders")
+		assert.Equal(t, "2", p.eval(`document.querySelectorAll(".chart > svg .line").length`))
+	})
+
+	t.Run("charts in light, in dark and on a phone", func(t *testing.T) {
+		p := openReport(t, browser, loadedCheck("2.12.1", "2.13.1", "2.16.1"))
+		p.MustSetViewport(1280, 2000, 1, false)
+		for _, scheme := range []string{"light", "dark"} {
+			require.NoError(t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(p))
+			assert.GreaterOrEqual(t, p.MustEval(worstContrast).Num(), 4.5, scheme)
+			p.photograph(scheme + "-scaling")
+		}
+		p.MustSetViewport(360, 1200, 1, true)
+		p.visit("scenario=shop/orders")
+		assert.Equal(t, "360", p.eval("document.documentElement.scrollWidth"))
+		p.photograph("phone-scaling")
+	})
+
+	t.Run("a trigger that is not read never looks like one that scaled", func(t *testing.T) {
+		p := openReport(t, browser, only("shop/reports", loadedCheck("2.12.1", "2.16.1")))
+		for _, view := range []string{"", "k8s=1.27&keda=2.12.1", "scenario=shop/reports", "k8s=1.27&keda=2.12.1&scenario=shop/reports"} {
+			p.visit(view)
+			assert.Contains(t, p.text(), "○ created a trigger is not read", view)
+			assert.Contains(t, p.text(), noStandIn, view)
+			assert.NotRegexp(t, "✓|[Ww]orks|as expected", p.eval(`document.querySelector("main").innerHTML`), view)
+		}
+		p.visit("")
+		assert.Contains(t, p.eval(`document.querySelector(".legend").textContent`), "○not read")
+	})
+
+	t.Run("hostile text in a chart stays text", func(t *testing.T) {
+		p := openReport(t, browser, hostileLoad("check"))
+		assert.Contains(t, p.eval(`document.querySelector(".chart > svg").textContent`), "</script><img")
+		assert.Equal(t, "0", p.eval(`document.querySelectorAll('img, a:not([href^="#"])').length`))
+	})
+
 	t.Run("a tolerated cell is no answer", func(t *testing.T) {
 		p := openReport(t, browser, toleratedCheck("1.26.15", "1.27.16"))
 		for _, view := range []string{"", "k8s=1.26&keda=2.12.1", "scenario=queue", "k8s=1.26&keda=2.12.1&scenario=queue"} {

@@ -38,7 +38,7 @@ func withText(details ...detail) []detail {
 
 // details is what a reader needs to understand a cell, wherever it ran.
 func (x *index) details(cell *matrix.Cell) []detail {
-	return slices.Concat(x.expectation(cell), evidence(cell), x.advice(cell))
+	return slices.Concat(x.expectation(cell), evidence(cell), unreadTriggers(cell), x.advice(cell))
 }
 
 func (x *index) expectation(cell *matrix.Cell) []detail {

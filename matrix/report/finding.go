@@ -77,7 +77,7 @@ func objects(cells []*matrix.Cell) [][]*matrix.Cell {
 }
 
 func worstFirst() []state {
-	return []state{unexpected, knownIssue, incompatible, inconclusive, notRun, ok, excluded}
+	return []state{unexpected, knownIssue, incompatible, inconclusive, notRun, notRead, ok, excluded}
 }
 
 func worst(cells []*matrix.Cell) state {
@@ -97,7 +97,7 @@ func (x *index) attention() (obstacles, cells []finding) {
 	obstacles = slices.DeleteFunc(obstacles, func(f finding) bool { return !slices.ContainsFunc(f.cells, needsIt) })
 	for _, subject := range objects(slices.DeleteFunc(rest, func(cell *matrix.Cell) bool { return !needsIt(cell) })) {
 		cells = append(cells, gather(subject, func(cell *matrix.Cell) []detail {
-			details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), x.details(cell), supplied(cell))
+			details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), ownScaling(cell), x.details(cell), supplied(cell))
 			if x.disagrees(cell) {
 				details = append(details, detail{Label: "note", Text: "another patch or backend of this pair has a different outcome"})
 			}

@@ -23,6 +23,8 @@ var (
 	searchScript string
 	//go:embed page/grid.js
 	gridScript string
+	//go:embed page/chart.js
+	chartScript string
 	//go:embed page/page.js
 	pageScript string
 )
@@ -66,6 +68,13 @@ type pageSubject struct {
 	Sentence     string `json:"sentence"`
 	ScenarioFlag string `json:"scenarioFlag"`
 	Details      []int  `json:"details"`
+	// Scaling has several entries only if objects in different files have this name.
+	Scaling []pageScaling `json:"scaling,omitempty"`
+}
+
+type pageScaling struct {
+	Details []int      `json:"details"`
+	Chart   *pageChart `json:"chart,omitempty"`
 }
 
 type pageSetup struct {
@@ -94,7 +103,7 @@ func writeHTML(w io.Writer, x *index) error {
 	if err != nil {
 		return err
 	}
-	script := searchScript + gridScript + pageScript
+	script := searchScript + gridScript + chartScript + pageScript
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
 		Title, Summary, Provenance, ScriptDigest string
@@ -137,8 +146,9 @@ func (x *index) pageData() (*pageData, error) {
 		description := x.Scenarios[name]
 		data.Subjects = append(data.Subjects, pageSubject{
 			plaintext.Line(name), plaintext.Line(description.Title), plaintext.Line(x.sentence(name)),
-			plaintext.Line(x.scenarioFlag(x.byName[name][0])), store(describe(description)),
+			plaintext.Line(x.scenarioFlag(x.byName[name][0])), store(describe(description)), nil,
 		})
+		positions := map[*matrix.Cell]int{}
 		for _, cell := range x.byName[name] {
 			spec, err := hpa(cell)
 			if err != nil {
@@ -153,7 +163,14 @@ func (x *index) pageData() (*pageData, error) {
 				stateOf(cell), plaintext.Line(string(cell.Outcome)), plaintext.Line(verdict(cell)), plaintext.Line(joinNames(cell.Warnings)),
 				store(withText(detail{Label: "origin", Text: cell.Origin}), x.details(cell), supplied(cell)), store(spec),
 			})
+			positions[cell] = len(data.Cells)
 			data.Cells = append(data.Cells, [3]int{subject, setup, finding})
+		}
+		for _, object := range bySubject(x.byName[name]) {
+			scales := pageScaling{store(x.scalingOf(object).details()), x.chartOf(object, positions)}
+			if len(scales.Details) > 0 {
+				data.Subjects[subject].Scaling = append(data.Subjects[subject].Scaling, scales)
+			}
 		}
 	}
 	data.Details, data.Setups, data.Findings = details.values, setups.values, findings.values

@@ -160,7 +160,7 @@ func (x *index) summary() string {
 	for _, cell := range x.cells {
 		subjects[[2]string{cell.Scenario, cell.Origin}] = true
 	}
-	return fmt.Sprintf("%s on %s: %s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s on %s: %s%s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), strings.Join(parts, ", "), x.unreadTotal())
 }
 
 // distinct returns the values that are not empty, once each, in the order of the cells.

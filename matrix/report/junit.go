@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -55,6 +56,7 @@ type junitProblem struct {
 
 func writeJUnit(w io.Writer, x *index) error {
 	document := junitSuites{Name: "keda-compat"}
+	differences := x.differencesByCell()
 	for _, r := range x.runs {
 		first := r.cells[0]
 		suite := junitSuite{Name: plaintext.Line(r.String()), Properties: []junitProperty{
@@ -65,7 +67,7 @@ func writeJUnit(w io.Writer, x *index) error {
 			suite.Timestamp = first.Time.UTC().Format("2006-01-02T15:04:05")
 		}
 		for _, cell := range slices.Concat(r.cells, x.missing(r)) {
-			test := x.junitCase(cell)
+			test := x.junitCase(cell, differences[cell])
 			suite.Cases = append(suite.Cases, test)
 			suite.count(test)
 			document.count(test)
@@ -80,12 +82,24 @@ func writeJUnit(w io.Writer, x *index) error {
 	return err
 }
 
+// differencesByCell gives each cell the differences of its object, since a test is read on its own.
+func (x *index) differencesByCell() map[*matrix.Cell][]detail {
+	differences := map[*matrix.Cell][]detail{}
+	for _, object := range bySubject(x.cells) {
+		scales := x.scalingOf(object)
+		for _, cell := range object {
+			differences[cell] = scales.differences
+		}
+	}
+	return differences
+}
+
 // A test fails, or is in error, exactly when its cell sets the exit status to 1, or to 3.
-func (x *index) junitCase(cell *matrix.Cell) junitCase {
+func (x *index) junitCase(cell *matrix.Cell, differences []detail) junitCase {
 	var text strings.Builder
 	for _, d := range slices.Concat(
 		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: verdict(cell)}, detail{Label: "origin", Text: cell.Origin}),
-		x.details(cell), supplied(cell), logs(cell), []detail{x.reproduce(cell)},
+		ownScaling(cell), differences, x.details(cell), supplied(cell), logs(cell), []detail{x.reproduce(cell)},
 	) {
 		text.WriteString(plaintext.Block(d.Label + ": " + d.Text + "\n"))
 	}
@@ -97,6 +111,10 @@ func (x *index) junitCase(cell *matrix.Cell) junitCase {
 	case cell.Verdict == matrix.VerdictInconclusive:
 		test.Error = problem
 	case !slices.Contains(matrix.Findings(), cell.Outcome):
+		test.Skipped = problem
+	case stateOf(cell) == notRead:
+		// A pass would look like an object that scaled.
+		problem.Message = plaintext.Line(notRead.symbol() + " not read: " + strings.Join(scalingtext.NotRead(cell), "; "))
 		test.Skipped = problem
 	default:
 		test.Output = problem.Text

@@ -159,7 +159,7 @@ func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
 			title += fmt.Sprintf(" and %d more", len(alike)-1)
 		}
 		details := slices.DeleteFunc(x.details(cell), func(d detail) bool { return d.Text == x.Scenarios[name].Cause })
-		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), inline(title), markdownDetails(slices.Concat(details, versions(cell), []detail{x.reproduce(cell)})))
+		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), inline(title), markdownDetails(slices.Concat(ownScaling(cell), details, versions(cell), []detail{x.reproduce(cell)})))
 	}
 	text.WriteString("\n</details>\n")
 	return text.String()
@@ -185,9 +185,11 @@ func (x *index) markdownObjects() []part {
 	}
 	parts = append(parts, x.markdownGaps()...)
 	for _, object := range objects(cells) {
+		scales := x.scalingOf(object)
 		text := fmt.Sprintf("### %s %s\n%s", x.objectState(object).symbol(), inline(object[0].Scenario),
-			markdownDetails(append(withText(detail{Label: "origin", Text: object[0].Origin}), supplied(object...)...)))
-		for _, f := range gather(object, x.details) {
+			markdownDetails(slices.Concat(withText(detail{Label: "origin", Text: object[0].Origin}), scales.details(), supplied(object...))))
+		details := func(cell *matrix.Cell) []detail { return scales.withoutRepeats(x.details(cell)) }
+		for _, f := range gather(object, details) {
 			text += "\n" + x.markdownFinding("", f)
 		}
 		parts = append(parts, part{text: text})

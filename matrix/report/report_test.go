@@ -46,6 +46,10 @@ func TestGoldenFiles(t *testing.T) {
 		{"check-one-pair.txt", "table", checkOn("1.26.15")},
 		{"check.txt", "table", checkOn("1.22.4", "1.25.3", "1.26.15", "1.27.16")},
 		{"check.md", "markdown", checkOn("1.22.4", "1.25.3", "1.26.15", "1.27.16")},
+		{"scaling-one-pair.txt", "table", loadedCheck("2.12.1")},
+		{"scaling.txt", "table", loadedCheck("2.12.1", "2.13.1", "2.16.1")},
+		{"scaling.md", "markdown", loadedCheck("2.12.1", "2.13.1", "2.16.1")},
+		{"scaling.xml", "junit", loadedCheck("2.12.1", "2.16.1")},
 		{"hostile.md", "markdown", hostileRun("check", 1)},
 	} {
 		t.Run(c.file, func(t *testing.T) {
@@ -102,7 +106,7 @@ func TestTheTableFitsAndCutsNoWords(t *testing.T) {
 	check := render(t, "table", results)
 	assert.Contains(t, strings.Join(strings.Fields(check), " "), results.Cells[0].Message)
 	assert.Contains(t, strings.Join(strings.Fields(check), " "), lowercaseError)
-	for line := range strings.SplitSeq(check+render(t, "table", wholeMatrix()), "\n") {
+	for line := range strings.SplitSeq(check+render(t, "table", wholeMatrix())+render(t, "table", loadedCheck("2.12.1", "2.16.1")), "\n") {
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
 	}
 }
@@ -125,7 +129,7 @@ func TestACheckShowsItsAdviceInEveryFormat(t *testing.T) {
 }
 
 func TestHostileTextStaysText(t *testing.T) {
-	for _, results := range []*matrix.Results{hostileRun("", 1), hostileRun("", 5), hostileRun("check", 1), hostileRun("check", 2)} {
+	for _, results := range []*matrix.Results{hostileRun("", 1), hostileRun("", 5), hostileRun("check", 1), hostileRun("check", 2), hostileLoad("check"), hostileLoad("")} {
 		var changes strings.Builder
 		require.NoError(t, report.RenderChanges(&changes, matrix.Diff(results, fewPairs())))
 		table, page, markdown, junit := render(t, "table", results), render(t, "html", results), render(t, "markdown", results), render(t, "junit", results)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -47,6 +48,13 @@ func (x *index) sentence(name string) string {
 	case len(clauses) == 0:
 		return "No pair gave an answer."
 	}
+	if x.replicasDiffer(name) {
+		clauses = append(clauses, "scales differently from pair to pair")
+	}
+	unread := x.unreadPairs(name)
+	if unread > 0 {
+		clauses = append(clauses, "a trigger is not read on "+plural(unread, "pair"))
+	}
 	if t.unanswered > 0 {
 		clauses = append(clauses, plural(t.unanswered, "pair")+" gave no answer")
 	}
@@ -68,7 +76,7 @@ func (t tally) allThatAnswered(n int) string {
 // usualOutcome is the only outcome or else the one that is as expected, if any is.
 func (x *index) usualOutcome(name string, counts map[matrix.Outcome]int) matrix.Outcome {
 	for _, cell := range x.byName[name] {
-		if counts[cell.Outcome] > 0 && (len(counts) == 1 || stateOf(cell) == ok) {
+		if counts[cell.Outcome] > 0 && (len(counts) == 1 || stateOf(cell).isExpected()) {
 			return cell.Outcome
 		}
 	}
@@ -76,16 +84,30 @@ func (x *index) usualOutcome(name string, counts map[matrix.Outcome]int) matrix.
 }
 
 func (x *index) verb(name string, outcome matrix.Outcome) string {
-	// An HPA can itself be the fault, as for a paused object, and "works" would then mislead.
-	unwantedHPA := func(cell *matrix.Cell) bool { return cell.Outcome == matrix.Created && stateOf(cell) != ok }
-	if outcome == matrix.Created && slices.ContainsFunc(x.byName[name], unwantedHPA) {
-		return "gets an HPA"
+	if outcome == matrix.Created {
+		return createdVerb(x.byName[name])
 	}
 	return map[matrix.Outcome]string{
 		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails in the operator",
 		matrix.Loop: "loops", matrix.Wrong: "does the wrong thing", matrix.Deleted: "is deleted cleanly",
-		matrix.NoHPA: "gets no HPA", matrix.Created: "works",
+		matrix.NoHPA: "gets no HPA",
 	}[outcome]
+}
+
+// createdVerb avoids "works" where that would mislead: an HPA can itself be the fault, as for a
+// paused object, and a trigger that was not read was never seen to scale.
+func createdVerb(cells []*matrix.Cell) string {
+	verb := "works"
+	for _, cell := range cells {
+		switch {
+		case cell.Outcome != matrix.Created, stateOf(cell) == ok:
+		case stateOf(cell) == notRead, scalingtext.UnitOf(cell) == scalingtext.Jobs:
+			verb = "is accepted"
+		default:
+			return "gets an HPA"
+		}
+	}
+	return verb
 }
 
 func (x *index) where(known answers, outcome matrix.Outcome, pairs int) string {

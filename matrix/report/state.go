@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -13,6 +14,7 @@ type state string
 
 const (
 	ok           state = "ok"
+	notRead      state = "not-read"
 	knownIssue   state = "known-issue"
 	unexpected   state = "unexpected"
 	inconclusive state = "inconclusive"
@@ -22,7 +24,7 @@ const (
 )
 
 func states() []state {
-	return []state{ok, knownIssue, unexpected, inconclusive, incompatible, notRun, excluded}
+	return []state{ok, notRead, knownIssue, unexpected, inconclusive, incompatible, notRun, excluded}
 }
 
 func stateOf(cell *matrix.Cell) state {
@@ -39,18 +41,27 @@ func stateOf(cell *matrix.Cell) state {
 		return incompatible
 	case cell.Verdict == matrix.VerdictKnownIssue:
 		return knownIssue
+	case hasUnreadTrigger(cell):
+		return notRead
 	}
 	return ok
 }
 
+// isExpected reports whether nothing was found wrong, whether or not every trigger was read.
+func (s state) isExpected() bool { return s == ok || s == notRead }
+
 func (s state) symbol() string {
-	return map[state]string{ok: "✓", knownIssue: "▲", unexpected: "!", inconclusive: "?", incompatible: "✕", notRun: "·", excluded: "–"}[s]
+	return map[state]string{
+		ok: "✓", notRead: scalingtext.NotReadMark, knownIssue: "▲", unexpected: "!", inconclusive: "?",
+		incompatible: "✕", notRun: "·", excluded: "–",
+	}[s]
 }
 
 func (s state) meaning() string {
 	return map[state]string{
 		ok: "works as expected", knownIssue: "known issues", unexpected: "unexpected", inconclusive: "no answer",
 		incompatible: "incompatible", notRun: "not run", excluded: "does not apply",
+		notRead: "not read (KEDA got no value for a trigger)",
 	}[s]
 }
 
@@ -59,6 +70,8 @@ func (s state) count(n int) string {
 	switch s {
 	case knownIssue:
 		return plural(n, "known issue")
+	case notRead:
+		return fmt.Sprintf("%d not read", n)
 	case notRun:
 		return fmt.Sprintf("%d not run", n)
 	case excluded:
@@ -102,7 +115,7 @@ func (x *index) marks(at square) []mark {
 			counts[s]++
 		}
 	}
-	tried := counts[ok] + counts[knownIssue] + counts[unexpected] + counts[inconclusive]
+	tried := counts[ok] + counts[notRead] + counts[knownIssue] + counts[unexpected] + counts[inconclusive]
 	switch {
 	case tried == 0 && counts[incompatible] > 0:
 		return []mark{{State: incompatible}}
@@ -113,7 +126,7 @@ func (x *index) marks(at square) []mark {
 	}
 	counts[inconclusive] += counts[notRun]
 	var marks []mark
-	for _, s := range []state{unexpected, knownIssue, incompatible, inconclusive} {
+	for _, s := range []state{unexpected, knownIssue, incompatible, inconclusive, notRead} {
 		if counts[s] > 0 {
 			marks = append(marks, mark{s, counts[s]})
 		}

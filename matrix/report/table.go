@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -18,12 +19,13 @@ type tableWriter struct {
 
 func table(x *index, colour bool) string {
 	t := &tableWriter{terminal{colour: colour}, x}
+	hasGrid := !x.isCheck() && len(x.runs) > fewRuns
 	switch {
 	case len(x.runs) == 0:
 		return x.summary() + "\n"
 	case x.isCheck():
 		t.check()
-	case len(x.runs) <= fewRuns:
+	case !hasGrid:
 		for _, r := range x.runs {
 			t.run(r)
 		}
@@ -34,6 +36,10 @@ func table(x *index, colour bool) string {
 	if gaps := x.gaps(); gaps != "" {
 		t.paragraph(span{text: gaps}, bullet(inconclusive))
 		t.line()
+	}
+	// The grid has a legend of its own.
+	if !hasGrid && slices.ContainsFunc(x.cells, hasUnreadTrigger) {
+		t.paragraph(span{notRead.meaning(), faint}, bullet(notRead))
 	}
 	t.paragraph(span{x.summary(), bold})
 	t.paragraph(span{x.provenance(), faint})
@@ -68,6 +74,7 @@ func (t *tableWriter) run(r run) {
 	t.line(append([]span{spaces(2)}, rows[0]...)...)
 	for i, cell := range cells {
 		t.line(append([]span{bullet(stateOf(cell))}, rows[i+1]...)...)
+		t.replicas(scalingtext.Line(cell))
 		details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), t.expectation(cell), worthPrinting(cell))
 		if t.isChecked(cell) {
 			details = slices.Concat(details, t.advice(cell), supplied(cell))
@@ -82,9 +89,17 @@ func (t *tableWriter) run(r run) {
 
 // worthPrinting is a cell's evidence, less the suite's own message that all went well.
 func worthPrinting(cell *matrix.Cell) []detail {
-	wentWell := stateOf(cell) == ok && (cell.Outcome == matrix.Created || cell.Outcome == matrix.Deleted)
+	wentWell := stateOf(cell).isExpected() && (cell.Outcome == matrix.Created || cell.Outcome == matrix.Deleted)
 	unquoted := len(cell.Warnings) > 0 && len(cell.Evidence.Quotes) == 0
-	return slices.DeleteFunc(evidence(cell), func(d detail) bool { return wentWell && !unquoted && d.Label == "message" })
+	details := slices.DeleteFunc(evidence(cell), func(d detail) bool { return wentWell && !unquoted && d.Label == "message" })
+	return append(details, unreadTriggers(cell)...)
+}
+
+// replicas prints a line of replicas by load. It has no label, so that the default loads fit the width.
+func (t *tableWriter) replicas(line string) {
+	if line != "" {
+		t.paragraph(span{text: line}, spaces(4))
+	}
 }
 
 func bullet(s state) span { return span{s.symbol() + " ", s.style()} }
@@ -156,13 +171,18 @@ func (t *tableWriter) check() {
 		t.obstacle(obstacle)
 	}
 	for _, object := range objects(cells) {
-		findings := gather(object, func(cell *matrix.Cell) []detail { return append(worthPrinting(cell), t.advice(cell)...) })
+		scales := t.scalingOf(object)
+		findings := gather(object, func(cell *matrix.Cell) []detail {
+			return append(scales.withoutRepeats(worthPrinting(cell)), t.advice(cell)...)
+		})
 		if len(t.runs) == 1 && len(findings) == 1 {
 			t.object(object, span{headline(object[0]), stateOf(object[0]).style()})
-			t.labelled(4, slices.Concat(findings[0].details, supplied(object...)))
+			t.replicas(scales.common)
+			t.labelled(4, slices.Concat(scales.differences, findings[0].details, supplied(object...)))
 		} else {
 			t.object(object, span{})
-			t.labelled(4, supplied(object...))
+			t.replicas(scales.common)
+			t.labelled(4, slices.Concat(scales.differences, supplied(object...)))
 			for _, f := range findings {
 				t.paragraph(span{text: " on " + t.pairs(f.cells)}, spaces(2), span{headline(f.first()), stateOf(f.first()).style()})
 				t.labelled(4, f.details)

@@ -55,7 +55,7 @@ func (x *index) isIncompatible(at square) bool {
 // cannot tell alone: they leave out the pairs that were blocked or that lack it.
 func (x *index) objectState(cells []*matrix.Cell) state {
 	s := worst(cells)
-	if s == ok && x.tally(cells[0].Scenario).unanswered > 0 {
+	if s.isExpected() && x.tally(cells[0].Scenario).unanswered > 0 {
 		return inconclusive
 	}
 	return s

@@ -23,7 +23,10 @@ const (
 )
 
 func (s state) style() style {
-	return map[state]style{ok: "32", knownIssue: "33", unexpected: "1;31", inconclusive: "35", incompatible: "36", notRun: faint, excluded: faint}[s]
+	return map[state]style{
+		ok: "32", notRead: "34", knownIssue: "33", unexpected: "1;31", inconclusive: "35",
+		incompatible: "36", notRun: faint, excluded: faint,
+	}[s]
 }
 
 // span is untrusted text in one style.

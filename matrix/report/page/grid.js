@@ -1,7 +1,10 @@
-// Elements and the grid. Text enters the page only through element, as text nodes.
+// Elements and the grid. Text enters the page only through fill, as text nodes.
 
 function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;

@@ -5,10 +5,10 @@ const data = JSON.parse(byId("data").textContent);
 const siteTitle = document.title;
 const isCheck = data.noun === "object";
 const states = Object.fromEntries(data.states.map((state) => [state.name, state]));
-const worstFirst = ["unexpected", "known-issue", "incompatible", "inconclusive", "not-run", "ok", "excluded"];
+const worstFirst = ["unexpected", "known-issue", "incompatible", "inconclusive", "not-run", "not-read", "ok", "excluded"];
 const releases = (data.releases ?? []).map((release) => release.version);
-const cells = (data.cells ?? []).map(([subject, setup, finding]) =>
-  ({ subject: data.subjects[subject], setup: data.setups[setup], finding: data.findings[finding] }));
+const cells = (data.cells ?? []).map(([subject, setup, finding], position) =>
+  ({ position, subject: data.subjects[subject], setup: data.setups[setup], finding: data.findings[finding] }));
 const cellsOf = groupBy(cells, (cell) => cell.subject);
 let search;
 
@@ -41,7 +41,7 @@ function detailList(details) {
 }
 
 function badge({ state, outcome, warnings }) {
-  const remark = { "known-issue": "known issue", unexpected: "unexpected", ok: "as expected", excluded: "does not apply" }[state];
+  const remark = { "known-issue": "known issue", unexpected: "unexpected", ok: "as expected", "not-read": "a trigger is not read", excluded: "does not apply" }[state];
   return [
     element("span", { class: `badge ${state}` }, `${states[state].symbol} ${outcome}`),
     element("span", { class: "quiet" }, " ", [remark, warnings && `⚑ ${warnings}`].filter(Boolean).join(", ")),
@@ -104,12 +104,25 @@ function pairLinks(some, scenario) {
 
 // findingsOf shows each different thing that happened once, and where if that is not plain.
 function findingsOf(some, sayWhere, scenario) {
-  return [...groupBy(some, (cell) => cell.finding)].map(([finding, alike]) => {
+  // The stored HPA is not shown here, so it must not tell findings apart.
+  const shown = ({ finding }) => JSON.stringify({ ...finding, hpa: null });
+  return [...groupBy(some, shown).values()].map((alike) => {
+    const { finding } = alike[0];
     const routine = !isCheck && finding.state === "ok" && !finding.warnings;
     return [
       element("p", {}, badge(finding), sayWhere && [" on ", pairLinks(alike, scenario)]),
       !routine && detailList(detailsOf(finding)),
     ];
+  });
+}
+
+// One cell shows its own replicas. Several show what all pairs have in common, and where they differ.
+function scalingOf(subject, some) {
+  return (subject.scaling ?? []).map((scaling) => {
+    const { chart } = scaling;
+    if (some.length > 1) return [detailList(detailsOf(scaling)), chart && stepChart(chart)];
+    const line = chart?.lines.find((one) => one.cells.includes(some[0]?.position));
+    return line && [detailList([{ label: "scaling", text: line.text }]), stepChart({ ...chart, lines: [{ ...line, name: some[0].setup.name }] })];
   });
 }
 
@@ -120,7 +133,8 @@ function findingList(subjects, view) {
   const severalPairs = unique(within(cells, view).map(({ setup }) => `${setup.minor} ${setup.release}`)).length > 1;
   return element("ul", { class: "list wide" }, rows.map(([subject, some]) =>
     element("li", {}, subjectLabel(subject, view), element("div", {},
-      severalPairs && element("p", {}, subject.sentence), findingsOf(some, severalPairs || some.length > 1, subject.name)))));
+      severalPairs && element("p", {}, subject.sentence), scalingOf(subject, some),
+      findingsOf(some, severalPairs || some.length > 1, subject.name)))));
 }
 
 function pairView(view) {
@@ -154,7 +168,7 @@ function subjectSquare(subject, pair) {
     href: address({ ...pair, scenario: subject.name }),
     state: some.length ? worstFirst[rank(some)] : "not-run",
     content: some.length ? shown.map(lines) : states["not-run"].symbol,
-    description: shown.map(({ outcome, verdict, warnings }) => [outcome, verdict, warnings].filter(Boolean).join(", ")).join(" and ") || "not run",
+    description: shown.map(({ state, outcome, verdict, warnings }) => [outcome, state === "not-read" ? "not read" : verdict, warnings].filter(Boolean).join(", ")).join(" and ") || "not run",
   };
 }
 
@@ -167,11 +181,13 @@ function subjectView(subject, view) {
     subject.title && element("code", { class: "quiet" }, subject.name),
     element("p", { class: "sentence" }, subject.sentence),
     element("div", { class: "beside" }, drawn, element("aside", {}, detailList(detailsOf(subject)), legend(drawn, flag))),
+    scalingOf(subject, within(cellsOf.get(subject), view)),
     isCheck && findingsOf(within(cellsOf.get(subject), view), true, subject.name),
   ];
 }
 
-function evidence({ subject, setup, finding }) {
+function evidence(cell) {
+  const { subject, setup, finding } = cell;
   const command = element("pre", {}, setup.command.before + subject.scenarioFlag + setup.command.after);
   const copy = element("button", { type: "button" }, "Copy");
   copy.addEventListener("click", () => {
@@ -181,6 +197,7 @@ function evidence({ subject, setup, finding }) {
   return element("section", {},
     element("h3", {}, setup.name),
     element("p", {}, badge(finding)),
+    scalingOf(subject, [cell]),
     detailList([...detailsOf(finding), ...detailsOf(setup)]),
     element("dl", {},
       element("dt", {}, "reproduce"), element("dd", { class: "command" }, command, copy)),
