@@ -30,6 +30,49 @@ func (p *page) detail(label, text string) {
 	}
 }
 
+// entry is one thing to say about an object at a step.
+type entry struct {
+	step  int
+	print func(*page)
+}
+
+func (p *page) section(heading string, entries []entry) {
+	if entries != nil {
+		p.line("\n%s", heading)
+	}
+	for _, e := range entries {
+		e.print(p)
+	}
+}
+
+// entries is what there is to say about one object, by section.
+type entries struct{ brought, changes, existing []entry }
+
+func (r *Rehearsal) entriesOf(object Object) entries {
+	var all entries
+	for _, found := range object.problems() {
+		e := entry{found.from, func(p *page) { r.printProblem(p, found) }}
+		if found.from > 0 {
+			all.brought = append(all.brought, e)
+		} else {
+			all.existing = append(all.existing, e)
+		}
+	}
+	for _, found := range object.changes() {
+		all.changes = append(all.changes, entry{found.step, func(p *page) { r.printChange(p, found) }})
+	}
+	for step := range object.Answers {
+		found := object.shiftAt(step)
+		e := entry{step, func(p *page) { r.printShift(p, found) }}
+		if found.isProblem() {
+			all.brought = append(all.brought, e)
+		} else if found.requests != nil {
+			all.changes = append(all.changes, e)
+		}
+	}
+	return all
+}
+
 // Print writes the steps in order, and then what became of each object.
 func (r *Rehearsal) Print(w io.Writer) error {
 	var p page
@@ -37,29 +80,26 @@ func (r *Rehearsal) Print(w io.Writer) error {
 	for number, step := range r.Steps {
 		r.printStep(&p, number, step)
 	}
-	var brought, existing []problem
-	var changes []change
-	var unknown, fine []Object
+	var brought, changes, existing []entry
+	var unknown, fine, unread []Object
 	for _, object := range r.Objects {
-		problems := object.problems()
-		for _, found := range problems {
-			if found.from > 0 {
-				brought = append(brought, found)
-			} else {
-				existing = append(existing, found)
-			}
-		}
-		changes = append(changes, object.changes()...)
+		own := r.entriesOf(object)
+		brought = append(brought, own.brought...)
+		changes = append(changes, own.changes...)
+		existing = append(existing, own.existing...)
 		if step, _ := object.firstUnknown(); step >= 0 {
 			unknown = append(unknown, object)
-		} else if problems == nil && object.changes() == nil {
+		} else if own.brought == nil && own.changes == nil && own.existing == nil {
 			fine = append(fine, object)
 		}
+		if object.hasUnreadTrigger() {
+			unread = append(unread, object)
+		}
 	}
-	slices.SortStableFunc(brought, func(a, b problem) int { return cmp.Compare(a.from, b.from) })
-	r.printProblems(&p, "Problems that the upgrade brings", brought)
-	r.printChanges(&p, changes)
-	r.printProblems(&p, "Problems that exist at the start", existing)
+	slices.SortStableFunc(brought, func(a, b entry) int { return cmp.Compare(a.step, b.step) })
+	p.section("Problems that the upgrade brings", brought)
+	p.section("Other changes that the upgrade brings", changes)
+	p.section("Problems that exist at the start", existing)
 	if unknown != nil {
 		p.line("\nInconclusive")
 	}
@@ -68,14 +108,15 @@ func (r *Rehearsal) Print(w io.Writer) error {
 		p.line("  %s (%s) at %s", object.Name, cell.Origin, r.stepName(step))
 		p.detail(string(cell.Outcome), cell.Message)
 	}
-	if fine != nil {
-		p.line("\nFine: these keep working, and can be applied and created, at every step")
-	}
-	for _, object := range fine {
-		p.line("  %s (%s)", object.Name, object.Answers[0][Stored].Origin)
-	}
+	r.printFine(&p, fine)
+	r.printUnread(&p, unread)
 	r.printSupplied(&p)
-	p.line("\nProblems that the upgrade brings: %d. Other changes: %d. At the start: %d. Objects inconclusive: %d. Fine: %d.", len(brought), len(changes), len(existing), len(unknown), len(fine))
+	notRead := ""
+	if unread != nil {
+		notRead = fmt.Sprintf(" Objects with a trigger not read: %d.", len(unread))
+	}
+	p.line("\nProblems that the upgrade brings: %d. Other changes: %d. At the start: %d. Objects inconclusive: %d. Fine: %d.%s",
+		len(brought), len(changes), len(existing), len(unknown), len(fine), notRead)
 	_, err := io.WriteString(w, p.String())
 	return err
 }
@@ -108,20 +149,15 @@ func (r *Rehearsal) printStep(p *page, number int, step Step) {
 		count(Stored, judge.Reason.IsFine), count(Reapplied, judge.Reason.WasAdmitted), count(Created, judge.Reason.WasAdmitted), note)
 }
 
-func (r *Rehearsal) printProblems(p *page, heading string, problems []problem) {
-	if problems != nil {
-		p.line("\n%s", heading)
-	}
-	for _, found := range problems {
-		p.line("  %s (%s) at %s: %s", found.object.Name, found.cell().Origin, r.stepName(found.from), found.headline())
-		p.detail(string(found.cell().Outcome), found.cell().Message)
-		advice := r.Advice[found.cell().Resembles]
-		p.detail("cause", advice.Cause)
-		p.detail("fix", advice.Workaround)
-		p.detail("report", advice.Source)
-		if found.until > 0 {
-			p.detail("ends", "at "+r.stepName(found.until))
-		}
+func (r *Rehearsal) printProblem(p *page, found problem) {
+	p.line("  %s (%s) at %s: %s", found.object.Name, found.cell().Origin, r.stepName(found.from), found.headline())
+	p.detail(string(found.cell().Outcome), found.cell().Message)
+	advice := r.Advice[found.cell().Resembles]
+	p.detail("cause", advice.Cause)
+	p.detail("fix", advice.Workaround)
+	p.detail("report", advice.Source)
+	if found.until > 0 {
+		p.detail("ends", "at "+r.stepName(found.until))
 	}
 }
 
@@ -167,19 +203,14 @@ func (p problem) headline() string {
 	return "does not work"
 }
 
-func (r *Rehearsal) printChanges(p *page, changes []change) {
-	if changes != nil {
-		p.line("\nOther changes that the upgrade brings")
+func (r *Rehearsal) printChange(p *page, found change) {
+	headline := fmt.Sprintf("%s becomes %s", found.before.Outcome, found.after.Outcome)
+	if found.before.Outcome == matrix.NoHPA && isFine(found.after) && judge.ReasonOf(found.after) != judge.HPAPinned {
+		headline = "starts scaling; " + headline
 	}
-	for _, found := range changes {
-		headline := fmt.Sprintf("%s becomes %s", found.before.Outcome, found.after.Outcome)
-		if found.before.Outcome == matrix.NoHPA && isFine(found.after) && judge.ReasonOf(found.after) != judge.HPAPinned {
-			headline = "starts scaling; " + headline
-		}
-		p.line("  %s (%s) at %s: %s", found.object.Name, found.after.Origin, r.stepName(found.step), headline)
-		p.detail("before", found.before.Message)
-		p.detail("after", found.after.Message)
-	}
+	p.line("  %s (%s) at %s: %s", found.object.Name, found.after.Origin, r.stepName(found.step), headline)
+	p.detail("before", found.before.Message)
+	p.detail("after", found.after.Message)
 }
 
 func (r *Rehearsal) printSupplied(p *page) {

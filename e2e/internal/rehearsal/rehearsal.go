@@ -132,7 +132,7 @@ func (o Object) firstUnknown() (int, matrix.Cell) {
 	return -1, matrix.Cell{}
 }
 
-// Cells returns the worst answer of each step. Only a problem that the upgrade brings is unexpected.
+// Cells returns the worst answer of each step, with its scaling. Only a problem that the upgrade brings is unexpected.
 func (o Object) Cells() []matrix.Cell {
 	var cells []matrix.Cell
 	problems := o.problems()
@@ -141,14 +141,21 @@ func (o Object) Cells() []matrix.Cell {
 			return p.from > 0 && p.from <= step && (p.until == 0 || step < p.until) && !isUnknown(answers[p.question])
 		})
 		unknown, broken := slices.IndexFunc(answers[:], isUnknown), slices.IndexFunc(answers[:], isBroken)
+		shifted := o.shiftAt(step)
 		cell, verdict := answers[Stored], matrix.VerdictOK
 		switch {
 		case brought >= 0:
 			cell, verdict = answers[problems[brought].question], matrix.VerdictUnexpected
+		case shifted.isProblem():
+			cell, verdict = answers[Created], matrix.VerdictUnexpected
 		case unknown >= 0:
 			cell, verdict = answers[unknown], matrix.VerdictInconclusive
 		case broken >= 0:
 			cell, verdict = answers[broken], matrix.VerdictKnownIssue
+		}
+		cell = withScaling(cell, answers[Created])
+		if shifted.isProblem() {
+			cell = shifted.warn(cell)
 		}
 		cell.Verdict = verdict
 		cells = append(cells, cell)
