@@ -57,7 +57,7 @@ func lastOf(load trace.Load) int { return load.Replicas[len(load.Replicas)-1] }
 
 func (f facts) scalingWarnings(scaling []matrix.LoadStep, loads []trace.Load) (grounds []matrix.Quote) {
 	add := func(warning matrix.Warning, format string, args ...any) {
-		grounds = append(grounds, matrix.Quote{From: "load", Text: fmt.Sprintf(format, args...), Warning: warning})
+		grounds = append(grounds, matrix.Quote{From: "keda-compat", Text: fmt.Sprintf(format, args...), Warning: warning})
 	}
 	minimum := *cmp.Or(f.state.MinReplicas, new(0))
 	// A step without a count may be the very one at which it scales.

@@ -68,6 +68,7 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	if err := group.Wait(); err != nil {
 		return file.results, err
 	}
+	markDifferences(file.results.Cells, subjects)
 	return file.results, file.finish()
 }
 
