@@ -47,6 +47,7 @@ func BenchmarkSpeed(b *testing.B) {
 	s.onePair(b)
 	b.Run("matrix", s.wholeMatrix)
 	b.Run("check", s.check)
+	b.Run("mix", s.realisticMix)
 	b.Run("kind", s.onKind)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -96,7 +97,7 @@ func (s *bench) onePair(b *testing.B) {
 	memory := watchMemory()
 	s.onProcess = median(func() time.Duration { return s.play(b, options) })
 	s.row("boot floor, %s\t%.1f s\t\t", s.pair[0], s.floor.Seconds())
-	s.row("%d scenarios on that pair ÷ boot floor\t%.1f s\t%.2f\t3 or less", len(s.scenarios), s.onProcess.Seconds(), s.onProcess.Seconds()/s.floor.Seconds())
+	s.row("%d scenarios on that pair ÷ boot floor\t%.1f s\t%.2f\t2.5 or less", len(s.scenarios), s.onProcess.Seconds(), s.onProcess.Seconds()/s.floor.Seconds())
 	s.row("  peak memory\t%d MiB\t\t1024 or less", slices.Max(memory()))
 }
 
@@ -123,7 +124,7 @@ func (s *bench) check(b *testing.B) {
 				"spec: {scaleTargetRef: {name: app-%[1]d}, minReplicaCount: 1, triggers: [%s]}}\n", i, trigger)
 		}
 		start, memory := time.Now(), watchMemory()
-		results, status, err := e2e.Check(b.Context(), options, s.pair, e2e.Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(input.String())})
+		results, status, err := e2e.Check(b.Context(), options, s.pair, e2e.Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(input.String()), Load: "none"})
 		require.NoError(b, err)
 		require.Len(b, results.Cells, count)
 		require.Zero(b, status)
@@ -131,7 +132,7 @@ func (s *bench) check(b *testing.B) {
 	}
 	few, _ := check(50)
 	many, peak := check(500)
-	s.row("check of 50 ScaledObjects ÷ boot floor\t%.1f s\t%.2f\t3 or less", few.Seconds(), few.Seconds()/s.floor.Seconds())
+	s.row("check of 50 plain ScaledObjects, without load ÷ boot floor\t%.1f s\t%.2f\t3 or less", few.Seconds(), few.Seconds()/s.floor.Seconds())
 	s.row("check of 500 ÷ check of 50\t%.1f s\t%.2f\t10 or less", many.Seconds(), many.Seconds()/few.Seconds())
 	s.row("  peak memory\t%d MiB\t\t2048 or less", peak)
 }

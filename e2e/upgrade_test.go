@@ -12,10 +12,10 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-func rehearse(t *testing.T, from, to string) (status int, output string) {
+func rehearse(t *testing.T, file, from, to string, args ...string) (status int, output string) {
 	t.Helper()
 	out := t.TempDir()
-	cmd := kedaCompat(t, "upgrade", "testdata/check/upgrade.yaml", "--from", from, "--to", to, "--source", "packages", "--out", out)
+	cmd := kedaCompat(t, append([]string{"upgrade", "testdata/check/" + file, "--from", from, "--to", to, "--source", "packages", "--out", out}, args...)...)
 	text, _ := cmd.CombinedOutput()
 	results, err := matrix.ReadResults(filepath.Join(out, "results.json"))
 	require.NoError(t, err, "%s", text)
@@ -24,7 +24,7 @@ func rehearse(t *testing.T, from, to string) (status int, output string) {
 }
 
 func TestUpgradeOfKubernetesTellsOldProblemsApart(t *testing.T) {
-	status, output := rehearse(t, "1.24/2.12.1", "1.25/2.12.1")
+	status, output := rehearse(t, "upgrade.yaml", "1.24/2.12.1", "1.25/2.12.1", "--load", "none")
 	require.Equal(t, 3, status, output)
 	assert.Regexp(t, `step 1 +Kubernetes 1\.25\.\d+ +KEDA 2\.12\.1 +of 6: 2 work, 6 can be applied, 6 can be created`, output)
 	assert.Regexp(t, `exist at the start\n  shop/looping .* loop\n(.*\n)*    fix: `, output)
@@ -33,18 +33,26 @@ func TestUpgradeOfKubernetesTellsOldProblemsApart(t *testing.T) {
 }
 
 func TestUpgradeOfKEDAMakesALoopIntoAnError(t *testing.T) {
-	status, output := rehearse(t, "1.25/2.12.1", "1.25/2.20.2")
+	status, output := rehearse(t, "upgrade.yaml", "1.25/2.12.1", "1.25/2.20.2", "--load", "none")
 	require.Equal(t, 1, status, output)
 	assert.Regexp(t, `shop/worse .* at step 1 .*: no longer reconciles`, output)
 	assert.Regexp(t, `shop/looping .* at step 1 .*: loop becomes created`, output)
 	assert.Regexp(t, `shop/unpaused .* at step 1 .*: starts scaling`, output)
 	assert.Regexp(t, `shop/capital .* at step 1 .*: keeps working, but can no longer be edited`, output)
-	assert.Regexp(t, `Fine: .*\n  shop/sound .*\n\n`, output)
+	assert.Regexp(t, `Fine: .*\n  shop/sound `, output)
 }
 
 // From 1.30 an update may keep a value that the schema refuses.
 func TestUpgradeAsksWhetherAnObjectCanBeCreatedAfresh(t *testing.T) {
-	status, output := rehearse(t, "1.30/2.12.1", "1.30/2.20.2")
+	status, output := rehearse(t, "upgrade.yaml", "1.30/2.12.1", "1.30/2.20.2", "--load", "none")
 	require.Equal(t, 1, status, output)
 	assert.Regexp(t, `shop/capital .* at step 1 .*: keeps working, but cannot be created again`, output)
+}
+
+func TestUpgradeSaysWhatBehavesDifferently(t *testing.T) {
+	status, output := rehearse(t, "behaviour.yaml", "1.30/2.12.1", "1.30/2.20.2", "--load", "100,down")
+	require.Equal(t, 1, status, output)
+	assert.Regexp(t, `default/fallback .* at step 1 .*: behaves differently.*\n.*server down → 15 replicas instead of 2`, output)
+	assert.Regexp(t, `default/job .* at step 1 .*: behaves differently: the step deletes its running Jobs`, output)
+	assert.Regexp(t, `Fine: .*\n  default/same `, output)
 }

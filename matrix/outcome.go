@@ -49,9 +49,10 @@ const (
 	NeverScalesUp      Warning = "never-scales-up"
 	NeverScalesDown    Warning = "never-scales-down"
 	ScalingDiffers     Warning = "scaling-differs"
+	JobsDeleted        Warning = "jobs-deleted"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
-	return []Warning{RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, NeverScalesUp, NeverScalesDown, ScalingDiffers}
+	return []Warning{RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted}
 }

@@ -26,6 +26,7 @@ type facts struct {
 	expectations []trace.Expectation
 	reconciles   trace.Reconciles
 	writes       *matrix.Writes
+	jobs         trace.Jobs
 	readings     []trace.Reading
 	state        *trace.State
 	log          trace.Log
@@ -57,6 +58,8 @@ func gather(t *trace.Trace) facts {
 			f.addProvocation(*event.Provocation)
 		case event.Reading != nil && !wasCutShort(*event.Reading):
 			f.readings = append(f.readings, *event.Reading)
+		case event.Jobs != nil:
+			f.jobs = *event.Jobs
 		case event.State != nil:
 			f.state = event.State
 		case event.Log != nil:

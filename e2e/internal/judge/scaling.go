@@ -35,7 +35,7 @@ func (f facts) withScaling(finding Finding) Finding {
 	finding.Supplied = f.supplied()
 	for _, load := range loaded.loads {
 		resources = append(resources, load.Resources...)
-		if load.AtRest && !load.Return {
+		if isDecisive(load) && !load.Return {
 			finding.Scaling = append(finding.Scaling, matrix.LoadStep{Load: load.Load, Replicas: lastOf(load)})
 		}
 	}
@@ -53,6 +53,12 @@ func (f facts) withScaling(finding Finding) Finding {
 	return finding
 }
 
+// isDecisive leaves out a fall to zero while reads fail. In 2.20 a poll can lose its failure to a
+// read for the HPA, which the short timers make likely, but not certain.
+func isDecisive(load trace.Load) bool {
+	return load.AtRest && (load.Load != "down" || load.FailedReads == 0 || lastOf(load) > 0 || load.Replicas[0] == 0)
+}
+
 func lastOf(load trace.Load) int { return load.Replicas[len(load.Replicas)-1] }
 
 func (f facts) scalingWarnings(scaling []matrix.LoadStep, loads []trace.Load) (grounds []matrix.Quote) {
@@ -61,7 +67,7 @@ func (f facts) scalingWarnings(scaling []matrix.LoadStep, loads []trace.Load) (g
 	}
 	minimum := *cmp.Or(f.state.MinReplicas, new(0))
 	// A step without a count may be the very one at which it scales.
-	allAtRest := !slices.ContainsFunc(loads, func(load trace.Load) bool { return !load.AtRest })
+	allAtRest := !slices.ContainsFunc(loads, func(load trace.Load) bool { return !isDecisive(load) })
 	if allAtRest && !slices.ContainsFunc(scaling, func(step matrix.LoadStep) bool { return step.Load != "down" && step.Replicas > minimum }) {
 		add(matrix.NeverScalesUp, "it did not rise above its minimum of %d at any load tried; try others with --load", minimum)
 	}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ func (f facts) warnings(outcome matrix.Outcome) []matrix.Quote {
 		add(matrix.BackendUnreachable, "operator", words)
 	} else if f.lacksExternalMetrics() {
 		add(matrix.BackendUnreachable, "operator", "an external scaler did not answer")
+	}
+	if f.jobs.Deleted > 0 {
+		add(matrix.JobsDeleted, "api-server", fmt.Sprintf("%d of %d running Jobs were deleted", f.jobs.Deleted, f.jobs.Running))
 	}
 	if f.hpa() != nil && len(f.state.OtherHPAs) > 0 {
 		add(matrix.SecondHPA, "api-server", "the target is also scaled by the HPA "+strings.Join(f.state.OtherHPAs, ", "))

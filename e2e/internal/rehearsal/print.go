@@ -151,6 +151,11 @@ func (r *Rehearsal) printStep(p *page, number int, step Step) {
 
 func (r *Rehearsal) printProblem(p *page, found problem) {
 	p.line("  %s (%s) at %s: %s", found.object.Name, found.cell().Origin, r.stepName(found.from), found.headline())
+	if found.deletesJobs {
+		quotes := found.cell().Evidence.Quotes
+		p.detail("seen", quotes[slices.IndexFunc(quotes, func(q matrix.Quote) bool { return q.Warning == matrix.JobsDeleted })].Text)
+		return
+	}
 	p.detail(string(found.cell().Outcome), found.cell().Message)
 	advice := r.Advice[found.cell().Resembles]
 	p.detail("cause", advice.Cause)
@@ -171,6 +176,8 @@ func (p problem) headline() string {
 		return atStart
 	}
 	switch {
+	case p.deletesJobs:
+		return "behaves differently: the step deletes its running Jobs"
 	case p.question == Created && cell.Outcome == matrix.Rejected && keepsWorking:
 		return "keeps working, but cannot be created again, as in a new cluster or after a delete"
 	case p.question == Created && cell.Outcome == matrix.Rejected:

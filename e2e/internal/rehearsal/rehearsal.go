@@ -58,6 +58,8 @@ type problem struct {
 	question Question
 	// from is the step at which it appears. until is the step that ends it, or 0.
 	from, until int
+	// deletesJobs is set for what the step itself does, and leaves no fault behind.
+	deletesJobs bool
 }
 
 func (p problem) cell() matrix.Cell { return p.object.Answers[p.from][p.question] }
@@ -87,7 +89,17 @@ func (o Object) problems() []problem {
 			}
 		}
 	}
+	for step, answers := range o.Answers {
+		if slices.Contains(answers[Stored].Warnings, matrix.JobsDeleted) {
+			found = append(found, problem{object: o, question: Stored, from: step, deletesJobs: true})
+		}
+	}
 	return found
+}
+
+// isAt reports whether the problem is there at a step.
+func (p problem) isAt(step int) bool {
+	return p.from == step || !p.deletesJobs && p.from < step && (p.until == 0 || step < p.until) && !isUnknown(p.object.Answers[step][p.question])
 }
 
 // stopsScaling reports that a pause takes hold which had no effect before. KEDA then does as it
@@ -138,7 +150,7 @@ func (o Object) Cells() []matrix.Cell {
 	problems := o.problems()
 	for step, answers := range o.Answers {
 		brought := slices.IndexFunc(problems, func(p problem) bool {
-			return p.from > 0 && p.from <= step && (p.until == 0 || step < p.until) && !isUnknown(answers[p.question])
+			return p.from > 0 && p.isAt(step)
 		})
 		unknown, broken := slices.IndexFunc(answers[:], isUnknown), slices.IndexFunc(answers[:], isBroken)
 		shifted := o.shiftAt(step)

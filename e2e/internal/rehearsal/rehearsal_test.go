@@ -74,3 +74,14 @@ func TestProblemsBelongToTheStepThatBringsThem(t *testing.T) {
 		assert.NotContains(t, text.String(), "\x1b")
 	}
 }
+
+func TestAStepThatDeletesRunningJobsIsAProblem(t *testing.T) {
+	r := rehearsalOf("ok ok ok")
+	stored := &r.Objects[0].Answers[1][Stored]
+	stored.Warnings, stored.Evidence.Quotes = []matrix.Warning{matrix.JobsDeleted}, []matrix.Quote{{Text: "2 of 2 were deleted", Warning: matrix.JobsDeleted}}
+	var text strings.Builder
+	require.NoError(t, r.Print(&text))
+	assert.Regexp(t, `step 1 .*: behaves differently: the step deletes its running Jobs\n +seen: 2 of 2`, text.String())
+	assert.Equal(t, 1, r.ExitCode())
+	assert.Equal(t, matrix.VerdictOK, r.Objects[0].Cells()[2].Verdict)
+}

@@ -140,6 +140,8 @@ func flaps(counts []int) bool {
 
 func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *trace.Load) error {
 	seen.Pods = l.target.pods != nil
+	failedBefore := l.failedReads()
+	defer func() { seen.FailedReads = l.failedReads() - failedBefore }()
 	if err := l.target.setLoad(ctx, load.Number()); err != nil {
 		return err
 	}
@@ -161,7 +163,7 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 		if err != nil {
 			return err
 		}
-		// From here on the threshold has passed, and one poll shows whether polls and the HPA agree.
+		// From here on the threshold has passed, but polls and the HPA may disagree about a fallback.
 		if !stayed {
 			polls, passes = 0, passesAtLoad
 			if l.scalable.Spec.Fallback != nil && load == standin.Down {
@@ -264,17 +266,16 @@ func (l *LoadTest) awaitPolls(ctx context.Context, polls int) error {
 
 // countJobs counts the Jobs that a load brings. None ever ends, so those of a higher load must go first.
 func (l *LoadTest) countJobs(ctx context.Context, load standin.Load, seen *trace.Load) error {
-	jobs := kube.Ref{APIVersion: "batch/v1", Kind: "Job", Namespace: l.namespace.Name}
 	if err := l.awaitPolls(ctx, pollsAtLoad); err != nil {
 		return err
 	}
 	if load.Number() <= l.last.Number() {
-		if err := errors.Join(l.client.DeleteAll(ctx, jobs), l.awaitPolls(ctx, pollsAtLoad)); err != nil {
+		if err := errors.Join(l.client.DeleteAll(ctx, l.jobs()), l.awaitPolls(ctx, pollsAtLoad)); err != nil {
 			return err
 		}
 	}
 	for before, try := -1, 0; try < restlessTries; try++ {
-		stored, err := l.client.List(ctx, jobs)
+		stored, err := l.runningJobs(ctx)
 		if err != nil {
 			return err
 		}

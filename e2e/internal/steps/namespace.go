@@ -24,6 +24,8 @@ type Namespace struct {
 	sent map[kube.Ref]types.UID
 	// hasPods is set if pods were played in it.
 	hasPods bool
+	// jobs are those that ran before an upgrade.
+	jobs []string
 }
 
 // NewNamespace returns a place that nothing has used yet.

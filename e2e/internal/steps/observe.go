@@ -37,6 +37,9 @@ func (r *run) observe(ctx context.Context) error {
 		return err
 	}
 	r.trace.Add(trace.Event{Reconciles: &result})
+	if err := r.noteJobs(ctx); err != nil {
+		return err
+	}
 	if isLive() {
 		if err := r.readTriggers(ctx, subject, hpa); err != nil {
 			return err

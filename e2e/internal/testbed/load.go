@@ -32,15 +32,20 @@ func (t *Testbed) setLoad(load standin.Load) {
 // load for them all, so the tasks take each step together.
 func (t *Testbed) performUnderLoad(ctx context.Context, all []*task) error {
 	defer t.setLoad("0")
+	done := 0
 	for tasks := range slices.Chunk(all, sideBySide) {
-		if trouble := t.loadTogether(ctx, tasks); trouble != nil {
+		announce := func(load standin.Load) {
+			t.progress.report("load %s on objects %d to %d of %d", load, done+1, done+len(tasks), len(all))
+		}
+		if trouble := t.loadTogether(ctx, tasks, announce); trouble != nil {
 			return trouble
 		}
+		done += len(tasks)
 	}
 	return nil
 }
 
-func (t *Testbed) loadTogether(ctx context.Context, tasks []*task) error {
+func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func(standin.Load)) error {
 	guarded, release := t.keda.Health.Guard(ctx)
 	defer release()
 	var tests sync.Map
@@ -68,6 +73,7 @@ func (t *Testbed) loadTogether(ctx context.Context, tasks []*task) error {
 		return err
 	}
 	for _, load := range t.config.Loads {
+		announce(load)
 		step(load, func(_ *task, test *steps.LoadTest) { test.Step(guarded, load) })
 	}
 	step("0", func(task *task, test *steps.LoadTest) {

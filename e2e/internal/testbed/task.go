@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -58,7 +59,11 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task, underLoad bool) er
 	if err := t.paceHPA(ctx, slices.ContainsFunc(tasks, func(task *task) bool { return steps.WaitsForScaling(task.scenario.Scenario) })); err != nil {
 		return err
 	}
-	return t.guarded(ctx, tasks, t.do)
+	var done atomic.Int32
+	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
+		t.do(ctx, task)
+		t.progress.report("%d of %d tried", done.Add(1), len(tasks))
+	})
 }
 
 func (t *Testbed) paceHPA(ctx context.Context, quick bool) error {

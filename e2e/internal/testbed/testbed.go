@@ -74,6 +74,7 @@ type Testbed struct {
 	// unusable says why nothing can be played, if so.
 	unusable error
 
+	progress progress
 	queue    queue
 	quickHPA bool
 	// namespaces counts those that were made, and staying those whose objects are left in place.
@@ -137,6 +138,7 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 		return err
 	}
 	t.Bumps, t.steps = t.keda.Bumps, steps.NewCluster(ctx, t.client, t.keda, t.cluster.Files())
+	t.progress = progress{pair: pair.String(), say: t.config.Say, last: time.Now()}
 	return t.keda.Gate(ctx)
 }
 

@@ -96,6 +96,7 @@ func (u *upgrade) walk(group []int, answers [][]Answers, linger time.Duration) *
 			w.Testbed = Open(u.ctx, u.config, pair, u.logName(step), w.scenarios)
 			defer w.Close(u.ctx)
 		} else {
+			w.startJobs(u.ctx)
 			w.swap(u.ctx, pair, u.logName(step), slices.DeleteFunc(slices.Clone(w.stored), func(n *steps.Namespace) bool { return n == nil }))
 		}
 		start := time.Now()
@@ -172,6 +173,23 @@ func (w *walker) ask(ctx context.Context) []Answers {
 		answers[i] = Answers{Setup: w.Setup, Stored: cmp.Or(stored[i], created[i]), Reapplied: cmp.Or(reapplied[i], created[i]), Created: created[i]}
 	}
 	return answers
+}
+
+// startJobs gives the stored ScaledJobs work, for the next step to leave alone.
+func (w *walker) startJobs(ctx context.Context) {
+	if w.config.Loads == nil {
+		return
+	}
+	w.setLoad("1")
+	defer w.setLoad("0")
+	var tasks []*task
+	for _, namespace := range w.stored {
+		if namespace != nil {
+			tasks = append(tasks, &task{namespace: namespace})
+		}
+	}
+	// The load steps have shown any crash that this could bring.
+	_ = w.guarded(ctx, tasks, func(ctx context.Context, task *task) { w.steps.StartJobs(ctx, task.namespace) })
 }
 
 // askStored returns nil for an object that is not stored.

@@ -56,6 +56,7 @@ type Event struct {
 	// These follow the last step.
 	Reconciles  *Reconciles  `json:"reconciles,omitempty"`
 	Provocation *Provocation `json:"provocation,omitempty"`
+	Jobs        *Jobs        `json:"jobs,omitempty"`
 	Reading     *Reading     `json:"reading,omitempty"`
 	State       *State       `json:"state,omitempty"`
 	Log         *Log         `json:"log,omitempty"`
@@ -166,6 +167,12 @@ const (
 	ExtraLabel   Stimulus = "label"
 )
 
+// Jobs is what an upgrade did to those of a ScaledJob that were running.
+type Jobs struct {
+	Running int `json:"running"`
+	Deleted int `json:"deleted"`
+}
+
 // Reading is one time that KEDA read the subject's triggers.
 type Reading struct {
 	// Failures are KEDA's distinct words for the triggers that gave no value.
@@ -234,6 +241,8 @@ type Load struct {
 	Replicas []int `json:"replicas"`
 	// AtRest is set if the last count stayed while KEDA polled and the HPA controller ran.
 	AtRest bool `json:"atRest,omitempty"`
+	// FailedReads counts the failures of a ScaledObject's triggers that KEDA logged meanwhile.
+	FailedReads int `json:"failedReads,omitempty"`
 	// Pods is set if ready pods were played, and Resources names the readings that the HPA got of them.
 	Pods      bool     `json:"pods,omitempty"`
 	Resources []string `json:"resources,omitempty"`

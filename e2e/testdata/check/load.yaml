@@ -246,3 +246,26 @@ spec:
       metadata: {serverAddress: "https://prometheus.monitoring.svc", metricName: jobs, query: "sum(jobs)", threshold: "7"}
     - type: graphite
       metadata: {serverAddress: "http://graphite.shop.svc", metricName: jobs, query: jobs, queryTime: -1Minutes, threshold: "7"}
+---
+# KEDA 2.12 cannot read the YAML that this stand-in serves. The real server may well answer it in JSON.
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: misplayed}
+spec:
+  scaleTargetRef: {name: misplayed}
+  triggers:
+    - type: metrics-api
+      metadata: {url: "http://api.shop.svc/yaml", format: yaml, valueLocation: length, targetValue: "7"}
+    - type: graphite
+      metadata: {serverAddress: "http://graphite.shop.svc", metricName: jobs, query: jobs, queryTime: -1Minutes, threshold: "7"}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: misplayed-and-faulty}
+spec:
+  scaleTargetRef: {name: misplayed-and-faulty}
+  triggers:
+    - type: metrics-api
+      metadata: {url: "http://api.shop.svc/yaml", format: yaml, valueLocation: length, targetValue: "7"}
+    - type: cron
+      metadata: {timezone: Europe/Londn, start: 0 6 * * *, end: 0 20 * * *, desiredReplicas: "5"}

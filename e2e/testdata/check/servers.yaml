@@ -1,4 +1,4 @@
-# Triggers whose servers are not there. The TriggerAuthentication `absent` is not in the input.
+# Triggers whose servers are not there: loopback gets no stand-in. The TriggerAuthentication `absent` is not in the input.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata: {name: kafka}
@@ -6,7 +6,7 @@ spec:
   scaleTargetRef: {name: kafka}
   triggers:
     - type: kafka
-      metadata: {bootstrapServers: "kafka.example:9092", consumerGroup: billing, topic: invoices}
+      metadata: {bootstrapServers: "127.0.0.1:9092", consumerGroup: billing, topic: invoices}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -15,7 +15,7 @@ spec:
   scaleTargetRef: {name: postgresql}
   triggers:
     - type: postgresql
-      metadata: {host: db.example, port: "5432", userName: app, passwordFromEnv: PASSWORD, dbName: shop, sslmode: disable, query: SELECT 1, targetQueryValue: "1"}
+      metadata: {host: 127.0.0.1, port: "5432", userName: app, passwordFromEnv: PASSWORD, dbName: shop, sslmode: disable, query: SELECT 1, targetQueryValue: "1"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -25,7 +25,7 @@ spec:
   triggers:
     - type: mysql
       authenticationRef: {name: absent}
-      metadata: {host: db.example, port: "3306", username: app, dbName: shop, query: SELECT 1, queryValue: "4"}
+      metadata: {host: 127.0.0.1, port: "3306", username: app, dbName: shop, query: SELECT 1, queryValue: "4"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -53,7 +53,7 @@ spec:
   scaleTargetRef: {name: rabbitmq}
   triggers:
     - type: rabbitmq
-      metadata: {host: "amqp://app:canary-in-url@mq.example/", queueName: jobs, mode: QueueLength, value: "20"}
+      metadata: {host: "amqp://app:canary-in-url@127.0.0.1/", queueName: jobs, mode: QueueLength, value: "20"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -62,7 +62,7 @@ spec:
   scaleTargetRef: {name: external}
   triggers:
     - type: external
-      metadata: {scalerAddress: "scaler.example:9090"}
+      metadata: {scalerAddress: "127.0.0.1:9090"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -90,7 +90,7 @@ spec:
   scaleTargetRef: {name: metrics-api}
   triggers:
     - type: metrics-api
-      metadata: {url: "http://api.example/load", valueLocation: load, targetValue: "8"}
+      metadata: {url: "http://127.0.0.1/load", valueLocation: load, targetValue: "8"}
 ---
 # A true fault beside a missing credential.
 apiVersion: keda.sh/v1alpha1

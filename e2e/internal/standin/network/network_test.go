@@ -1,0 +1,73 @@
+package network
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+func prometheusAt(address string) standin.Trigger {
+	return standin.Trigger{Type: "prometheus", Parameters: map[string]string{"serverAddress": address, "query": "up"}}
+}
+
+func TestOnlyAHostNameGetsAStandIn(t *testing.T) {
+	for address, want := range map[string]string{
+		"http://localhost:9090": "loopback", "http://127.0.0.1": "loopback", "http://[::1]": "loopback",
+		"http://192.0.2.1": "a number", "prometheus.example:9090": "no stand-in",
+	} {
+		_, err := PlanFor(prometheusAt(address))
+		assert.ErrorContains(t, err, want, address)
+	}
+	withIdentity := prometheusAt("http://prometheus.example")
+	_, err := PlanFor(withIdentity)
+	require.NoError(t, err)
+	withIdentity.Parameters[standin.PodIdentity] = "gcp"
+	_, err = PlanFor(withIdentity)
+	assert.ErrorContains(t, err, "cloud identity")
+}
+
+func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has all of 127.0.0.0/8 on loopback, and only there do stand-ins run")
+	}
+	authority, err := pki.NewAuthority("test")
+	require.NoError(t, err)
+	network := newNetwork(authority)
+	dns, err := net.ListenPacket("udp4", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer dns.Close()
+	go serveDNS(dns, network.resolve)
+
+	address := "prometheus.test:" + strconv.Itoa(dns.LocalAddr().(*net.UDPAddr).Port)
+	require.NoError(t, network.serve(prometheusAt("http://"+address)))
+	defer network.hosts[address].Close()
+	dialer := net.Dialer{Resolver: &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
+		return net.Dial("udp4", dns.LocalAddr().String())
+	}}}
+	client := http.Client{Transport: &http.Transport{DialContext: dialer.DialContext}}
+	read := func(load standin.Load) string {
+		require.NoError(t, network.SetLoad(load, nil))
+		response, err := client.Get("http://" + address + "/api/v1/query?query=up")
+		if err != nil {
+			return err.Error()
+		}
+		defer response.Body.Close()
+		body, _ := io.ReadAll(response.Body)
+		return string(body)
+	}
+	assert.Contains(t, read("42"), `"42"`)
+	assert.NotContains(t, read(standin.Down), "success")
+	assert.Contains(t, read(standin.Absent), "no such host")
+	assert.Contains(t, read("7"), `"7"`)
+	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
+}

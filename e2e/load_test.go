@@ -1,0 +1,57 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+func replicasByLoad(cell matrix.Cell) string {
+	var steps []string
+	for _, step := range cell.Scaling {
+		steps = append(steps, fmt.Sprint(step.Load, ":", step.Replicas))
+	}
+	return strings.Join(steps, " ")
+}
+
+func TestCheckShowsHowEachObjectScales(t *testing.T) {
+	run := runOnCheckPair(t, "", "check", "testdata/check/load.yaml")
+	const byQueue = "0:0 1:1 10:2 100:15 1000:40 "
+	want := map[string]string{
+		"job":        byQueue + "down:0",
+		"fallback":   byQueue + "down:3",
+		"external":   "0:0 1:1 10:1 100:10 1000:40 down:40",
+		"cpu":        "0:1 1:1 10:1 100:2 1000:20",
+		"value":      "0:1 1:1 10:40 100:40 1000:40 down:40",
+		"cron":       "0:0 1:0 10:0 100:0 1000:0 cron-open:5",
+		"stays-up":   "0:1 1:1 10:2 100:15 1000:40 down:40",
+		"stays-down": "0:1 1:1 10:1 100:1 1000:1 down:1",
+		"bad-query":  "", "unread": "", "misplayed": "", "misplayed-and-faulty": "",
+	}
+	for _, name := range []string{"prometheus", "metrics-api", "kafka", "rabbitmq", "redis", "postgresql", "mysql", "sqs"} {
+		want[name] = byQueue + "down:40"
+	}
+	require.Len(t, run.cells, len(want), run.output)
+	for name, replicas := range want {
+		assert.Equal(t, replicas, replicasByLoad(run.cells["default/"+name]), name)
+	}
+	assert.Contains(t, run.output, "load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 15, 1000 → 40, server down → 3")
+	assert.Equal(t, []matrix.Trigger{{Type: "prometheus", Read: true, Request: "GET /api/v1/query query=sum(jobs)"}}, run.cells["default/prometheus"].Triggers)
+	assert.Empty(t, run.cells["default/prometheus"].Warnings)
+	assert.Contains(t, run.cells["default/stays-up"].Warnings, matrix.NeverScalesDown)
+	assert.Contains(t, run.cells["default/stays-down"].Warnings, matrix.NeverScalesUp)
+
+	t.Run("only what the real server would refuse is a finding", func(t *testing.T) {
+		assert.Equal(t, matrix.Error, run.cells["default/bad-query"].Outcome)
+		assert.Contains(t, run.output, "○ default/unread")
+		assert.Contains(t, run.output, "○ default/misplayed ")
+		assert.Contains(t, run.cells["default/misplayed-and-faulty"].Message, "unknown time zone")
+	})
+}
