@@ -11,9 +11,11 @@ spec:
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
-metadata: {name: reports, namespace: shop}
+metadata: {name: orders, namespace: shop}
 spec:
-  scaleTargetRef: {name: reports}
+  scaleTargetRef: {name: orders}
+  maxReplicaCount: 50
+  fallback: {failureThreshold: 3, replicas: 3}
   triggers:
-    - type: cron
-      metadata: {timezone: Europe/Berlin, start: "0 6 * * 1-5", end: "0 20 * * 1-5", desiredReplicas: "2"}
+    - type: prometheus
+      metadata: {serverAddress: "http://prometheus.monitoring:9090", query: sum(orders_waiting), threshold: "5"}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -86,6 +87,11 @@ func (k *KEDA) Restart(ctx context.Context, component artifact.Component) error 
 
 // Recover gets KEDA working again, once the objects that may have crashed it are gone.
 func (k *KEDA) Recover(ctx context.Context, crash Crash) error {
+	// The webhooks recover from a panic by themselves, and keep nothing of the request.
+	if crash.InRequest() && !slices.ContainsFunc(k.components, func(c artifact.Component) bool { return k.Health.hasEnded(ctx, c) }) {
+		k.Health.forgive(ctx)
+		return k.Health.Check(ctx)
+	}
 	var err error
 	// A reconcile that was under way when its object went can crash KEDA once more.
 	for range recoveryTries {

@@ -20,11 +20,6 @@ import (
 
 const defaultTarget = "app"
 
-// WaitsForScaling reports whether a scenario counts passes of the HPA controller, and so needs a quick one.
-func WaitsForScaling(scenario *scenarios.Scenario) bool {
-	return slices.ContainsFunc(scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" || expectsScaling(step) })
-}
-
 func (r *run) takeSteps(ctx context.Context) error {
 	if err := r.within(ctx, "setting up", r.setUp); err != nil {
 		return err

@@ -41,7 +41,7 @@ type scalable struct {
 }
 
 type trigger struct {
-	Type             string
+	Type, MetricType string
 	Metadata         map[string]string
 	UseCachedMetrics bool
 	Authentication   struct{ Kind, Name string } `json:"authenticationRef"`

@@ -70,7 +70,7 @@ func (r *round) schedule(group []int) [][]int {
 	}
 	return schedule(group, func(member int) demands {
 		scenario := r.scenarios[member]
-		return demands{alone: r.config.Serial || scenario.RunsAlone(), quickHPA: steps.WaitsForScaling(scenario.Scenario), needs: r.steps.NeedsOf(r.ctx, scenario.Scenario)}
+		return demands{alone: r.config.Serial || scenario.RunsAlone(), pace: steps.PaceOf(scenario.Scenario), needs: r.steps.NeedsOf(r.ctx, scenario.Scenario)}
 	})
 }
 

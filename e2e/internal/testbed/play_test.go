@@ -21,9 +21,9 @@ func TestScenariosThatDisagreeOnASharedObjectRunApart(t *testing.T) {
 	all := []demands{
 		{needs: steps.Needs{"login": "a"}}, {}, {needs: steps.Needs{"login": "b"}}, {alone: true},
 		{needs: steps.Needs{"login": "a", "other": "c"}}, {needs: steps.Needs{"login": ""}}, {alone: true}, {needs: steps.Needs{"other": "d"}},
-		{quickHPA: true},
+		{pace: steps.Quick}, {pace: steps.Slow},
 	}
-	assert.Equal(t, [][]int{{8}, {0, 1, 4}, {2, 7}, {3}, {5}, {6}}, schedule(numbers(len(all)), func(i int) demands { return all[i] }))
+	assert.Equal(t, [][]int{{8, 0, 1, 4}, {2, 7, 9}, {3}, {5}, {6}}, schedule(numbers(len(all)), func(i int) demands { return all[i] }))
 }
 
 func TestConcurrentCallsArePlayedTogetherAndGetTheirOwnTraces(t *testing.T) {

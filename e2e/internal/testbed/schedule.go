@@ -10,10 +10,8 @@ import (
 // demands is what a scenario asks of the others that run beside it.
 type demands struct {
 	alone bool
-	// quickHPA is for few scenarios at a time: up to KEDA 2.12 each pass over an HPA can bring a
-	// reconcile, and with many the operator never catches up.
-	quickHPA bool
-	needs    steps.Needs
+	pace  steps.Pace
+	needs steps.Needs
 }
 
 // schedule splits a group into batches whose members can run side by side. Those that need
@@ -25,7 +23,7 @@ func schedule(group []int, demandsOf func(int) demands) [][]int {
 	var quick, others []int
 	for _, member := range group {
 		all[member] = demandsOf(member)
-		if all[member].quickHPA {
+		if all[member].pace == steps.Quick {
 			quick = append(quick, member)
 		} else {
 			others = append(others, member)
@@ -36,7 +34,10 @@ func schedule(group []int, demandsOf func(int) demands) [][]int {
 		i := slices.IndexFunc(shared, own.goWith)
 		if i < 0 {
 			i = len(batches)
-			batches, shared = append(batches, nil), append(shared, demands{own.alone, own.quickHPA, steps.Needs{}})
+			batches, shared = append(batches, nil), append(shared, demands{alone: own.alone, needs: steps.Needs{}})
+		}
+		if own.pace != steps.AnyPace {
+			shared[i].pace = own.pace
 		}
 		batches[i] = append(batches[i], member)
 		maps.Copy(shared[i].needs, own.needs)
@@ -50,5 +51,5 @@ func (d demands) goWith(others demands) bool {
 			return false
 		}
 	}
-	return !d.alone && !others.alone && d.quickHPA == others.quickHPA
+	return !d.alone && !others.alone && (d.pace == others.pace || d.pace == steps.AnyPace || others.pace == steps.AnyPace)
 }

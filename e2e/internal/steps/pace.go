@@ -1,0 +1,48 @@
+package steps
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Pace is what a scenario needs of the HPA controller's period.
+type Pace int
+
+const (
+	// AnyPace lets it fill the time in which others wait.
+	AnyPace Pace = iota
+	// Quick is for a scenario that counts passes.
+	Quick
+	// Slow is for an HPA that averages a metric over a target without pods. Each pass then changes
+	// its status, which up to KEDA 2.12 brings a reconcile; with many, the operator never catches up.
+	Slow
+)
+
+// PaceOf returns what a scenario needs.
+func PaceOf(scenario *scenarios.Scenario) Pace {
+	if WaitsForScaling(scenario) {
+		return Quick
+	}
+	for _, step := range scenario.Steps {
+		var object scalable
+		if step.Apply != nil {
+			_ = json.Unmarshal(step.Apply.JSON, &object) // One of another shape has no triggers.
+		}
+		if slices.ContainsFunc(object.Spec.Triggers, trigger.isAveraged) {
+			return Slow
+		}
+	}
+	return AnyPace
+}
+
+func (t trigger) isAveraged() bool {
+	return judge.IsReadByKEDA(t.Type) && (t.MetricType == "" || t.MetricType == "AverageValue")
+}
+
+// WaitsForScaling reports whether a scenario counts passes of the HPA controller.
+func WaitsForScaling(scenario *scenarios.Scenario) bool {
+	return slices.ContainsFunc(scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" || expectsScaling(step) })
+}
