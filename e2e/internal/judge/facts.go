@@ -12,6 +12,7 @@ import (
 // or refusals the first counts, and of several states the last.
 type facts struct {
 	missing      []trace.Credential
+	madeUp       []string
 	fault        string
 	incompatible *trace.Quote
 	crash        *trace.Crash
@@ -38,7 +39,7 @@ type facts struct {
 }
 
 func gather(t *trace.Trace) facts {
-	f := facts{missing: t.Missing, triggers: t.Triggers}
+	f := facts{missing: t.Missing, madeUp: t.MadeUp, triggers: t.Triggers}
 	var step trace.Step
 	for _, event := range t.Events {
 		switch {

@@ -18,6 +18,7 @@ func CanTakeLoad(t *trace.Trace) bool {
 
 // withScaling adds what became of the triggers, and of the copy under load.
 func (f facts) withScaling(finding Finding) Finding {
+	finding.Supplied = f.madeUpValues()
 	// Nothing is meant to be read of an object that is refused or paused.
 	if f.triggers == nil || finding.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && finding.Reason.IsFine() {
 		return finding

@@ -15,6 +15,9 @@ const Refusal = "(as the real server would refuse it)"
 // MayBeTheStandIns reports whether a trace's failure could be a stand-in's, and not the object's.
 // The scenario must then be played without them.
 func MayBeTheStandIns(t *trace.Trace) bool {
+	if MayBeMadeUp(t) {
+		return true
+	}
 	f := gather(t)
 	d := f.decide()
 	return slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) &&
@@ -32,12 +35,15 @@ func FailedOnStandIn(t *trace.Trace) bool {
 func (f facts) withoutTheStandIns(failed Finding) Finding {
 	finding := Judge(f.withoutStandIns)
 	finding.Triggers = nil
+	if finding.Outcome == matrix.Rejected {
+		return finding
+	}
 	for _, trigger := range f.triggers {
 		unread := matrix.Trigger{Type: trigger.Type}
 		if !finding.Reason.IsBroken() {
 			unread.Why = trigger.NoStandIn
 			if trigger.StandIn != nil {
-				unread.Why = "KEDA failed beside its stand-in, and not without: " + failed.Words
+				unread.Why = f.failedOnlyWith() + failed.Words
 			}
 		}
 		finding.Triggers = append(finding.Triggers, unread)
@@ -86,7 +92,7 @@ func (f facts) whyNotRead(trigger trace.Trigger) string {
 
 // supplied names the stand-ins, and what they made up.
 func (f facts) supplied() []string {
-	var supplied []string
+	supplied := f.madeUpValues()
 	for _, trigger := range f.triggers {
 		if trigger.StandIn != nil {
 			supplied = append(supplied, fmt.Sprintf("a stand-in for the %s server at %s", trigger.Type, strings.Join(trigger.StandIn, ", ")))

@@ -54,7 +54,14 @@ func Read(paths []string, stdin io.Reader, secrets Secrets) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Input{subjects: subjects, redactor: protect(subjects, r.inventory.uses(), secrets)}, nil
+	redactor := protect(subjects, r.inventory.uses(), secrets)
+	// A KEDA with the real secrets may reach real servers, which must get nothing made up.
+	if secrets == DisguisedSecrets {
+		for i := range subjects {
+			subjects[i].MadeUp = makeUp(subjects[i])
+		}
+	}
+	return &Input{subjects: subjects, redactor: redactor}, nil
 }
 
 // reader fills an inventory, and holds all of the input to one set of limits.

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -24,7 +25,10 @@ type Subject struct {
 	Supplied []string
 	// Missing names the credentials that the input lacks.
 	Missing []trace.Credential
+	// MadeUp is nil unless values could be made up for some of those.
+	MadeUp *standin.MadeUp
 
+	sources sources
 	// disguised holds the steps without their secrets, whichever the scenario has.
 	disguised []scenarios.Step
 }
@@ -119,6 +123,7 @@ func (p *planner) subjectOf(subject *document) (Subject, error) {
 			Subject: subject.name, Steps: s.steps, Want: wantOf(subject),
 		},
 		Namespace: s.namespace, Origin: subject.origin(), Supplied: s.supplied, Missing: missing,
+		sources: s.sourcesOf(subject),
 	}, nil
 }
 

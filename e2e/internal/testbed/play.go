@@ -16,6 +16,7 @@ import (
 // ctx ended first. Concurrent calls share the cluster, and the context of the first.
 func (t *Testbed) Play(ctx context.Context, list ...Scenario) []*trace.Trace {
 	return t.queue.play(list, func(all []Scenario) []*trace.Trace {
+		all = t.withMadeUp(all)
 		servers := t.serve(ctx, all)
 		traces := t.playRound(&round{ctx: ctx, scenarios: all, stay: t.config.Keep})
 		t.complete(all, servers, traces, func(further []Scenario, underLoad bool) []*trace.Trace {

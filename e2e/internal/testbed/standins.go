@@ -51,18 +51,12 @@ func (t *Testbed) complete(list []Scenario, servers []served, traces []*trace.Tr
 	for i, own := range traces {
 		if own != nil {
 			own.Triggers = servers[i].triggers
+			own.MadeUp = list[i].madeUp()
 		}
 	}
 	doubtful := where(traces, judge.MayBeTheStandIns)
 	addVariations(list, traces, doubtful, asTheyAre)
-	if doubtful != nil {
-		t.setLoad(standin.Absent)
-		again := pick(list, doubtful)
-		replays := asTheyAre(again)
-		addVariations(again, replays, nil, asTheyAre)
-		t.setLoad("0")
-		attach(traces, doubtful, replays, func(replay *trace.Trace) trace.Event { return trace.Event{WithoutStandIns: replay} })
-	}
+	t.replay(list, traces, doubtful, asTheyAre)
 	standIns, unavailable := t.standIns()
 	if unavailable != nil {
 		return
@@ -79,6 +73,21 @@ func (t *Testbed) complete(list []Scenario, servers []served, traces []*trace.Tr
 		copies := play(shortTimers(pick(list, loadable)), true)
 		attach(traces, loadable, copies, func(loaded *trace.Trace) trace.Event { return trace.Event{UnderLoad: loaded} })
 	}
+	// A variation or the copy under load may have failed on a made-up value too.
+	t.replay(list, traces, where(traces, judge.MayBeMadeUp), asTheyAre)
+}
+
+// replay plays the doubtful scenarios again, without stand-ins or made-up values.
+func (t *Testbed) replay(list []Scenario, traces []*trace.Trace, doubtful []int, play func([]Scenario) []*trace.Trace) {
+	if doubtful == nil {
+		return
+	}
+	t.setLoad(standin.Absent)
+	again := asWritten(pick(list, doubtful))
+	replays := play(again)
+	addVariations(again, replays, nil, play)
+	t.setLoad("0")
+	attach(traces, doubtful, replays, func(replay *trace.Trace) trace.Event { return trace.Event{WithoutStandIns: replay} })
 }
 
 // where returns the positions of the traces that hold.

@@ -52,6 +52,9 @@ type Scenario struct {
 	Namespace string
 	// Missing is what a checked object needs and its input lacks.
 	Missing []trace.Credential
+	// MadeUp is played instead where there are stand-ins. Then written holds the scenario without it.
+	MadeUp  *standin.MadeUp
+	written *scenarios.Scenario
 }
 
 // Setup is what a testbed's cells have in common.

@@ -32,6 +32,7 @@ func Upgrade(ctx context.Context, config Config, route []matrix.Pair, list []Sce
 		u.answers[i] = make([]Answers, len(route))
 	}
 	playAll(u, numbers(len(list)))
+	u.retryAsWritten()
 	return u.answers
 }
 
@@ -142,6 +143,7 @@ type walker struct {
 
 // ask puts the three questions to each object.
 func (w *walker) ask(ctx context.Context) []Answers {
+	w.scenarios = w.withMadeUp(w.scenarios)
 	servers := w.serve(ctx, w.scenarios)
 	stored, reapplied := w.askStored(ctx, steps.Observe), w.askStored(ctx, steps.Reapply)
 

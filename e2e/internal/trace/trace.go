@@ -13,6 +13,8 @@ type Trace struct {
 	Start    time.Time `json:"start"`
 	// Missing is what a checked object needs and its input lacks.
 	Missing []Credential `json:"missing,omitempty"`
+	// MadeUp names the values that it was played with in their place.
+	MadeUp []string `json:"madeUp,omitempty"`
 	// Triggers are a checked object's, in its order.
 	Triggers []Trigger `json:"triggers,omitempty"`
 	Events   []Event   `json:"events"`

@@ -94,7 +94,7 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 	}
 	for _, object := range input.Subjects() {
 		subjects = append(subjects, &subject{
-			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing},
+			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
 			supplied: object.Supplied,
 			expect: func(cell *matrix.Cell) {
 				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want

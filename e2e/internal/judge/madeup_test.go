@@ -1,0 +1,34 @@
+package judge
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+)
+
+func TestAMadeUpValueCausesNoFinding(t *testing.T) {
+	created := trace.Event{State: &trace.State{Kind: "ScaledJob", Ready: true}}
+	crash := trace.Event{Crash: &trace.Crash{Component: "operator", Words: "panic"}}
+	played := func(events ...trace.Event) *trace.Trace {
+		return &trace.Trace{MadeUp: []string{"P"}, Triggers: []trace.Trigger{{Type: "redis"}}, Events: events}
+	}
+	assert.False(t, MayBeTheStandIns(played(created)))
+	assert.Equal(t, []string{"a value of P"}, Judge(played(created)).Supplied)
+
+	for name, event := range map[string]trace.Event{
+		"a rejection":        {Refusal: &trace.Refusal{ByWebhook: true, Words: "denied"}},
+		"a crash":            crash,
+		"a crash under load": {UnderLoad: &trace.Trace{Events: []trace.Event{crash}}},
+		"a variation":        {Variation: &trace.Variation{Trace: trace.Trace{Events: []trace.Event{crash}}}},
+	} {
+		seen := played(created, event)
+		assert.True(t, MayBeTheStandIns(seen), name)
+
+		seen.Events = append(seen.Events, trace.Event{WithoutStandIns: &trace.Trace{Events: []trace.Event{created}}})
+		assert.False(t, MayBeMadeUp(seen), name)
+		assert.Equal(t, JobReady, Judge(seen).Reason, name)
+		assert.Empty(t, Judge(seen).Supplied, name)
+	}
+}
