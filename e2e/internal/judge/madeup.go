@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"strings"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 )
 
@@ -14,7 +12,7 @@ func MayBeMadeUp(t *trace.Trace) bool {
 	}
 	finding := Judge(t)
 	// A stand-in refuses only what the user wrote, such as a query.
-	return !finding.Reason.IsFine() && finding.Reason != ClusterFault && !strings.Contains(finding.Words, Refusal)
+	return !finding.Reason.IsFine() && finding.Reason != ClusterFault && !isRefusal(finding.Words)
 }
 
 func (f facts) madeUpValues() (supplied []string) {

@@ -61,6 +61,7 @@ func TestAFailureOnAStandInIsAFindingOnlyIfItIsNotTheStandIns(t *testing.T) {
 	}
 	without := func(all ...events) events { return events{{WithoutStandIns: checkedWith(nil, all...)}} }
 	assert.False(t, MayBeTheStandIns(failed("parse error "+Refusal)))
+	assert.False(t, MayBeTheStandIns(failed("prometheus query api returned error. status: 400")))
 	assert.True(t, MayBeTheStandIns(failed("unknown command")))
 
 	limit := Judge(failed("unknown command", without(readings(1, refused), sound)))

@@ -12,6 +12,11 @@ import (
 // Refusal ends the text of a stand-in's error that the real server would give too.
 const Refusal = "(as the real server would refuse it)"
 
+// isRefusal also knows the status alone, which is all that newer releases quote of Prometheus's answer.
+func isRefusal(words string) bool {
+	return strings.Contains(words, Refusal) || strings.Contains(words, "prometheus query api returned error. status: 400")
+}
+
 // MayBeTheStandIns reports whether a trace's failure could be a stand-in's, and not the object's.
 // The scenario must then be played without them.
 func MayBeTheStandIns(t *trace.Trace) bool {
@@ -21,7 +26,7 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	f := gather(t)
 	d := f.decide()
 	return slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) &&
-		slices.Contains([]Reason{ReconcileFails, TriggerFails, TimedOut, ServerAbsent}, d.Reason) && !strings.Contains(d.words, Refusal)
+		slices.Contains([]Reason{ReconcileFails, TriggerFails, TimedOut}, d.Reason) && !isRefusal(d.words)
 }
 
 // FailedOnStandIn reports whether an object had no fault once its stand-ins were gone.
@@ -34,6 +39,10 @@ func FailedOnStandIn(t *trace.Trace) bool {
 // the failure was a limit of the suite.
 func (f facts) withoutTheStandIns(failed Finding) Finding {
 	finding := Judge(f.withoutStandIns)
+	// The same fault is better told by the run in which the servers answered.
+	if f.madeUp == nil && failed.Reason.IsBroken() && SameProblem(failed.Signature(), finding.Signature()) {
+		return f.withScaling(failed)
+	}
 	finding.Triggers = nil
 	if finding.Outcome == matrix.Rejected {
 		return finding

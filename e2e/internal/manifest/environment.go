@@ -36,22 +36,18 @@ func (e environment) value(name string) string {
 }
 
 // placeEnvironment places the Secrets and ConfigMaps that a container's variables come from:
-// KEDA resolves them all, whether or not a trigger uses them. No name means the first container.
+// KEDA resolves them all, whether or not a trigger uses them.
 func (s *dependencies) placeEnvironment(pod *yaml.Node, containerName string) environment {
 	env := environment{values: map[string]string{}}
-	containers := items(pod, "containers")
-	i := slices.IndexFunc(containers, func(c *yaml.Node) bool { return containerName == "" || scalar(c, "name") == containerName })
-	if i < 0 {
-		return env
-	}
-	for _, from := range items(containers[i], "envFrom") {
+	container := containerIn(pod, containerName)
+	for _, from := range items(container, "envFrom") {
 		for _, source := range []*document{s.placeSource(kindSecret, child(from, "secretRef")), s.placeSource(kindConfigMap, child(from, "configMapRef"))} {
 			if source != nil {
 				env.sources = append(env.sources, envSource{scalar(from, "prefix"), source})
 			}
 		}
 	}
-	for _, variable := range items(containers[i], "env") {
+	for _, variable := range items(container, "env") {
 		value := scalar(variable, "value")
 		if ref := child(variable, "valueFrom", "secretKeyRef"); ref != nil {
 			value = s.placeSource(kindSecret, ref).setting(scalar(ref, "key"))
@@ -61,6 +57,16 @@ func (s *dependencies) placeEnvironment(pod *yaml.Node, containerName string) en
 		env.values[scalar(variable, "name")] = value
 	}
 	return env
+}
+
+// containerIn returns a pod's container, or nil. No name means the first.
+func containerIn(pod *yaml.Node, name string) *yaml.Node {
+	for _, container := range items(pod, "containers") {
+		if name == "" || scalar(container, "name") == name {
+			return container
+		}
+	}
+	return nil
 }
 
 // placeSource places and returns the user's Secret or ConfigMap. One that is absent gets an empty

@@ -25,7 +25,7 @@ func makeUp(subject Subject) *standin.MadeUp {
 	for i, own := range subject.sources.byTrigger[:min(len(triggers), len(subject.sources.byTrigger))] {
 		for _, from := range own {
 			value := madeUpValue(triggers[i], from.parameter, own)
-			if value == "" || !fill(&filled, subject.sources.workload, from, value) {
+			if value == "" || !from.isUnseen || !fill(&filled, subject.sources.workload, from, value) {
 				continue
 			}
 			supplied = append(supplied, fmt.Sprintf("%s (for %s), as %q", from, from.parameter, value))

@@ -53,8 +53,8 @@ func TestMadeUpValuesLeadToAStandIn(t *testing.T) {
 }
 
 func TestMadeUpValuesJoinTheDisguisedOnes(t *testing.T) {
-	subject := mustRead(t, authenticated(kindAuthentication, "type: kafka", "sasl", "username", "password", "ca"),
-		object("v1", "Secret", "name: vault", "stringData: {password: canary-password}")).Subjects()[0]
+	subject := mustRead(t, strings.Replace(authenticated(kindAuthentication, "type: kafka", "sasl", "username", "password", "ca"), "vault, key: password", "own, key: password", 1),
+		object("v1", "Secret", "name: own", "stringData: {password: canary-password}")).Subjects()[0]
 	parameters := madeUpTrigger(t, subject).Parameters
 	assert.Equal(t, "plaintext", parameters["sasl"])
 	assert.NotContains(t, parameters, "ca")
@@ -76,6 +76,8 @@ func TestWhatIsNotMadeUp(t *testing.T) {
 	fromEnv := scaledObject("name: a", "name: app", "{type: redis, metadata: {passwordFromEnv: P}}")
 	withVariable := func(rest string) string { return join(fromEnv, deployment("name: app", "env: [{name: P, "+rest+"}]")) }
 	for name, text := range map[string]string{
+		"a misspelt key":       join(authenticated(kindAuthentication, "type: redis", "password"), object("v1", "Secret", "name: vault", "stringData: {pasword: x}")),
+		"a misspelt variable":  join(fromEnv, deployment("name: app", "env: [{name: Q, value: x}]")),
 		"no stand-in":          authenticated(kindAuthentication, "type: mongodb", "connectionString"),
 		"a certificate":        authenticated(kindAuthentication, "type: kafka", "ca", "cert", "key"),
 		"given in metadata":    authenticated(kindAuthentication, "type: redis, metadata: {host: cache.corp}", "host"),

@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,6 +15,9 @@ type source struct {
 	// setting is a key of a Secret or a ConfigMap. Without one, the source is a container's variable.
 	setting             settingKey
 	container, variable string
+	// isUnseen is set if what would hold the value is not in the input. One that is there without
+	// the value, as with a misspelt key, would fail in production too.
+	isUnseen bool
 }
 
 func (s source) isVariable() bool { return s.setting.kind == "" }
@@ -35,9 +39,13 @@ type sources struct {
 func (s *dependencies) sourcesOf(d *document) sources {
 	found := sources{workload: target{typeMeta: d.typeMeta, name: d.name}}
 	container := scalar(d.node, "spec", "envSourceContainerName")
+	pod := child(d.node, "spec", "jobTargetRef", "template", "spec")
 	if d.kind == kindScaledObject {
 		found.workload = targetOf(d)
 		container = scalar(d.node, "spec", "scaleTargetRef", "envSourceContainerName")
+		if own := s.find(found.workload.group(), found.workload.kind, found.workload.name); own != nil {
+			pod = child(own.node, "spec", "template", "spec")
+		}
 	}
 	for _, trigger := range triggersOf(d) {
 		own := s.authenticationSources(child(trigger, "authenticationRef"))
@@ -47,9 +55,30 @@ func (s *dependencies) sourcesOf(d *document) sources {
 				own = append(own, source{parameter: parameter, container: container, variable: variable.Value})
 			}
 		}
+		for i, from := range own {
+			own[i].isUnseen = s.isUnseen(from, pod)
+		}
 		found.byTrigger = append(found.byTrigger, own)
 	}
 	return found
+}
+
+func (s *dependencies) isUnseen(from source, pod *yaml.Node) bool {
+	if !from.isVariable() {
+		return s.find("", from.setting.kind, from.setting.name) == nil
+	}
+	lacks := func(kind string, ref *yaml.Node) bool {
+		return ref != nil && s.find("", kind, scalar(ref, "name")) == nil
+	}
+	container := containerIn(pod, from.container)
+	for _, variable := range items(container, "env") {
+		if scalar(variable, "name") == from.variable {
+			return lacks(kindSecret, child(variable, "valueFrom", "secretKeyRef")) || lacks(kindConfigMap, child(variable, "valueFrom", "configMapKeyRef"))
+		}
+	}
+	return pod == nil || slices.ContainsFunc(items(container, "envFrom"), func(all *yaml.Node) bool {
+		return lacks(kindSecret, child(all, "secretRef")) || lacks(kindConfigMap, child(all, "configMapRef"))
+	})
 }
 
 func (s *dependencies) authenticationSources(ref *yaml.Node) (found []source) {

@@ -55,7 +55,16 @@ func (t *Testbed) complete(list []Scenario, servers []served, traces []*trace.Tr
 		}
 	}
 	doubtful := where(traces, judge.MayBeTheStandIns)
-	addVariations(list, traces, doubtful, asTheyAre)
+	addVariations(list, traces, doubtful, func(variations []Scenario) []*trace.Trace {
+		varied := asTheyAre(variations)
+		for i, own := range varied {
+			if own != nil {
+				own.Triggers = variations[i].triggers
+			}
+		}
+		t.replay(variations, varied, where(varied, judge.MayBeTheStandIns), asTheyAre)
+		return varied
+	})
 	t.replay(list, traces, doubtful, asTheyAre)
 	standIns, unavailable := t.standIns()
 	if unavailable != nil {

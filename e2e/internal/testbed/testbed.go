@@ -55,6 +55,8 @@ type Scenario struct {
 	// MadeUp is played instead where there are stand-ins. Then written holds the scenario without it.
 	MadeUp  *standin.MadeUp
 	written *scenarios.Scenario
+	// triggers are set for a variation: those of its object, less the stand-ins of the replaced.
+	triggers []trace.Trigger
 }
 
 // Setup is what a testbed's cells have in common.

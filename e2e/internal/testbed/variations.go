@@ -30,6 +30,12 @@ func addVariations(list []Scenario, traces []*trace.Trace, except []int, play fu
 			continue
 		}
 		for _, v := range variationsOf(list[i], judge.Hides(own)) {
+			v.triggers = slices.Clone(own.Triggers)
+			for at := range v.triggers {
+				if slices.Contains(v.positions, at) {
+					v.triggers[at] = trace.Trigger{Type: "cron"}
+				}
+			}
 			all, varied, owners = append(all, v), append(varied, v.Scenario), append(owners, i)
 		}
 	}
@@ -88,6 +94,8 @@ func withoutTriggers(scenario Scenario, positions []int) Scenario {
 			trigger["metadata"] = map[string]string{"timezone": "UTC", "start": fmt.Sprintf("%d %d 1 1 *", i%60, i/60%24), "end": "0 0 2 1 *", "desiredReplicas": "1"}
 		}
 	})
+	// The object's own replay takes its made-up values out.
+	varied.written = nil
 	// What the scenario expects holds only for the real triggers.
 	varied.Steps = slices.DeleteFunc(varied.Steps, func(step scenarios.Step) bool { return step.Expect != nil })
 	return varied
