@@ -49,10 +49,13 @@ const (
 	NeverScalesUp      Warning = "never-scales-up"
 	NeverScalesDown    Warning = "never-scales-down"
 	ScalingDiffers     Warning = "scaling-differs"
-	JobsDeleted        Warning = "jobs-deleted"
+	AdmissionWarning   Warning = "admission-warning"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
-	return []Warning{RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted}
+	return []Warning{
+		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA,
+		NeverScalesUp, NeverScalesDown, ScalingDiffers, AdmissionWarning,
+	}
 }

@@ -38,6 +38,12 @@ func (f Finding) Signature() string {
 // Judge applies the table in docs/outcomes.md: the first row that holds is the outcome.
 func Judge(t *trace.Trace) Finding {
 	f := gather(t)
+	finding := f.judge()
+	finding.warn(f.warningsAsWritten())
+	return finding
+}
+
+func (f facts) judge() Finding {
 	finding := f.findingOf(f.decide())
 	if f.withoutStandIns != nil {
 		return f.withoutTheStandIns(finding)

@@ -42,7 +42,8 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 	if err := r.beforeChange(ctx, ref); err != nil {
 		return err
 	}
-	stored, err := r.send(ctx, object, step.DryRun)
+	sendCtx, warnings := kube.CollectWarnings(ctx)
+	stored, err := r.send(sendCtx, object, step.DryRun)
 	switch {
 	case isRefusal(err):
 		return r.noteRefusal(err, step.MayBeRejected)
@@ -52,7 +53,7 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 		r.present = append(r.present, ref)
 	}
 	if ref == r.subject || ref.Kind == hpaKind {
-		if err := r.noteAdmission(ctx, object, stored, step.DryRun); err != nil {
+		if err := r.noteAdmission(ctx, object, stored, warnings.Texts, step.DryRun); err != nil {
 			return err
 		}
 	}
@@ -80,8 +81,8 @@ func (r *run) noteRefusal(refusal error, tolerated bool) error {
 	return errRefused
 }
 
-// noteAdmission records what the API server dropped and what the webhook only complained about.
-func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, dryRun bool) error {
+// noteAdmission records what the API server dropped or warned of, and what the webhook only complained about.
+func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, warnings []string, dryRun bool) error {
 	withoutStatus := sent.DeepCopy()
 	delete(withoutStatus.Object, "status")
 	sentJSON, sentErr := withoutStatus.MarshalJSON()
@@ -89,6 +90,7 @@ func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, dryR
 	err := errors.Join(sentErr, storedErr, r.keda.Logs.Read(ctx))
 	admission := &trace.Admission{Kind: sent.GetKind(), Subject: kube.RefOf(sent) == r.subject, DryRun: dryRun, Dropped: fields.Missing("", sentJSON, storedJSON)}
 	if err == nil && admission.Subject {
+		admission.Warnings = warnings
 		admission.Complaints, err = r.keda.IgnoredValidation(ctx, sent)
 	}
 	if admission.Subject && !dryRun {

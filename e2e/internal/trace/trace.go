@@ -112,6 +112,8 @@ type Admission struct {
 	Dropped []string `json:"dropped,omitempty"`
 	// Complaints are the webhook's log lines about the object that it admitted.
 	Complaints []string `json:"complaints,omitempty"`
+	// Warnings are those that the API server sent with its answer about the subject.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Refusal is the API server's answer to a step that it refused.

@@ -1,0 +1,18 @@
+package judge
+
+import "github.com/keda-compat/keda-compat/matrix"
+
+// warningsAsWritten returns the grounds for warnings about how a checked object is written.
+// A scenario gets none, as it is often written oddly on purpose.
+func (f facts) warningsAsWritten() []matrix.Quote {
+	if f.triggers == nil || f.fault != "" {
+		return nil
+	}
+	var grounds []matrix.Quote
+	for _, admission := range f.admissions {
+		for _, text := range admission.Warnings {
+			grounds = append(grounds, matrix.Quote{From: "api-server", Text: text, Warning: matrix.AdmissionWarning})
+		}
+	}
+	return grounds
+}
