@@ -50,12 +50,13 @@ const (
 	NeverScalesDown    Warning = "never-scales-down"
 	ScalingDiffers     Warning = "scaling-differs"
 	AdmissionWarning   Warning = "admission-warning"
+	UnreadKey          Warning = "unread-key"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
 	return []Warning{
 		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA,
-		NeverScalesUp, NeverScalesDown, ScalingDiffers, AdmissionWarning,
+		NeverScalesUp, NeverScalesDown, ScalingDiffers, AdmissionWarning, UnreadKey,
 	}
 }

@@ -14,5 +14,8 @@ func (f facts) warningsAsWritten() []matrix.Quote {
 			grounds = append(grounds, matrix.Quote{From: "api-server", Text: text, Warning: matrix.AdmissionWarning})
 		}
 	}
+	for _, key := range f.unreadKeys() {
+		grounds = append(grounds, matrix.Quote{From: "operator", Text: key.Words, Warning: matrix.UnreadKey})
+	}
 	return grounds
 }

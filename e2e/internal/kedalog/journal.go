@@ -40,6 +40,7 @@ type namespace struct {
 	// abandoned counts the polls that ended before they could set a condition.
 	abandoned map[objectKey]int
 	writes    map[string]HPAWrites
+	unmatched map[objectKey][]UnmatchedKey
 }
 
 type objectKey struct{ kind, name string }
@@ -226,6 +227,8 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	// Before 2.9 the adapter reads triggers by itself.
 	case eventType == triggerFailed:
 		j.in(e.namespace).addFailedRead(e)
+	case eventType == keyUnmatched:
+		j.in(e.namespace).addUnmatchedKey(e)
 	case component == artifact.Operator:
 		j.in(e.namespace).addOperatorLine(e, eventType)
 	}

@@ -21,6 +21,7 @@ const (
 	// apiMissing is KEDA's statement that the HPA API that it needs is not served.
 	apiMissing
 	validationFailed
+	keyUnmatched
 )
 
 // entry is one line of a KEDA log.
@@ -31,6 +32,8 @@ type entry struct {
 	err            string
 	// kind, namespace and name identify the object that the line is about, as far as it says.
 	kind, namespace, name string
+	// typeField is the kind in some lines, and something else in others.
+	typeField string
 }
 
 // entryFields holds the names that the releases have given to the same things.
@@ -44,6 +47,7 @@ type entryFields struct {
 	JobNamespace    string `json:"scaledJob.Namespace"`
 	JobName         string `json:"scaledJob.Name"`
 	Controller      string `json:"controller"`
+	Type            string `json:"type"`
 }
 
 // parseEntry reads zap's console format: time, level, perhaps a logger, message and fields,
@@ -64,6 +68,7 @@ func parseEntry(line string) entry {
 	e.message, e.err = columns[last], cmp.Or(fields.Error, fields.SuppressedError)
 	e.namespace = cmp.Or(fields.ObjectNamespace, fields.JobNamespace, fields.Namespace)
 	e.name = cmp.Or(fields.ObjectName, fields.JobName, fields.Name)
+	e.typeField = fields.Type
 	switch {
 	case fields.Controller == "scaledobject" || fields.ObjectName != "":
 		e.kind = "ScaledObject"
@@ -108,6 +113,8 @@ func (e entry) eventType() eventType {
 		return apiMissing
 	case e.err != "" && e.kind != "" && failedRead.MatchString(e.message):
 		return triggerFailed
+	case unmatchedKeyMessage.MatchString(e.message):
+		return keyUnmatched
 	}
 	return other
 }

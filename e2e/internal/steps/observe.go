@@ -101,6 +101,7 @@ func (r *run) noteState(ctx context.Context) error {
 		ExternalMetrics: len(typed.Status.ExternalMetricNames), ResourceMetrics: len(typed.Status.ResourceMetricNames),
 		OtherHPAs: others,
 	}
+	state.UnmatchedKeys = unmatchedKeys(r.keda.Logs.UnmatchedKeys(r.subject), typed.Spec.Triggers)
 	if hpa != nil {
 		last := r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName())
 		state.HPA = &trace.HPA{Name: hpa.GetName(), Spec: specOf(hpa), Sent: last.Sent, Stored: last.Stored}

@@ -208,6 +208,18 @@ type State struct {
 	HPA *HPA `json:"hpa,omitempty"`
 	// OtherHPAs are further HPAs on its target.
 	OtherHPAs []string `json:"otherHPAs,omitempty"`
+
+	UnmatchedKeys []UnmatchedKey `json:"unmatchedKeys,omitempty"`
+}
+
+// UnmatchedKey is a key of a trigger's metadata that KEDA's parser took no value from.
+type UnmatchedKey struct {
+	// Type is the trigger's, and Words are KEDA's.
+	Type  string `json:"type"`
+	Key   string `json:"key"`
+	Words string `json:"words"`
+	// Blank is set if the key has no value in a trigger of that type.
+	Blank bool `json:"blank,omitempty"`
 }
 
 // HPA is the one that the subject controls.

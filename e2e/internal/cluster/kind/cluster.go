@@ -34,6 +34,7 @@ const podBan = `{
 
 type kindCluster struct {
 	node   node
+	keda   matrix.Version
 	images artifact.KEDAImages
 	config *rest.Config
 	client *kube.Client

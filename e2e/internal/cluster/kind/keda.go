@@ -44,7 +44,7 @@ func (c *kindCluster) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
 		workloads: map[artifact.Component]workload{}, logs: map[artifact.Component]*podLog{},
 	}
 	for component, image := range c.images.Images {
-		if k.workloads[component], err = useImage(manifest, component, image.Reference); err != nil {
+		if k.workloads[component], err = useImage(manifest, component, c.keda, image.Reference); err != nil {
 			return nil, err
 		}
 		k.logs[component] = &podLog{server: c.logs, prefix: cluster.KEDANamespace + "_" + component.Deployment() + "-", container: k.workloads[component].container}

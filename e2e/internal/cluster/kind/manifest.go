@@ -11,6 +11,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // workload tells how to find a component's pods and its container in them.
@@ -19,8 +20,9 @@ type workload struct {
 	container string
 }
 
-// useImage makes a component's Deployment run a loaded image with cluster.LogArgs, and changes nothing else.
-func useImage(manifest []*kube.Object, component artifact.Component, reference string) (workload, error) {
+// useImage makes a component's Deployment run a loaded image with cluster.LogArgs and the check of
+// trigger keys, and changes nothing else.
+func useImage(manifest []*kube.Object, component artifact.Component, keda matrix.Version, reference string) (workload, error) {
 	at := slices.IndexFunc(manifest, func(object *kube.Object) bool {
 		return object.GetKind() == "Deployment" && object.GetName() == component.Deployment()
 	})
@@ -43,6 +45,10 @@ func useImage(manifest []*kube.Object, component artifact.Component, reference s
 			for _, arg := range cluster.LogArgs(component) {
 				args, _ := container["args"].([]any)
 				container["args"] = append(args, arg)
+			}
+			if cluster.ChecksKeys(component, keda) {
+				env, _ := container["env"].([]any)
+				container["env"] = append(env, map[string]any{"name": cluster.KeyCheckVariable, "value": cluster.KeyCheckValue})
 			}
 			return workload{selector: selector, container: fmt.Sprint(container["name"])}, nil
 		}

@@ -17,11 +17,23 @@ func TestUseImageChangesOnlyTheImageAndTheLogLevel(t *testing.T) {
 	service := kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "keda-operator"}}`)
 	manifest := []*kube.Object{service, kube.MustParse(deployment, "upstream:main", "Always", "")}
 
-	found, err := useImage(manifest, artifact.Operator, "loaded:1")
+	found, err := useImage(manifest, artifact.Operator, "2.19.0", "loaded:1")
 	require.NoError(t, err)
 	require.Equal(t, workload{selector: labels.Set{"app": "op"}, container: "main"}, found)
 	require.Equal(t, kube.MustParse(deployment, "loaded:1", "Never", `, "--zap-log-level=2"`), manifest[1])
 
-	_, err = useImage(manifest, artifact.Adapter, "loaded:1")
+	_, err = useImage(manifest, artifact.Adapter, "2.19.0", "loaded:1")
 	require.ErrorContains(t, err, "no Deployment keda-metrics-apiserver")
+}
+
+func TestUseImageTurnsOnTheCheckOfKeys(t *testing.T) {
+	const deployment = `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "keda-operator"},
+		"spec": {"selector": {"matchLabels": {"app": "op"}}, "template": {"spec": {"containers": [
+			{"name": "main", "image": "loaded:1", "imagePullPolicy": "Never", "args": [%s], "env": [{"name": "OWN"}%s]}]}}}}`
+	manifest := []*kube.Object{kube.MustParse(deployment, "", "")}
+
+	_, err := useImage(manifest, artifact.Operator, "2.20.2+3f2a9c1", "loaded:1")
+	require.NoError(t, err)
+	want := kube.MustParse(deployment, `"--zap-log-level=2"`, `, {"name": "KEDA_CHECK_UNEXPECTED_SCALERS_PARAMS", "value": "enabled"}`)
+	require.Equal(t, want, manifest[0])
 }

@@ -140,6 +140,9 @@ func (i *installation) spec(component artifact.Component, from container) (sandb
 	}
 	spec.Env = slices.Concat(spec.Env, c.environment(1), []string{"KUBECONFIG=" + c.path(kedaKubeconfig), "WATCH_NAMESPACE=",
 		"POD_NAMESPACE=" + cluster.KEDANamespace, "KEDA_CLUSTER_OBJECT_NAMESPACE=" + cluster.KEDANamespace})
+	if cluster.ChecksKeys(component, c.pair.KEDA.Version) {
+		spec.Env = append(spec.Env, cluster.KeyCheckVariable+"="+cluster.KeyCheckValue)
+	}
 	if c.box.Isolated {
 		spec.Env = append(spec.Env, "SSL_CERT_FILE="+c.path(systemRoots))
 	}
