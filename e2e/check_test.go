@@ -49,6 +49,22 @@ func (run checkRun) assertOutcomes(t *testing.T, want map[string]matrix.Outcome)
 	assert.Equal(t, want, got, run.output)
 }
 
+// assertNeverShown looks in the output, and in every file of the results and of the saved scenarios.
+func (run checkRun) assertNeverShown(t *testing.T, secrets, saved string) {
+	t.Helper()
+	assert.NotRegexp(t, secrets, run.output)
+	for _, dir := range []string{run.out, saved} {
+		require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := os.ReadFile(path)
+			assert.NotRegexp(t, secrets, string(text), path)
+			return err
+		}))
+	}
+}
+
 func TestCheckAnApplication(t *testing.T) {
 	saved := t.TempDir()
 	run := runOnCheckPair(t, "", "check", "testdata/check/shop.yaml", "testdata/check/neighbours.yaml", "--save-scenario", saved)
@@ -68,18 +84,7 @@ func TestCheckAnApplication(t *testing.T) {
 		// KEDA did repeat these two, so their absence means something.
 		assert.Contains(t, run.cells["shop/bad-url"].Message, "REDACTED")
 		assert.Contains(t, run.cells["shop/bad-secret"].Message, "REDACTED")
-		const secrets = `canary-(in|token)|Y2FuYXJ5`
-		assert.NotRegexp(t, secrets, run.output)
-		for _, dir := range []string{run.out, saved} {
-			require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() {
-					return err
-				}
-				text, err := os.ReadFile(path)
-				assert.NotRegexp(t, secrets, string(text), path)
-				return err
-			}))
-		}
+		run.assertNeverShown(t, `canary-(in|token)|Y2FuYXJ5`, saved)
 	})
 
 	t.Run("saved scenarios reproduce the findings", func(t *testing.T) {

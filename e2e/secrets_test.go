@@ -4,9 +4,7 @@ package e2e_test
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,18 +54,7 @@ func TestCheckGivesKEDANoSecret(t *testing.T) {
 	})
 
 	t.Run("no secret is shown", func(t *testing.T) {
-		const secrets = `(?i)canary[a-z%".]|right-password`
-		assert.NotRegexp(t, secrets, run.output)
-		for _, dir := range []string{run.out, saved} {
-			require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() {
-					return err
-				}
-				text, err := os.ReadFile(path)
-				assert.NotRegexp(t, secrets, string(text), path)
-				return err
-			}))
-		}
+		run.assertNeverShown(t, `(?i)canary[a-z%".]|right-password`, saved)
 	})
 
 	t.Run("saved scenarios reproduce the findings", func(t *testing.T) {

@@ -49,6 +49,8 @@ const (
 	NeverScalesUp      Warning = "never-scales-up"
 	NeverScalesDown    Warning = "never-scales-down"
 	ScalingDiffers     Warning = "scaling-differs"
+	JobsDeleted        Warning = "jobs-deleted"
+	ShortHostName      Warning = "short-host-name"
 	AdmissionWarning   Warning = "admission-warning"
 	UnreadKey          Warning = "unread-key"
 )
@@ -57,6 +59,6 @@ const (
 func Warnings() []Warning {
 	return []Warning{
 		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA,
-		NeverScalesUp, NeverScalesDown, ScalingDiffers, AdmissionWarning, UnreadKey,
+		NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey,
 	}
 }

@@ -75,7 +75,7 @@ func Line(cells ...*matrix.Cell) string {
 func LineOf(counts []Count, unit Unit) string {
 	var parts []string
 	for i, count := range counts {
-		load := count.Point.String()
+		load := count.String()
 		if i > 0 && counts[i-1].isNumber() {
 			load = count.Label()
 		}

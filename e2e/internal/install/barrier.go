@@ -60,7 +60,7 @@ func (b *barrier) serve(ctx context.Context) {
 		b.next, b.thorough = nil, false
 		b.lock.Unlock()
 		for b.attempt(ctx, thorough) != nil {
-			if pause(ctx, retryPause) != nil {
+			if Pause(ctx, retryPause) != nil {
 				return
 			}
 		}

@@ -38,7 +38,7 @@ func (c *Conditions) Reached(uid types.UID) Reached {
 }
 
 func (c *Conditions) follow(ctx context.Context, client *kube.Client, kind string) {
-	for ; ctx.Err() == nil; _ = pause(ctx, healthPeriod) {
+	for ; ctx.Err() == nil; _ = Pause(ctx, healthPeriod) {
 		api, err := client.Resource(ctx, kube.Ref{APIVersion: "keda.sh/v1alpha1", Kind: kind})
 		if err != nil {
 			continue

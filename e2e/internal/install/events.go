@@ -41,7 +41,7 @@ func (k *KEDA) eventRound(ctx context.Context, _ bool) error {
 		return err
 	}
 	for {
-		if err := pause(ctx, retryPause); err != nil {
+		if err := Pause(ctx, retryPause); err != nil {
 			return err
 		}
 		events, err := k.listEvents(ctx, k.canary.namespace, "involvedObject.name="+marker.GetName())

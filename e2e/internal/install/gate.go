@@ -52,7 +52,7 @@ func (k *KEDA) pass(ctx context.Context, checks []gateCheck, trouble func() erro
 			if guarded.Err() == nil {
 				last = err
 			}
-			if cause := pause(guarded, gatePause); cause != nil {
+			if cause := Pause(guarded, gatePause); cause != nil {
 				k.Health.look(ctx)
 				if found := trouble(); found != nil {
 					return found

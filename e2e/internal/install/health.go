@@ -55,7 +55,7 @@ type exit struct {
 }
 
 func (h *Health) follow(ctx context.Context) {
-	for pause(ctx, healthPeriod) == nil {
+	for Pause(ctx, healthPeriod) == nil {
 		h.look(ctx)
 	}
 }

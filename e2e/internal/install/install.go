@@ -123,7 +123,8 @@ func (k *KEDA) restartAndGate(ctx context.Context, crash Crash) error {
 	return k.Health.Check(ctx)
 }
 
-func pause(ctx context.Context, duration time.Duration) error {
+// Pause waits, unless ctx ends first.
+func Pause(ctx context.Context, duration time.Duration) error {
 	select {
 	case <-time.After(duration):
 		return nil

@@ -56,7 +56,7 @@ func (k *KEDA) awaitIdle(ctx context.Context) error {
 		if err != nil || isIdle(page) {
 			return err
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := Pause(ctx, wait); err != nil {
 			return err
 		}
 	}

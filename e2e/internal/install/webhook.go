@@ -48,7 +48,7 @@ func (k *KEDA) awaitDenial(ctx context.Context, object *kube.Object, quoting str
 		if err == nil && dryRun == nil {
 			return errors.Join(errors.New("the webhook admitted an invalid canary"), k.client.Purge(ctx, kube.RefOf(object)))
 		}
-		if err := pause(ctx, retryPause); err != nil {
+		if err := Pause(ctx, retryPause); err != nil {
 			return err
 		}
 	}

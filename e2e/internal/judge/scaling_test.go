@@ -77,3 +77,9 @@ func TestACrashUnderLoadIsTheObjects(t *testing.T) {
 	assert.Equal(t, Crashed, finding.Reason)
 	assert.Contains(t, finding.Lead, "under load")
 }
+
+func TestAHostWithoutADotResolvesHereButMayNotInProduction(t *testing.T) {
+	short := trace.Trigger{Type: "redis", StandIn: []string{"redis:6379"}}
+	assert.Equal(t, []matrix.Warning{matrix.ShortHostName}, Judge(checkedWith([]trace.Trigger{short}, readings(1), sound)).Warnings)
+	assert.Empty(t, Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound)).Warnings)
+}

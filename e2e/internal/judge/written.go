@@ -1,6 +1,10 @@
 package judge
 
-import "github.com/keda-compat/keda-compat/matrix"
+import (
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
 
 // warningsAsWritten returns the grounds for warnings about how a checked object is written.
 // A scenario gets none, as it is often written oddly on purpose.
@@ -12,6 +16,14 @@ func (f facts) warningsAsWritten() []matrix.Quote {
 	for _, admission := range f.admissions {
 		for _, text := range admission.Warnings {
 			grounds = append(grounds, matrix.Quote{From: "api-server", Text: text, Warning: matrix.AdmissionWarning})
+		}
+	}
+	for _, trigger := range f.triggers {
+		for _, address := range trigger.StandIn {
+			if !strings.Contains(address, ".") {
+				text := address + " has no dot, so in a real cluster KEDA looks for it in its own namespace; add yours, as in NAME.NAMESPACE"
+				grounds = append(grounds, matrix.Quote{From: "keda-compat", Text: text, Warning: matrix.ShortHostName})
+			}
 		}
 	}
 	for _, key := range f.unreadKeys() {

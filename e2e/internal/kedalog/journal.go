@@ -273,13 +273,13 @@ func (n *namespace) addFailedRead(e entry) {
 
 func (n *namespace) addOperatorLine(e entry, eventType eventType) {
 	key := objectKey{e.kind, e.name}
-	switch {
-	case eventType == reconcileStarted:
+	switch eventType {
+	case reconcileStarted:
 		key.kind = strings.TrimPrefix(e.message, "Reconciling ")
 		record := n.reconciles[key]
 		record.Started++
 		n.reconciles[key] = record
-	case eventType == reconcileFailed:
+	case reconcileFailed:
 		record := n.reconciles[key]
 		if record.Failures.InARow == 0 || record.LastFailed < record.Started-1 {
 			record.Failures, record.firstFailure = trace.Failures{}, time.Now()

@@ -33,7 +33,7 @@ func (r *run) unlessServerIsAbsent(ctx context.Context, read func(context.Contex
 	defer cancel()
 	go func() {
 		defer cancel()
-		for pause(readCtx, slowReading) == nil && absent() == "" {
+		for install.Pause(readCtx, slowReading) == nil && absent() == "" {
 		}
 	}()
 	reading, err := read(readCtx)
@@ -96,7 +96,7 @@ func (t *triggerReader) byAdapter(ctx context.Context) (reading trace.Reading, e
 		return trace.Reading{Failures: t.newFailures(t.keda.Logs.FailedReads(t.subject))}, nil
 	}
 	if t.readings > 0 {
-		if err := pause(ctx, readingPause); err != nil {
+		if err := install.Pause(ctx, readingPause); err != nil {
 			return reading, err
 		}
 	}
@@ -144,7 +144,7 @@ func (t *triggerReader) byPoll(ctx context.Context) (trace.Reading, error) {
 
 // forcePoll edits the ScaledJob, as KEDA polls at once after any edit.
 func (t *triggerReader) forcePoll(ctx context.Context) error {
-	if err := pause(ctx, readingPause); err != nil {
+	if err := install.Pause(ctx, readingPause); err != nil {
 		return err
 	}
 	if err := t.namespace.ForgetPolls(ctx, t.client); err != nil {

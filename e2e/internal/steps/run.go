@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/kedalog"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
@@ -132,7 +132,7 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 	go func() {
 		for before := int32(-1); before != r.finished.Load(); {
 			before = r.finished.Load()
-			if pause(ctx, stepTimeout) != nil {
+			if install.Pause(ctx, stepTimeout) != nil {
 				return
 			}
 		}
@@ -151,15 +151,6 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 // poll looks until done holds or fails.
 func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
 	return wait.PollUntilContextCancel(ctx, lookPause, true, done)
-}
-
-func pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }
 
 func isClosed(channel <-chan struct{}) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/kedalog"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
@@ -40,13 +41,13 @@ func (f fakeOperator) reconcile(ctx context.Context, failure func(try int) strin
 	for try := 0; ; try++ {
 		f.busy <- struct{}{}
 		f.log <- "t\tINFO\tReconciling ScaledObject\t{" + object + "}"
-		_ = pause(ctx, 40*time.Millisecond)
+		_ = install.Pause(ctx, 40*time.Millisecond)
 		words := failure(try)
 		if words != "" {
 			f.log <- "t\tERROR\tReconciler error\t{" + object + `, "error": "` + words + `"}`
 		}
 		<-f.busy
-		if words == "" || pause(ctx, 5*time.Millisecond<<try) != nil {
+		if words == "" || install.Pause(ctx, 5*time.Millisecond<<try) != nil {
 			return
 		}
 	}
@@ -125,7 +126,7 @@ func TestAProgressReportRunsOutOfTimeAndIsNoError(t *testing.T) {
 func TestALoopThatHoldsUpTheBarrierIsSeen(t *testing.T) {
 	result, _, err := settleOn(t, func(ctx context.Context, f fakeOperator) {
 		f.busy <- struct{}{}
-		for pause(ctx, 10*time.Millisecond) == nil {
+		for install.Pause(ctx, 10*time.Millisecond) == nil {
 			f.audit <- `{"user": {"username": "` + cluster.KEDAUser + `"}, "objectRef": {"resource": "horizontalpodautoscalers", "namespace": "shop"}}`
 		}
 		<-f.busy

@@ -1,7 +1,9 @@
 package steps
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -32,13 +34,13 @@ type workload struct {
 func (r *run) playWorkload(ctx context.Context, subject *kube.Object) (*workload, error) {
 	hpa, _, err := r.hpasOf(ctx, subject)
 	if hpa == nil {
-		return nil, fmt.Errorf("the copy has no HPA: %v", err)
+		return nil, cmp.Or(err, errors.New("the copy has no HPA"))
 	}
 	// The HPA has the kind as KEDA resolved it.
 	w := &workload{client: r.client, ref: targetOf(hpa)}
 	target, err := r.client.Get(ctx, w.ref)
 	if target == nil {
-		return nil, fmt.Errorf("the copy has no target: %v", err)
+		return nil, cmp.Or(err, errors.New("the copy has no target"))
 	}
 	var typed struct {
 		Spec struct {

@@ -13,13 +13,12 @@ type step struct {
 	value string
 }
 
+// stepKind is zero for a field, and for an index: every reader takes "0" for a key where it meets an object.
 type stepKind int
 
 const (
-	// fieldStep also serves for an index: every reader takes "0" for a key where it meets an object.
-	fieldStep stepKind = iota
 	// filterStep picks an item of a list.
-	filterStep
+	filterStep stepKind = iota + 1
 	// countStep is the length of a list.
 	countStep
 )
