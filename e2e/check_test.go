@@ -106,7 +106,7 @@ func TestCheckDoesNotBlameAnAbsentServer(t *testing.T) {
 	}
 	run.assertOutcomes(t, want)
 	assert.Equal(t, 0, run.status)
-	assert.Regexp(t, `<testsuites .* failures="0" errors="0" skipped="9"`, run.output)
+	assert.Regexp(t, `<testsuites .* failures="0" errors="0" skipped="10"`, run.output)
 }
 
 func TestCheckReachesNothingUnlessAllowed(t *testing.T) {

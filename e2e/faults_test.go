@@ -92,7 +92,8 @@ steps:
 // quickThenStuck plays a scenario that ends at once, and then one that waits for minutes.
 func quickThenStuck(t *testing.T) []string {
 	return []string{"--serial", "--scenario", "quick,stuck", "--scenarios", ownScenarios(t, map[string]string{
-		"quick": "want: created",
+		// Both wait for scaling, so they run in the order of their names.
+		"quick": "  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}\nwant: created",
 		"stuck": "  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}\nwant: created",
 	})}
 }
