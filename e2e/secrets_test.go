@@ -27,7 +27,7 @@ func generatedSecret(t *testing.T) string {
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
 		ObjectMeta: metav1.ObjectMeta{Name: "generated", Namespace: "leaks"},
 		StringData: map[string]string{
-			"long": "amqp://app:" + strings.Repeat(`canary"`, 3000) + "@mq.invalid/",
+			"long": "amqp://app:" + strings.Repeat(`walrus"`, 3000) + "@mq.invalid/",
 			"tls":  "enable", "cert": string(certificate), "key": string(key), "password": "right-password",
 		},
 	})
@@ -37,12 +37,12 @@ func generatedSecret(t *testing.T) string {
 
 func TestCheckGivesKEDANoSecret(t *testing.T) {
 	saved := t.TempDir()
-	run := runOnCheckPair(t, generatedSecret(t), "check", "testdata/check/secrets.yaml", "-", "--save-scenario", saved)
+	run := runOnCheckPair(t, generatedSecret(t), "check", "testdata/check/secrets.yaml", "-", "--load", "10", "--save-scenario", saved)
 
 	t.Run("a disguise neither causes nor hides a finding", func(t *testing.T) {
 		run.assertOutcomes(t, map[string]matrix.Outcome{
 			"leaks/header": matrix.Error, "leaks/half-masked": matrix.Error, "leaks/cut": matrix.Error, "leaks/long": matrix.Error,
-			"leaks/sound": matrix.Inconclusive, "leaks/certificate": matrix.Inconclusive,
+			"leaks/sound": matrix.Created, "leaks/certificate": matrix.Created, "leaks/absent": matrix.Inconclusive,
 		})
 		assert.Contains(t, run.cells["leaks/half-masked"].Message, "invalid userinfo")
 		assert.Contains(t, run.cells["leaks/cut"].Message, "invalid port")
@@ -50,11 +50,11 @@ func TestCheckGivesKEDANoSecret(t *testing.T) {
 
 	t.Run("only secrets are hidden", func(t *testing.T) {
 		assert.Contains(t, run.cells["leaks/header"].Message, "Authorization: Bearer REDACTED")
-		assert.Contains(t, run.cells["leaks/sound"].Message, "read: connection refused")
+		assert.Contains(t, run.cells["leaks/absent"].Message, "KEDA read it")
 	})
 
 	t.Run("no secret is shown", func(t *testing.T) {
-		run.assertNeverShown(t, `(?i)canary[a-z%".]|right-password`, saved)
+		run.assertNeverShown(t, `(?i)walrus[a-z%".]|right-password`, saved)
 	})
 
 	t.Run("saved scenarios reproduce the findings", func(t *testing.T) {

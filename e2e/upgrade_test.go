@@ -38,7 +38,9 @@ func TestUpgradeOfKEDAMakesALoopIntoAnError(t *testing.T) {
 	assert.Regexp(t, `shop/worse .* at step 1 .*: no longer reconciles`, output)
 	assert.Regexp(t, `shop/looping .* at step 1 .*: loop becomes created`, output)
 	assert.Regexp(t, `shop/unpaused .* at step 1 .*: starts scaling`, output)
-	assert.Regexp(t, `shop/capital .* at step 1 .*: keeps working, but can no longer be edited`, output)
+	// The API server refuses the operator's own patches too.
+	assert.Regexp(t, `shop/capital .* at step 1 .*: no longer reconciles\n.*Unsupported value: "Accurate"`, output)
+	assert.Regexp(t, `shop/capital .* at step 1 .*: can no longer be applied`, output)
 	assert.Regexp(t, `Fine: .*\n  shop/sound `, output)
 }
 

@@ -1,4 +1,4 @@
-# Ordinary slips that make KEDA quote a secret, or a part of one. Every secret holds the word "canary".
+# Ordinary slips that make KEDA quote a secret, or a part of one. Every secret holds the word "walrus".
 # The header has a colon where KEDA wants an equals sign.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -8,10 +8,10 @@ spec:
   triggers:
     - type: prometheus
       metadata:
-        serverAddress: http://prometheus.invalid/?key=canaryInQuery
+        serverAddress: http://prometheus.invalid/?key=walrusInQuery
         query: up
         threshold: "1"
-        customHeaders: "X-Auth-Key=canaryInHeader,Authorization: Bearer canaryToken0001"
+        customHeaders: "X-Auth-Key=walrusInHeader,Authorization: Bearer walrusToken0001"
 ---
 # The driver masks the password up to its first @.
 apiVersion: keda.sh/v1alpha1
@@ -30,7 +30,7 @@ metadata: {name: half-masked, namespace: leaks}
 spec:
   secretTargetRef: [{parameter: connection, name: database, key: broken}]
 ---
-# Nothing is wrong here but the absent server, and the disguise must add no fault.
+# Nothing is wrong here, and the disguise must add no fault.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata: {name: sound, namespace: leaks}
@@ -51,8 +51,8 @@ apiVersion: v1
 kind: Secret
 metadata: {name: database, namespace: leaks}
 stringData:
-  broken: postgres://app:canaryHead|@canaryTail@db.invalid:5432/shop
-  sound: postgres://canaryUser:canary%40Word@canary.invalid:6543/shop?sslmode=verify-full&connect_timeout=5
+  broken: postgres://app:walrusHead|@walrusTail@db.invalid:5432/shop
+  sound: postgres://walrusUser:walrus%40Word@walrus.invalid:6543/shop?sslmode=verify-full&connect_timeout=5
 ---
 # The password's slash ends the host, so the parser quotes what stands before it as a port.
 apiVersion: keda.sh/v1alpha1
@@ -75,9 +75,9 @@ spec:
       containers:
         - name: main
           image: registry.k8s.io/pause:3.9
-          args: [--token, canaryInArgument]
+          args: [--token, walrusInArgument]
           env:
-            - {name: LOGIN, value: canaryBefore/canaryAfter}
+            - {name: LOGIN, value: walrusBefore/walrusAfter}
             - {name: BROKER, value: "amqp://app:$(LOGIN)@mq.invalid/"}
 ---
 # The test adds the Secret `generated`, with a very long value and a client certificate.
@@ -122,3 +122,11 @@ apiVersion: v1
 kind: Secret
 metadata: {name: unrelated, namespace: leaks}
 stringData: {access: read, state: refused}
+---
+# Nothing plays a server on loopback, so the tool has to explain itself with the word "read".
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: absent, namespace: leaks}
+spec:
+  scaleTargetRef: {name: absent}
+  triggers: [{type: redis, metadata: {address: "127.0.0.1:1", listName: jobs}}]
