@@ -29,6 +29,7 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 		"fallback":   byQueue + "down:3",
 		"external":   "0:0 1:1 10:1 100:10 1000:40 down:40",
 		"cpu":        "0:1 1:1 10:1 100:2 1000:20",
+		"workload":   "0:0 1:1 10:2 100:15 1000:40",
 		"value":      "0:1 1:1 10:40 100:40 1000:40 down:40",
 		"cron":       "0:0 1:0 10:0 100:0 1000:0 cron-open:5",
 		"stays-up":   "0:1 1:1 10:2 100:15 1000:40 down:40",
@@ -45,6 +46,7 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 	assert.Contains(t, run.output, "load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 15, 1000 → 40, server down → 3")
 	assert.Equal(t, []matrix.Trigger{{Type: "prometheus", Read: true, Request: "GET /api/v1/query query=sum(jobs)"}}, run.cells["default/prometheus"].Triggers)
 	assert.Empty(t, run.cells["default/prometheus"].Warnings)
+	assert.Contains(t, run.cells["default/workload"].Supplied, "the pods that its kubernetes-workload trigger counts")
 	assert.Contains(t, run.cells["default/stays-up"].Warnings, matrix.NeverScalesDown)
 	assert.Contains(t, run.cells["default/stays-down"].Warnings, matrix.NeverScalesUp)
 

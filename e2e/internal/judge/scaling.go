@@ -43,6 +43,9 @@ func (f facts) withScaling(finding Finding) Finding {
 	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.Pods }) {
 		finding.Supplied = append(finding.Supplied, "ready pods, with cpu and memory readings")
 	}
+	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.CountedPods }) {
+		finding.Supplied = append(finding.Supplied, "the pods that its kubernetes-workload trigger counts")
+	}
 	finding.Triggers = f.readTriggers(finding, resources)
 	// Counts that leave a trigger out are not the object's.
 	if slices.ContainsFunc(finding.Triggers, func(trigger matrix.Trigger) bool { return !trigger.Read }) {

@@ -113,6 +113,7 @@ func (l *LoadTest) measure(ctx context.Context, seen trace.Load) {
 	l.do(ctx, "load "+seen.Load, func(ctx context.Context) error {
 		defer l.finished.Add(1)
 		err := l.playCountedPods(ctx, load.Number())
+		seen.CountedPods = len(l.counted) > 0
 		if err == nil && l.target == nil {
 			err = l.countJobs(ctx, load, &seen)
 		} else if err == nil {

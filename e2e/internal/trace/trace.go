@@ -262,6 +262,8 @@ type Load struct {
 	// Pods is set if ready pods were played, and Resources names the readings that the HPA got of them.
 	Pods      bool     `json:"pods,omitempty"`
 	Resources []string `json:"resources,omitempty"`
+	// CountedPods is set if pods were played for a kubernetes-workload trigger.
+	CountedPods bool `json:"countedPods,omitempty"`
 }
 
 // Stop is a wait that ran out, or a request of the suite's own that failed.

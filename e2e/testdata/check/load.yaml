@@ -269,3 +269,13 @@ spec:
       metadata: {url: "http://api.shop.svc/yaml", format: yaml, valueLocation: length, targetValue: "7"}
     - type: cron
       metadata: {timezone: Europe/Londn, start: 0 6 * * *, end: 0 20 * * *, desiredReplicas: "5"}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: workload}
+spec:
+  scaleTargetRef: {name: workload}
+  maxReplicaCount: 40
+  triggers:
+    - type: kubernetes-workload
+      metadata: {podSelector: app=backend, value: "7"}
