@@ -250,14 +250,15 @@ func (l *LoadTest) failedReads() (total int) {
 
 // awaitPolls waits for so many of KEDA's polls. Each sets an unknown Active condition, or logs why it could not.
 func (l *LoadTest) awaitPolls(ctx context.Context, polls int) error {
+	progress := func() int {
+		return l.keda.Conditions.Reached(l.object.GetUID()).Polls + l.keda.Logs.AbandonedPolls(l.subject)
+	}
 	for range polls {
+		// Counted first: only one poll shows, and it may come before ForgetPolls has returned.
+		before := progress()
 		if err := l.namespace.ForgetPolls(ctx, l.client); err != nil {
 			return err
 		}
-		progress := func() int {
-			return l.keda.Conditions.Reached(l.object.GetUID()).Polls + l.keda.Logs.AbandonedPolls(l.subject)
-		}
-		before := progress()
 		if err := l.keda.Logs.Await(ctx, func() bool { return progress() > before }); err != nil {
 			return err
 		}
