@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -89,12 +90,22 @@ steps:
 	return dir
 }
 
-// quickThenStuck plays a scenario that ends at once, and then one that waits for minutes.
+// quickThenStuck plays a scenario that ends at once, and then one that goes on for minutes.
+// Both wait for scaling, so they run in the order of their names.
 func quickThenStuck(t *testing.T) []string {
+	const applyAndRest = `  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 1
+        triggers: [{type: cron, metadata: {timezone: UTC, start: 0 0 1 1 *, end: 1 0 1 1 *, desiredReplicas: "1"}}]
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}
+`
 	return []string{"--serial", "--scenario", "quick,stuck", "--scenarios", ownScenarios(t, map[string]string{
-		// Both wait for scaling, so they run in the order of their names.
-		"quick": "  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}\nwant: created",
-		"stuck": "  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}\nwant: created",
+		"quick": applyAndRest + "want: created",
+		"stuck": strings.Repeat(applyAndRest, 100) + "want: created",
 	})}
 }
 
