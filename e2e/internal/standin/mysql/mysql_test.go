@@ -32,11 +32,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 		"nothing":            {nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan, served := mysql.Protocol{}.Plan(standin.Trigger{Type: "mysql", Parameters: test.parameters})
-			assert.Equal(t, test.want != nil, served)
-			assert.Equal(t, test.want, plan.Addresses)
-			_, served = mysql.Protocol{}.Plan(standin.Trigger{Type: "kafka", Parameters: test.parameters})
-			assert.False(t, served)
+			standintest.AssertAddresses(t, mysql.Protocol{}, standin.Trigger{Type: "mysql", Parameters: test.parameters}, test.want)
 		})
 	}
 }

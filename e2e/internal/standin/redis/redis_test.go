@@ -37,11 +37,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 		"nothing":         {nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan, served := redis.Protocol{}.Plan(standin.Trigger{Type: "redis", Parameters: test.parameters})
-			assert.Equal(t, test.want != nil, served)
-			assert.Equal(t, test.want, plan.Addresses)
-			_, served = redis.Protocol{}.Plan(standin.Trigger{Type: "kafka", Parameters: test.parameters})
-			assert.False(t, served)
+			standintest.AssertAddresses(t, redis.Protocol{}, standin.Trigger{Type: "redis", Parameters: test.parameters}, test.want)
 		})
 	}
 }
