@@ -31,8 +31,9 @@ type LoadTest struct {
 	scalable scalable
 	// target is nil for a ScaledJob.
 	target *workload
-	// counted holds the pods that a kubernetes-workload trigger counts, by its selector.
-	counted map[string]*pods
+	// counted holds the pods that a kubernetes-workload trigger counts, and countedBy its selector.
+	counted   *pods
+	countedBy string
 	// last is the load before, and ended is set once no further step can tell anything.
 	last  standin.Load
 	ended bool
@@ -113,7 +114,7 @@ func (l *LoadTest) measure(ctx context.Context, seen trace.Load) {
 	l.do(ctx, "load "+seen.Load, func(ctx context.Context) error {
 		defer l.finished.Add(1)
 		err := l.playCountedPods(ctx, load.Number())
-		seen.CountedPods = len(l.counted) > 0
+		seen.CountedPods = l.counted != nil
 		if err == nil && l.target == nil {
 			err = l.countJobs(ctx, load, &seen)
 		} else if err == nil {

@@ -178,14 +178,15 @@ func (l *LoadTest) playCountedPods(ctx context.Context, count int) error {
 			continue
 		}
 		selector := trigger.Metadata["podSelector"]
-		if l.counted[selector] == nil {
+		if l.counted == nil || l.countedBy != selector {
 			matching, err := labels.ConvertSelectorToLabelsMap(selector)
-			if err != nil || len(l.counted) > 0 || l.target != nil && l.target.pods != nil {
+			if err != nil || l.counted != nil || l.target != nil && l.target.pods != nil {
 				return errors.New("only one podSelector of plain labels can be played, and not beside the target's own pods")
 			}
-			l.counted = map[string]*pods{selector: l.newPods("counted", corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: matching}}, false)}
+			l.counted = l.newPods("counted", corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: matching}}, false)
+			l.countedBy = selector
 		}
-		if err := l.counted[selector].setCount(ctx, count); err != nil {
+		if err := l.counted.setCount(ctx, count); err != nil {
 			return err
 		}
 	}
