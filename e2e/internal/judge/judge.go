@@ -158,7 +158,7 @@ func (f facts) ofAdmission() decision {
 const admitted = "the API server admitted it and KEDA read it, but "
 
 func (f facts) ofOperator() decision {
-	switch failure := f.reconcileError(); {
+	switch failure, lasting := f.reconcileError(), f.lastingFailure(); {
 	case unreachable(failure):
 		return decision{ServerAbsent, admitted + "a server that it needs is out of reach, so the HPA could not be tried: ", failure, "operator"}
 	case lacksCredential(failure, f.missing):
@@ -167,10 +167,10 @@ func (f facts) ofOperator() decision {
 		return decision{ReconcileFails, "", failure, "operator"}
 	case f.lacksExternalMetrics():
 		return decision{Reason: ServerAbsent, lead: admitted + "its external scaler did not name its metrics, so the HPA could not be tried"}
-	case f.lastingFailure() != "" && len(f.lastFailures()) == 0:
-		return decision{TriggerFails, "the HPA cannot get its metric: ", f.lastingFailure(), "adapter"}
-	case f.lastingFailure() != "":
-		return decision{TriggerFails, "a trigger fails each time that it is read: ", f.lastingFailure(), "operator"}
+	case lasting != "" && len(f.lastFailures()) == 0:
+		return decision{TriggerFails, "the HPA cannot get its metric: ", lasting, "adapter"}
+	case lasting != "":
+		return decision{TriggerFails, "a trigger fails each time that it is read: ", lasting, "operator"}
 	case f.loops():
 		return decision{Reason: HPARewritten, lead: "the operator keeps rewriting the HPA: ", words: describe(lastWrite(f.state))}
 	}
