@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,40 +46,3 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&manifests.SaveScenario, "save-scenario", "", "write each finding into this `directory` as a scenario file")
 	return cmd
 }
-
-func addManifestFlags(cmd *cobra.Command, manifests *e2e.Manifests) {
-	cmd.Flags().BoolVar(&manifests.AllowNetwork, "allow-network", false, "let KEDA connect to the servers that the manifests name, in place of stand-ins")
-	cmd.Flags().StringVar(&manifests.Load, "load", "", "the `steps` of load at which replicas are counted, or none (default 0,1,10,100,1000,down)")
-}
-
-func needManifests(_ *cobra.Command, paths []string) error {
-	if len(paths) == 0 {
-		return errors.New("name the manifests: files, directories, or - for standard input")
-	}
-	return nil
-}
-
-// interruptible lets Ctrl-C end a read of standard input. It reads nothing before it is asked to.
-func interruptible(ctx context.Context, reader io.Reader) io.Reader {
-	return readerFunc(func(buffer []byte) (int, error) {
-		type result struct {
-			count int
-			err   error
-		}
-		done := make(chan result, 1)
-		go func() {
-			count, err := reader.Read(buffer)
-			done <- result{count, err}
-		}()
-		select {
-		case r := <-done:
-			return r.count, r.err
-		case <-ctx.Done():
-			return 0, errors.New("interrupted")
-		}
-	})
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }

@@ -1,69 +1,13 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
-	"io"
-	"slices"
-	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/manifest"
-	"github.com/keda-compat/keda-compat/e2e/internal/standin"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/matrix"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // checkCommand marks results that are about a user's objects.
 const checkCommand = "check"
-
-// Manifests mirrors e2e.Manifests, which documents the fields.
-type Manifests struct {
-	Paths        []string
-	Stdin        io.Reader
-	AllowNetwork bool
-	FailOn       []string
-	SaveScenario string
-	Load         string
-}
-
-// Input is a user's manifests, read and ready to try.
-type Input struct {
-	request Manifests
-	loads   []standin.Load
-	*manifest.Input
-}
-
-// ReadInput reads the manifests, before anything is chosen or started.
-func ReadInput(request Manifests) (*Input, error) {
-	var choices []string
-	for _, outcome := range append(matrix.Findings(), matrix.Inconclusive) {
-		choices = append(choices, string(outcome))
-	}
-	for _, warning := range matrix.Warnings() {
-		choices = append(choices, string(warning))
-	}
-	for _, word := range request.FailOn {
-		if !slices.Contains(choices, word) {
-			return nil, badInput("--fail-on does not know %q; choose from %s", word, strings.Join(choices, ", "))
-		}
-	}
-	loads, err := standin.ParseLoads(cmp.Or(request.Load, standin.DefaultLoads))
-	if err != nil {
-		return nil, inputError{err}
-	}
-	secrets := manifest.DisguisedSecrets
-	if request.AllowNetwork {
-		secrets = manifest.RealSecrets
-	}
-	input, err := manifest.Read(request.Paths, request.Stdin, secrets)
-	if err != nil {
-		return nil, inputError{err}
-	}
-	return &Input{request, loads, input}, nil
-}
 
 // Check tries a user's objects on pairs.
 func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (*matrix.Results, error) {
@@ -80,54 +24,4 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 		return results, err
 	}
 	return results, e.saveScenarios(input, results.Cells)
-}
-
-// prepare sets the engine up for a user's objects.
-func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
-	e.redactor, e.network, e.loads = input.Redactor(), cluster.Isolated, input.loads
-	if input.request.AllowNetwork {
-		e.network = cluster.Open
-		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
-	}
-	if err := e.backend.Supports(e.network); err != nil {
-		return nil, err
-	}
-	for _, object := range input.Subjects() {
-		subjects = append(subjects, &subject{
-			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
-			supplied: object.Supplied,
-			expect: func(cell *matrix.Cell) {
-				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want
-				cell.Verdict = gateVerdict(*cell, input.request.FailOn)
-			},
-		})
-	}
-	e.builtIns, err = scenarios.Load()
-	return subjects, err
-}
-
-func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
-	if input.request.SaveScenario == "" {
-		return nil
-	}
-	findings := map[string][]matrix.Cell{}
-	for _, cell := range cells {
-		// These two are the pair's, whatever the object.
-		if reason := judge.ReasonOf(cell); reason.IsBroken() && reason != judge.APINotServed && reason != judge.CrashedAtStart {
-			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
-		}
-	}
-	if len(findings) == 0 {
-		e.say("there is no finding to save as a scenario")
-	}
-	for _, object := range input.Subjects() {
-		if cells := findings[object.Scenario.Name]; cells != nil {
-			path, err := object.Save(input.request.SaveScenario, cells)
-			if err != nil {
-				return err
-			}
-			e.say("saved %s as the scenario %s", object.Scenario.Name, path)
-		}
-	}
-	return nil
 }
