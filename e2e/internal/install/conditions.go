@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +21,8 @@ type Reached struct {
 	// Polls counts the times that its Active condition became known. A poll of its triggers ends
 	// by setting that, if it is unknown.
 	Polls int
+	// PollFailed is set if the Ready condition told of a failing trigger when Polls last rose.
+	PollFailed bool
 
 	activeIsKnown bool
 }
@@ -71,6 +74,7 @@ func (c *Conditions) note(object *kube.Object, deleted bool) {
 	isKnown := active == "True" || active == "False"
 	if isKnown && !reached.activeIsKnown {
 		reached.Polls++
+		reached.PollFailed = strings.HasSuffix(kube.ConditionOf(object, "Ready").Reason, "TriggerError")
 	}
 	reached.activeIsKnown, reached.Stored, reached.Deleting = isKnown, true, object.GetDeletionTimestamp() != nil
 	reached.Ready = reached.Ready || kube.ConditionOf(object, "Ready").Status == "True"

@@ -33,7 +33,8 @@ func (k *KEDA) FailureEvents(ctx context.Context, object *kube.Object) (map[stri
 	return counts, err
 }
 
-// eventRound waits for the Event that KEDA sends for a new TriggerAuthentication. It sends them in order.
+// eventRound waits for the Event that KEDA sends for a new TriggerAuthentication. Before 2.20 it
+// sends them in order; from then on an earlier one may still be under way.
 func (k *KEDA) eventRound(ctx context.Context, _ bool) error {
 	marker := kube.MustParse(`{"apiVersion": "keda.sh/v1alpha1", "kind": "TriggerAuthentication",
 		"metadata": {"namespace": %q, "name": "mark-%d"}, "spec": {}}`, k.canary.namespace, k.canary.mark())

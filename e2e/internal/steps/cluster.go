@@ -21,6 +21,8 @@ const (
 	stepTimeout = 2 * time.Minute
 	// firstPollTimeout ends the wait for KEDA's own first look at a ScaledObject's triggers.
 	firstPollTimeout = 10 * time.Second
+	// eventTimeout ends the wait for the Event of a poll that has failed.
+	eventTimeout = 5 * time.Second
 	// slowReading is when a reading of the triggers is taken to be waiting for a server.
 	slowReading = 5 * time.Second
 	// The pauses between two looks at an object, at the HPA's conditions, and at failing triggers.

@@ -302,7 +302,7 @@ func (l *LoadTest) checkJobReads(ctx context.Context, load standin.Load, seen *t
 	}
 	before, err := l.keda.FailureEvents(ctx, l.object)
 	// With no failure so far, there is none to tell apart.
-	if err != nil || len(before) == 0 {
+	if err != nil || len(before) == 0 && !l.keda.Conditions.Reached(l.object.GetUID()).PollFailed {
 		seen.AtRest = err == nil
 		return err
 	}
@@ -310,6 +310,6 @@ func (l *LoadTest) checkJobReads(ctx context.Context, load standin.Load, seen *t
 		return err
 	}
 	after, err := l.keda.FailureEvents(ctx, l.object)
-	seen.AtRest = err == nil && maps.Equal(before, after)
+	seen.AtRest = err == nil && len(after) > 0 && maps.Equal(before, after)
 	return err
 }

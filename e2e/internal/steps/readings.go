@@ -138,8 +138,27 @@ func (t *triggerReader) byPoll(ctx context.Context) (trace.Reading, error) {
 	if err := t.keda.Logs.Await(ctx, func() bool { return polls() > before }); err != nil {
 		return trace.Reading{}, err
 	}
-	counts, err := t.keda.FailureEvents(ctx, t.object)
-	return trace.Reading{Failures: t.newFailures(counts)}, err
+	reached := t.keda.Conditions.Reached(t.object.GetUID())
+	failures, err := awaitFailures(ctx, reached.PollFailed, func() ([]string, error) {
+		counts, err := t.keda.FailureEvents(ctx, t.object)
+		return t.newFailures(counts), err
+	})
+	// The condition may have been left by an earlier poll, which the next one will show.
+	if err == nil && reached.PollFailed && len(failures) == 0 {
+		t.readings++
+		return t.byPoll(ctx)
+	}
+	return trace.Reading{Failures: failures}, err
+}
+
+// awaitFailures gives the Event of a poll that has failed time to come.
+func awaitFailures(ctx context.Context, pollFailed bool, read func() ([]string, error)) (failures []string, err error) {
+	start := time.Now()
+	err = poll(ctx, func(context.Context) (done bool, err error) {
+		failures, err = read()
+		return !pollFailed || len(failures) > 0 || time.Since(start) > eventTimeout, err
+	})
+	return failures, err
 }
 
 // forcePoll edits the ScaledJob, as KEDA polls at once after any edit.

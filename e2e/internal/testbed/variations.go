@@ -49,13 +49,15 @@ func addVariations(list []Scenario, traces []*trace.Trace, except []int, play fu
 	})
 }
 
-// variationsOf tries each trigger that needs a server as the only one and, if KEDA stopped at such
-// a trigger, the object without any.
+// variationsOf tries each trigger that needs a server as the only one. It tries the object without
+// any if KEDA stopped at such a trigger, and a ScaledJob that has others: from 2.20 the Events keep
+// the words of only one failure in each poll.
 func variationsOf(scenario Scenario, hidden judge.Hidden) []variation {
 	if hidden == judge.NothingHidden {
 		return nil
 	}
-	types := triggerTypes(subjectOf(scenario))
+	subject := subjectOf(scenario)
+	types := triggerTypes(subject)
 	var replaceable []int
 	for i, triggerType := range types {
 		if steps.NeedsServer(triggerType) {
@@ -63,7 +65,7 @@ func variationsOf(scenario Scenario, hidden judge.Hidden) []variation {
 		}
 	}
 	var groups [][]int
-	if hidden == judge.Everything && replaceable != nil {
+	if replaceable != nil && (hidden == judge.Everything || subject.Kind == "ScaledJob" && len(replaceable) < len(types)) {
 		groups = append(groups, replaceable)
 	}
 	for _, kept := range replaceable {

@@ -1,0 +1,34 @@
+package steps
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheEventOfAFailedPollIsAwaited(t *testing.T) {
+	for name, test := range map[string]struct {
+		pollFailed bool
+		delay      time.Duration
+		want       []string
+	}{
+		"it comes late":      {true, time.Second, []string{"bad zone"}},
+		"it never comes":     {true, time.Hour, nil},
+		"no poll has failed": {false, time.Second, nil},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			failures, err := awaitFailures(t.Context(), test.pollFailed, func() ([]string, error) {
+				if time.Since(start) < test.delay {
+					return nil, nil
+				}
+				return []string{"bad zone"}, nil
+			})
+			require.NoError(t, err)
+			assert.Equal(t, test.want, failures, name)
+		})
+	}
+}
