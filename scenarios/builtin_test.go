@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,7 +38,8 @@ func TestBuiltInScenariosNameNoServerOfTheirOwn(t *testing.T) {
 	eachBuiltIn(t, func(t *testing.T, s *Scenario) {
 		for _, step := range s.Steps {
 			if step.Apply != nil {
-				assert.NotRegexp(t, `://|localhost|\d+\.\d+\.\d+\.\d+`, string(step.Apply.JSON), "use ${METRIC_SERVER}")
+				text := regexp.MustCompile(`://[\w:@.-]+\$\{STAND_IN\}`).ReplaceAllString(string(step.Apply.JSON), "")
+				assert.NotRegexp(t, `://|localhost|\d+\.\d+\.\d+\.\d+`, text, "use ${METRIC_SERVER} or ${STAND_IN}")
 			}
 		}
 	})

@@ -9,6 +9,8 @@ func defaultAPIVersion(kind string) (apiVersion string, common bool) {
 		return "keda.sh/v1alpha1", true
 	case "Deployment", "StatefulSet":
 		return "apps/v1", true
+	case "Job":
+		return "batch/v1", true
 	case "Secret", "ConfigMap":
 		return "v1", true
 	case "HorizontalPodAutoscaler":

@@ -13,13 +13,16 @@ type Values struct {
 	Namespace string
 	// MetricServer is the base URL of the suite's metric server.
 	MetricServer string
-	Now          time.Time
+	// StandInDomain ends the host names that the scenario's stand-ins answer on.
+	StandInDomain string
+	Now           time.Time
 }
 
 const (
 	escapedOpening          = "$${"
 	namespacePlaceholder    = "${NAMESPACE}"
 	metricServerPlaceholder = "${METRIC_SERVER}"
+	standInPlaceholder      = "${STAND_IN}"
 )
 
 var (
@@ -42,9 +45,14 @@ func (o *Object) Expand(values Values) []byte {
 }
 
 // UsesMetricServer reports whether an object of the scenario points at the suite's metric server.
-func (s *Scenario) UsesMetricServer() bool {
+func (s *Scenario) UsesMetricServer() bool { return s.uses(metricServerPlaceholder) }
+
+// UsesStandIns reports whether an object of the scenario names a host for a stand-in to answer on.
+func (s *Scenario) UsesStandIns() bool { return s.uses(standInPlaceholder) }
+
+func (s *Scenario) uses(placeholder string) bool {
 	return slices.ContainsFunc(s.Steps, func(step Step) bool {
-		return step.Apply != nil && slices.Contains(placeholdersIn(string(step.Apply.JSON)), metricServerPlaceholder)
+		return step.Apply != nil && slices.Contains(placeholdersIn(string(step.Apply.JSON)), placeholder)
 	})
 }
 
@@ -58,10 +66,12 @@ func (v Values) resolve(placeholder string) (string, error) {
 		return v.Namespace, nil
 	case metricServerPlaceholder:
 		return v.MetricServer, nil
+	case standInPlaceholder:
+		return v.StandInDomain, nil
 	}
 	parts := clockPlaceholder.FindStringSubmatch(placeholder)
 	if parts == nil {
-		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
+		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${STAND_IN}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
 	}
 	moment := v.Now.UTC()
 	if parts[2] != "" {

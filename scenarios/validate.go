@@ -2,7 +2,9 @@ package scenarios
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -62,11 +64,57 @@ func (s *Scenario) checkStepsHaveEffect(root *yaml.Node) error {
 			return yamlfile.At(node, "no earlier step applies the %s %q; correct the name, or apply it first", step.Delete.Kind, step.Delete.Name)
 		case step.Scale != nil && subject.Kind != "ScaledObject":
 			return yamlfile.At(node, "scale sets the replicas of a ScaledObject's target, and the subject is a %s; remove the step", subject.Kind)
-		case step.Metric != "" && !s.UsesMetricServer():
-			return yamlfile.At(node, "no trigger reads this metric; point one at %s", metricServerPlaceholder)
+		case step.Readings != nil && subject.Kind != "ScaledObject":
+			return yamlfile.At(node, "readings are of a ScaledObject's target, and the subject is a %s; remove the step", subject.Kind)
+		case step.Times > 0 && !stores(s.Steps[:i], subject):
+			return yamlfile.At(node, "nothing reads the metric yet, so it would fail for ever; apply the %s first", subject.Kind)
+		case step.Metric != "":
+			if err := s.checkMetricIsRead(step, node); err != nil {
+				return err
+			}
+		case step.Expect != nil && step.Expect.Request != "" && !s.UsesStandIns():
+			return yamlfile.At(node, "only a stand-in records requests; point a trigger at a host such as prometheus.%s", standInPlaceholder)
+		case step.Expect != nil && step.Expect.Same && !wasSeenBefore(s.Steps[:i], step.Expect):
+			return yamlfile.At(node, "same compares with an earlier expect on that kind and name; add one, before the step that might replace the object")
 		}
 	}
 	return nil
+}
+
+func (s *Scenario) checkMetricIsRead(step Step, node *yaml.Node) error {
+	onMetricServer, onStandIn := s.UsesMetricServer(), s.UsesStandIns()
+	path, host := metricServerPlaceholder, "NAME."+standInPlaceholder
+	if step.Of != "" {
+		path, host = path+"/"+step.Of, step.Of+"."+standInPlaceholder
+		onMetricServer, onStandIn = s.names(path), s.names(host)
+	}
+	_, notWhole := strconv.ParseUint(step.Metric, 10, 20)
+	switch {
+	case !onMetricServer && !onStandIn:
+		return yamlfile.At(node, "no trigger reads this metric; point one at %s or at %s", path, host)
+	case onStandIn && step.Metric != "fail" && notWhole != nil:
+		return yamlfile.At(node, "a stand-in cannot report %s; use a whole number from 0 to a million", step.Metric)
+	}
+	return nil
+}
+
+// names reports whether an applied object holds an address, and not just a longer one.
+func (s *Scenario) names(address string) bool {
+	whole := regexp.MustCompile(`[^a-z0-9-]` + regexp.QuoteMeta(address) + `[^a-z0-9-]`)
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Apply != nil && whole.Match(step.Apply.JSON) })
+}
+
+// wasSeenBefore looks for an expect step on the same objects, with some action after it.
+func wasSeenBefore(steps []Step, expect *Expect) bool {
+	acted := false
+	for _, step := range slices.Backward(steps) {
+		if step.Expect == nil {
+			acted = true
+		} else if acted && step.Expect.Kind == expect.Kind && step.Expect.Name == expect.Name && !step.Expect.Absent {
+			return true
+		}
+	}
+	return false
 }
 
 func stores(steps []Step, object Reference) bool {

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -18,11 +16,13 @@ import (
 func (s Step) validate(node *yaml.Node) error {
 	switch actions := s.actions(); {
 	case len(actions) == 0:
-		return yamlfile.At(node, "this step does nothing; give a value to one of apply, delete, restart, scale, metric and expect")
+		return yamlfile.At(node, "this step does nothing; give a value to one of apply, delete, restart, scale, metric, readings and expect")
 	case len(actions) > 1:
 		return yamlfile.At(node, "this step has %s; start a new step with \"- \" for each", strings.Join(actions, " and "))
 	case s.Apply == nil && (s.DryRun || s.MayBeRejected):
 		return yamlfile.At(node, "dryRun and mayBeRejected go only with apply; remove them from this %s step", actions[0])
+	case s.Metric == "" && (s.Of != "" || has(node, "times")):
+		return yamlfile.At(node, "of and times go only with metric; remove them from this %s step", actions[0])
 	}
 	switch {
 	case s.Apply != nil:
@@ -37,8 +37,31 @@ func (s Step) validate(node *yaml.Node) error {
 		return yamlfile.At(node, "%q cannot be restarted; write `restart: operator`", s.Restart)
 	case s.Scale != nil && !isCount(yamlfile.Find(node, "scale"), *s.Scale):
 		return yamlfile.At(node, "scale is a number of replicas; use a whole number, 0 or more")
-	case s.Metric != "" && s.Metric != "fail" && !isFinite(s.Metric):
+	case s.Metric != "":
+		return s.validateMetric(node)
+	case s.Readings != nil:
+		return s.Readings.validate(yamlfile.Find(node, "readings"))
+	}
+	return nil
+}
+
+func (s Step) validateMetric(node *yaml.Node) error {
+	switch {
+	case s.Metric != "fail" && !isFinite(s.Metric):
 		return yamlfile.At(node, "metric cannot be %q; use a finite number such as 2.5, or `fail`", s.Metric)
+	case s.Of != "" && (!nameSyntax.MatchString(s.Of) || s.Of == "api"):
+		return yamlfile.At(node, "of cannot be %q; use lower-case letters, digits and inner hyphens, other than \"api\"", s.Of)
+	case has(node, "times") && s.Metric != "fail":
+		return yamlfile.At(node, "times counts failures; write `metric: fail`, or remove it")
+	case has(node, "times") && (s.Times == 0 || !isCount(yamlfile.Find(node, "times"), s.Times)):
+		return yamlfile.At(node, "times is a number of failures; use a whole number, 1 or more")
+	}
+	return nil
+}
+
+func (r *Readings) validate(node *yaml.Node) error {
+	if !has(node, "cpu") && !has(node, "memory") || !isCount(yamlfile.Find(node, "cpu"), r.CPU) || !isCount(yamlfile.Find(node, "memory"), r.Memory) {
+		return yamlfile.At(node, "readings takes cpu, memory or both, in whole percent of one pod's request, as in `readings: {cpu: 150}`")
 	}
 	return nil
 }
@@ -46,7 +69,7 @@ func (s Step) validate(node *yaml.Node) error {
 func (s Step) actions() []string {
 	present := map[string]bool{
 		"apply": s.Apply != nil, "delete": s.Delete != nil, "restart": s.Restart != "",
-		"scale": s.Scale != nil, "metric": s.Metric != "", "expect": s.Expect != nil,
+		"scale": s.Scale != nil, "metric": s.Metric != "", "readings": s.Readings != nil, "expect": s.Expect != nil,
 	}
 	maps.DeleteFunc(present, func(_ string, set bool) bool { return !set })
 	return slices.Sorted(maps.Keys(present))
@@ -108,35 +131,4 @@ func (r Reference) validate(node *yaml.Node) error {
 		return yamlfile.At(yamlfile.Find(node, "kind"), "the kind %q needs an apiVersion; add one, or correct the kind's spelling", r.Kind)
 	}
 	return checkNoPlaceholders(node)
-}
-
-func (e *Expect) validate(node *yaml.Node) error {
-	if err := (Reference{APIVersion: e.APIVersion, Kind: e.Kind}).validate(node); err != nil {
-		return err
-	}
-	claims := slices.DeleteFunc([]bool{len(e.Fields) > 0, e.Absent, e.Count != nil}, func(made bool) bool { return !made })
-	switch {
-	case len(claims) != 1:
-		return yamlfile.At(node, "expect takes exactly one of fields, `absent: true` and count; use a step for each")
-	case e.Count == nil && e.Name == "":
-		return yamlfile.At(node, "fields and absent are about one object; add its name")
-	case e.Count != nil && e.Name != "":
-		return yamlfile.At(node, "count is about all objects of a kind; remove the name")
-	case e.Count != nil && !isCount(yamlfile.Find(node, "count"), *e.Count):
-		return yamlfile.At(yamlfile.Find(node, "count"), "count is a number of objects; use a whole number, 0 or more")
-	}
-	for _, path := range slices.Sorted(maps.Keys(e.Fields)) {
-		if err := checkPath(path); err != nil {
-			return yamlfile.At(yamlfile.Find(node, "fields", path), "%q is not a JSONPath (%v); write one such as spec.metrics[0].type", path, err)
-		}
-	}
-	return nil
-}
-
-func checkPath(path string) error {
-	// These would parse once wrapped in "{.…}", and mean something else.
-	if path == "" || strings.ContainsAny(path[:1], ".$") || strings.ContainsAny(path, "{}") {
-		return errors.New("it must start with the name of a field, and have no braces")
-	}
-	return jsonpath.New("").Parse("{." + path + "}")
 }

@@ -12,6 +12,7 @@ import (
 
 // event is the part of a Kubernetes Event that tells what happened, and how often.
 type event struct {
+	Reason  string `json:"reason"`
 	Message string `json:"message"`
 	Count   int    `json:"count"`
 	Series  struct {
@@ -31,6 +32,19 @@ func (k *KEDA) FailureEvents(ctx context.Context, object *kube.Object) (map[stri
 		counts[strings.TrimPrefix(e.Message, "(combined from similar events): ")] += max(1, e.Count, e.Series.Count)
 	}
 	return counts, err
+}
+
+// Events returns the reason and the message of each Event in a namespace.
+func (k *KEDA) Events(ctx context.Context, namespace string) ([]string, error) {
+	if err := k.events.await(ctx, false); err != nil {
+		return nil, err
+	}
+	events, err := k.listEvents(ctx, namespace, "")
+	var texts []string
+	for _, e := range events {
+		texts = append(texts, e.Reason+": "+e.Message)
+	}
+	return texts, err
 }
 
 // eventRound waits for the Event that KEDA sends for a new TriggerAuthentication. Before 2.20 it

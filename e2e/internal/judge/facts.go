@@ -25,6 +25,8 @@ type facts struct {
 	// deleted is set if a step deleted the subject after it was last stored.
 	deleted      bool
 	expectations []trace.Expectation
+	played       []trace.Played
+	replicas     []trace.Count
 	reconciles   trace.Reconciles
 	writes       *matrix.Writes
 	jobs         trace.Jobs
@@ -53,6 +55,10 @@ func gather(t *trace.Trace) facts {
 			f.refusal = event.Refusal
 		case event.Expectation != nil:
 			f.expectations = append(f.expectations, *event.Expectation)
+		case event.Played != nil:
+			f.played = append(f.played, *event.Played)
+		case event.Replicas != nil:
+			f.replicas = event.Replicas
 		case event.Reconciles != nil:
 			f.reconciles = *event.Reconciles
 		case event.Provocation != nil:

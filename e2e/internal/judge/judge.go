@@ -21,9 +21,10 @@ type Finding struct {
 	Warnings    []matrix.Warning
 	Evidence    matrix.Evidence
 
-	// These are set for a checked object. Supplied says what stood in for its servers and pods.
+	// These are set for a checked object.
 	Triggers []matrix.Trigger
 	Scaling  []matrix.LoadStep
+	// Supplied says what stood in for servers and pods.
 	Supplied []string
 }
 
@@ -121,6 +122,8 @@ func (f facts) ofCluster() decision {
 		return decision{Reason: APINotServed, words: f.incompatible.Words, from: f.incompatible.Component}
 	case f.crash != nil:
 		return f.ofCrash(*f.crash)
+	case slices.Contains(f.played, trace.Played{Unavailable: true}):
+		return decision{Reason: NeedsStandIns, lead: "the scenario needs stand-in servers or pods, which only the process backend has, in its private network"}
 	}
 	return decision{}
 }
@@ -182,7 +185,10 @@ func (f facts) ofExpectations() decision {
 	var undecided decision
 	for _, expectation := range f.expectations {
 		samples := expectation.Samples
+		broken := slices.IndexFunc(samples, func(sample trace.Sample) bool { return sample.Mismatch != "" })
 		switch {
+		case expectation.Stays && broken >= 0:
+			return decision{Reason: Unmet, lead: "an expected value did not stay: ", words: samples[broken].Mismatch}
 		case expectation.NeedsPods != "":
 			undecided = decision{Reason: NeedsPods, lead: "an expect step depends on " + expectation.NeedsPods + ", and no pod runs here"}
 		case Flaps(samples):

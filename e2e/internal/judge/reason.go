@@ -42,12 +42,15 @@ const (
 	ServerAbsent      Reason = "server-absent"
 	CredentialMissing Reason = "credential-missing"
 	NeedsPods         Reason = "needs-pods"
+	StandInFailed     Reason = "stand-in-failed"
 	ClusterFault      Reason = "cluster-fault"
 	UnexplainedCrash  Reason = "unexplained-crash"
 	FailedOpen        Reason = "failed-open"
 	TimedOut          Reason = "timed-out"
 	StepFailed        Reason = "step-failed"
 	NoEvidence        Reason = "no-evidence"
+
+	NeedsStandIns Reason = "needs-stand-ins"
 )
 
 var outcomes = map[Reason]matrix.Outcome{
@@ -60,11 +63,12 @@ var outcomes = map[Reason]matrix.Outcome{
 	Released: matrix.Deleted,
 	Paused:   matrix.NoHPA, PausedUnasked: matrix.NoHPA, DryRun: matrix.NoHPA, HPAMissing: matrix.NoHPA,
 	HPACreated: matrix.Created, HPAPinned: matrix.Created, JobReady: matrix.Created,
+	NeedsStandIns: matrix.NotRun,
 }
 
 // Outcome is the outcome that the reason gives.
 func (r Reason) Outcome() matrix.Outcome {
-	if outcome, isFinding := outcomes[r]; isFinding {
+	if outcome, listed := outcomes[r]; listed {
 		return outcome
 	}
 	return matrix.Inconclusive
@@ -76,7 +80,9 @@ func (r Reason) IsFine() bool {
 }
 
 // IsBroken reports a finding that no user wants for an object of theirs.
-func (r Reason) IsBroken() bool { return r.Outcome() != matrix.Inconclusive && !r.IsFine() }
+func (r Reason) IsBroken() bool {
+	return slices.Contains(matrix.Findings(), r.Outcome()) && !r.IsFine()
+}
 
 // LacksOnlyOutside reports that there is no finding just for want of a server or a credential.
 func (r Reason) LacksOnlyOutside() bool { return r == ServerAbsent || r == CredentialMissing }

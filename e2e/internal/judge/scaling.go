@@ -18,7 +18,7 @@ func CanTakeLoad(t *trace.Trace) bool {
 
 // withScaling adds what became of the triggers, and of the copy under load.
 func (f facts) withScaling(finding Finding) Finding {
-	finding.Supplied = f.madeUpValues()
+	finding.Supplied = append(f.madeUpValues(), f.playedForScenario()...)
 	// Nothing is meant to be read of an object that is refused or paused.
 	if f.triggers == nil || finding.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && finding.Reason.IsFine() {
 		return finding
@@ -41,7 +41,7 @@ func (f facts) withScaling(finding Finding) Finding {
 		}
 	}
 	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.Pods }) {
-		finding.Supplied = append(finding.Supplied, "ready pods, with cpu and memory readings")
+		finding.Supplied = append(finding.Supplied, readyPods)
 	}
 	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.CountedPods }) {
 		finding.Supplied = append(finding.Supplied, "the pods that its kubernetes-workload trigger counts")

@@ -25,8 +25,11 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	}
 	f := gather(t)
 	d := f.decide()
-	return slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) &&
-		slices.Contains([]Reason{ReconcileFails, TriggerFails, TimedOut}, d.Reason) && !isRefusal(d.words)
+	failed := (d.Reason == ReconcileFails || d.Reason == TriggerFails) && !isRefusal(d.words)
+	if slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) {
+		return failed || d.Reason == TimedOut
+	}
+	return failed && slices.ContainsFunc(f.played, func(played trace.Played) bool { return played.Server != nil })
 }
 
 // FailedOnStandIn reports whether an object had no fault once its stand-ins were gone.
@@ -42,6 +45,10 @@ func (f facts) withoutTheStandIns(failed Finding) Finding {
 	// The same fault is better told by the run in which the servers answered.
 	if f.madeUp == nil && failed.Reason.IsBroken() && SameProblem(failed.Signature(), finding.Signature()) {
 		return f.withScaling(failed)
+	}
+	// What a scenario file expects, it expects of servers that answer.
+	if f.triggers == nil {
+		return f.withScaling(f.findingOf(decision{StandInFailed, "it fails like this only beside its stand-in, which may be at fault: ", failed.Words, "operator"}))
 	}
 	finding.Triggers = nil
 	if finding.Outcome == matrix.Rejected {
@@ -103,10 +110,29 @@ func (f facts) whyNotRead(trigger trace.Trigger) string {
 func (f facts) supplied() []string {
 	supplied := f.madeUpValues()
 	for _, trigger := range f.triggers {
-		if trigger.StandIn != nil {
-			supplied = append(supplied, fmt.Sprintf("a stand-in for the %s server at %s", trigger.Type, strings.Join(trigger.StandIn, ", ")))
-		}
-		supplied = append(supplied, trigger.Supplied...)
+		supplied = append(supplied, suppliedFor(trigger)...)
 	}
+	return slices.Compact(supplied)
+}
+
+func suppliedFor(trigger trace.Trigger) (supplied []string) {
+	if trigger.StandIn != nil {
+		supplied = append(supplied, fmt.Sprintf("a stand-in for the %s server at %s", trigger.Type, strings.Join(trigger.StandIn, ", ")))
+	}
+	return append(supplied, trigger.Supplied...)
+}
+
+const readyPods = "ready pods, with cpu and memory readings"
+
+// playedForScenario is supplied for a scenario file.
+func (f facts) playedForScenario() (supplied []string) {
+	for _, played := range f.played {
+		if played.Server != nil {
+			supplied = append(supplied, suppliedFor(*played.Server)...)
+		} else if played.Pods {
+			supplied = append(supplied, readyPods)
+		}
+	}
+	slices.Sort(supplied)
 	return slices.Compact(supplied)
 }

@@ -30,6 +30,8 @@ type Journal struct {
 	panics       []Panic
 	lastWords    map[artifact.Component]LastWords
 	incompatible *trace.Quote
+	// sought holds, by namespace and text, the line that was found.
+	sought map[string]map[string]string
 }
 
 type namespace struct {
@@ -94,7 +96,10 @@ type Complaint struct{ Line, Error string }
 
 // NewJournal returns an empty journal.
 func NewJournal() *Journal {
-	return &Journal{namespaces: map[string]*namespace{}, complaints: map[string][]Complaint{}, lastWords: map[artifact.Component]LastWords{}}
+	return &Journal{
+		namespaces: map[string]*namespace{}, complaints: map[string][]Complaint{}, lastWords: map[artifact.Component]LastWords{},
+		sought: map[string]map[string]string{},
+	}
 }
 
 // in returns a namespace's record. That of a forgotten one is thrown away.
@@ -114,6 +119,7 @@ func (j *Journal) Forget(namespace string) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
 	j.namespaces[namespace] = nil
+	delete(j.sought, namespace)
 }
 
 // Reconciles returns the record of a ScaledObject or ScaledJob.
@@ -200,6 +206,9 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	e := parseEntry(line)
 	j.lock.Lock()
 	defer j.lock.Unlock()
+	if component == artifact.Operator {
+		j.addIfSought(e.line)
+	}
 	eventType := e.eventType()
 	switch {
 	case e.isPanic():

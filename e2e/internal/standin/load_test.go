@@ -40,7 +40,7 @@ func TestTriggersAreResolvedAsKEDAResolvesThem(t *testing.T) {
 			{"type": "kafka", "metadata": {"topicFromEnv": "APP_TOPIC", "host": "written", "query": "$${x}"}, "authenticationRef": {"name": "a"}},
 			{"type": "redis", "authenticationRef": {"name": "a", "kind": "ClusterTriggerAuthentication"}}]}}`)}})
 	assert.Equal(t, []Trigger{
-		{"kafka", map[string]string{"topic": "orders", "host": "own", "query": "${x}"}},
-		{"redis", map[string]string{"host": "shared", PodIdentity: "aws"}},
+		{Type: "kafka", Parameters: map[string]string{"topic": "orders", "host": "own", "query": "${x}"}},
+		{Type: "redis", Parameters: map[string]string{"host": "shared", PodIdentity: "aws"}},
 	}, TriggersOf(scenario))
 }

@@ -18,6 +18,8 @@ type Trigger struct {
 	Type string
 	// Parameters holds its metadata, with each xFromEnv resolved as x, and what its authentication supplies.
 	Parameters map[string]string
+	// Load, if set, is what its servers report in place of the load that all others share.
+	Load Load
 }
 
 // Plan is what a trigger needs of a stand-in.

@@ -40,12 +40,17 @@ type objects []applied
 // TriggersOf resolves the triggers of a scenario's subject from the objects that it applies, which
 // are the ones that KEDA gets: with their secrets in disguise.
 func TriggersOf(scenario *scenarios.Scenario) []Trigger {
+	return TriggersWith(scenario, scenarios.Values{})
+}
+
+// TriggersWith is TriggersOf with the placeholders filled in.
+func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []Trigger {
 	var all objects
 	for _, step := range scenario.Steps {
 		var object applied
 		if step.Apply != nil {
 			// A field of the wrong type is left empty, for the API server to refuse.
-			_ = json.Unmarshal(step.Apply.Expand(scenarios.Values{}), &object)
+			_ = json.Unmarshal(step.Apply.Expand(values), &object)
 			all = append(all, object)
 		}
 	}
@@ -97,9 +102,11 @@ func (all objects) authenticate(authentication applied, pod corev1.PodSpec, para
 // PodIdentity is the parameter that names a trigger's cloud identity, if it has one.
 const PodIdentity = "podIdentity"
 
+// find returns an object as it was last applied. Of the namespaces that steps name, only KEDA's is kept.
 func (all objects) find(kind, name string, inKEDAsNamespace bool) applied {
-	for _, object := range all {
-		if strings.EqualFold(object.Kind, kind) && object.Metadata.Name == name && (object.Metadata.Namespace != "") == inKEDAsNamespace {
+	for _, object := range slices.Backward(all) {
+		isThere := object.Metadata.Namespace == "keda" && !scenarios.Reference{Kind: object.Kind}.IsScalable()
+		if strings.EqualFold(object.Kind, kind) && object.Metadata.Name == name && isThere == inKEDAsNamespace {
 			return object
 		}
 	}

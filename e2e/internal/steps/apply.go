@@ -28,8 +28,7 @@ const (
 
 func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 	object := new(kube.Object)
-	values := scenarios.Values{Namespace: r.namespace.Name, MetricServer: r.files.URL() + "/" + r.namespace.Name, Now: r.namespace.now}
-	if err := object.UnmarshalJSON(step.Apply.Expand(values)); err != nil {
+	if err := object.UnmarshalJSON(step.Apply.Expand(r.values())); err != nil {
 		return err
 	}
 	if !staysInKEDAsNamespace(step.Apply, object) {
@@ -60,7 +59,16 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 	if step.DryRun {
 		return nil
 	}
-	return r.afterChange(ctx)
+	err = r.afterChange(ctx)
+	if err == nil && ref == r.subject && r.subjectApplies == 1 && WaitsForScaling(r.namespace.scenario) {
+		r.stopTrackingFields(ctx)
+	}
+	return err
+}
+
+func (r *run) values() scenarios.Values {
+	name := r.namespace.Name
+	return scenarios.Values{Namespace: name, MetricServer: r.files.URL() + "/" + name, StandInDomain: name + ".test", Now: r.namespace.now}
 }
 
 // annotate leaves annotations of the wrong type as they are, for the API server to judge.
@@ -78,7 +86,7 @@ func (r *run) noteRefusal(refusal error, tolerated bool) error {
 	if tolerated {
 		return nil
 	}
-	return errRefused
+	return errEnded
 }
 
 // noteAdmission records what the API server dropped or warned of, and what the webhook only complained about.

@@ -41,6 +41,8 @@ type Cluster struct {
 	client *kube.Client
 	keda   *install.KEDA
 	files  cluster.FileServer
+	// standIns is nil if the cluster can have none. Then no pods are played either.
+	standIns cluster.StandIns
 	// hpaAPI is the newest HPA API that the cluster serves.
 	hpaAPI     string
 	shared     sharedObjects
@@ -56,8 +58,11 @@ type Cluster struct {
 }
 
 // NewCluster returns the cluster of an installation that has passed the gate.
-func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, files cluster.FileServer) *Cluster {
-	c := &Cluster{client: client, keda: keda, files: files, hpaAPI: "autoscaling/v2"}
+func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, running cluster.Cluster) *Cluster {
+	c := &Cluster{client: client, keda: keda, files: running.Files(), hpaAPI: "autoscaling/v2"}
+	if standIns, unavailable := running.StandIns(); unavailable == nil {
+		c.standIns = standIns
+	}
 	if _, err := client.Resource(ctx, kube.Ref{APIVersion: c.hpaAPI, Kind: hpaKind}); meta.IsNoMatchError(err) {
 		c.hpaAPI = "autoscaling/v2beta2"
 	}

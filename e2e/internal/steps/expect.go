@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
@@ -25,9 +27,12 @@ func hasPath(expect *scenarios.Expect, matches func(path string) bool) bool {
 
 func isStatus(path string) bool { return strings.HasPrefix(path, "status") }
 
-// expectsScaling tells what polls and the HPA controller bring about from what a reconcile does.
-func expectsScaling(step scenarios.Step) bool {
-	return step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == "spec.replicas" || isStatus(path) }))
+func mustStay(step scenarios.Step) bool { return step.Expect != nil && step.Expect.Stays }
+
+// isWatched tells what must stay, and what polls and the HPA controller bring about, from what a reconcile does.
+func isWatched(step scenarios.Step) bool {
+	return mustStay(step) ||
+		step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == "spec.replicas" || isStatus(path) }))
 }
 
 // expectReconciled looks at what a reconcile sets, which is at rest after a barrier.
@@ -39,10 +44,11 @@ func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) er
 	if err != nil {
 		return err
 	}
-	sample, err := sampleOf(expect, objects)
+	sample, err := sampleOf(expect, objects, r.identities[referenceOf(expect)])
 	if err != nil {
 		return err
 	}
+	r.identities[referenceOf(expect)] = identitiesOf(objects, expect.Name)
 	seen := &trace.Expectation{Samples: []trace.Sample{sample}, AtRest: true}
 	if sample.Mismatch != "" && expect.Kind == "Pod" {
 		seen.NeedsPods = "pods"
@@ -51,10 +57,9 @@ func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) er
 	return nil
 }
 
-// watchedSteps follows the values of a run of expect steps from its start, so that they all come
-// to rest in one wait. A watch misses no change, however brief.
+// watchedSteps follows the values of expect steps. A watch misses no change, however brief.
 type watchedSteps struct {
-	stop    context.CancelFunc
+	// scaling is shared by a run of such steps, so that they all come to rest in one wait.
 	scaling *scalingClock
 
 	lock   sync.Mutex
@@ -63,21 +68,34 @@ type watchedSteps struct {
 
 type watchedValue struct {
 	samples []trace.Sample
-	// since is when the last sample came.
-	since moment
-	err   error
+	// since is when the last sample came, and identities are the objects of the last change.
+	since      moment
+	identities []types.UID
+	// staysFrom counts the samples up to the one that was met at rest, if that must stay.
+	staysFrom int
+	err       error
 }
 
-func (r *run) watch(ctx context.Context, all []scenarios.Step, first int) *watchedSteps {
-	ctx, stop := context.WithCancel(ctx)
-	w := &watchedSteps{stop: stop, scaling: r.newScalingClock(ctx), values: map[int]*watchedValue{}}
-	for i := first; i < len(all) && expectsScaling(all[i]); i++ {
-		value := new(watchedValue)
+// watch follows the run of expect steps that starts at first, until ctx ends.
+func (r *run) watch(ctx context.Context, w *watchedSteps, first int) {
+	all, clock := r.namespace.scenario.Steps, r.newScalingClock(ctx)
+	w.scaling = clock
+	for i := first; i < len(all) && isWatched(all[i]); i++ {
+		expect, value := all[i].Expect, new(watchedValue)
 		w.values[i] = value
+		before := r.identities[referenceOf(expect)]
 		go func() {
-			err := r.client.Follow(ctx, r.ref(referenceOf(all[i].Expect)), func(objects []kube.Object) error {
-				sample, err := sampleOf(all[i].Expect, objects)
-				w.add(value, sample)
+			err := r.client.Follow(ctx, r.ref(referenceOf(expect)), func(objects []kube.Object) error {
+				if slices.ContainsFunc(objects, awaitsPoll) {
+					return nil
+				}
+				sample, err := sampleOf(expect, objects, before)
+				w.lock.Lock()
+				defer w.lock.Unlock()
+				value.identities = identitiesOf(objects, expect.Name)
+				if count := len(value.samples); count == 0 || value.samples[count-1] != sample {
+					value.samples, value.since = append(value.samples, sample), clock.now()
+				}
 				return err
 			})
 			w.lock.Lock()
@@ -85,14 +103,18 @@ func (r *run) watch(ctx context.Context, all []scenarios.Step, first int) *watch
 			value.err = err
 		}()
 	}
-	return w
 }
 
-func (w *watchedSteps) add(value *watchedValue, sample trace.Sample) {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	if count := len(value.samples); count == 0 || value.samples[count-1] != sample {
-		value.samples, value.since = append(value.samples, sample), w.scaling.now()
+// noteStays records all that has become of the values that must stay.
+func (r *run) noteStays(w *watchedSteps) {
+	for _, index := range slices.Sorted(maps.Keys(w.values)) {
+		value := w.value(index)
+		if value.staysFrom > 0 {
+			r.trace.Add(trace.Event{Expectation: &trace.Expectation{Samples: value.samples[value.staysFrom-1:], Stays: true}})
+			if value.err != nil {
+				r.noteStop(fmt.Errorf("following step %d: %w", index+1, value.err))
+			}
+		}
 	}
 }
 
@@ -119,10 +141,16 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 		seen.AtRest = atRest && len(w.value(index).samples) == len(value.samples)
 		if seen.AtRest {
 			seen.NeedsPods = w.scaling.last.needsPods(asked)
+			r.identities[referenceOf(expect)] = value.identities
 		}
 		return seen.AtRest, err
 	})
 	r.trace.Add(trace.Event{Expectation: seen})
+	if expect.Stays && seen.AtRest && mismatch == "" {
+		w.lock.Lock()
+		w.values[index].staysFrom = len(seen.Samples)
+		w.lock.Unlock()
+	}
 	switch cause := context.Cause(ctx); {
 	case !errors.Is(cause, errTimeout):
 		return err
@@ -133,8 +161,8 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 	}
 }
 
-// awaitMetricRead is the barrier of a metric step: the HPA controller and KEDA's polls have had the new value.
-func (r *run) awaitMetricRead(ctx context.Context) error {
+// awaitEffect is the barrier after a change of load: the HPA controller and KEDA's polls have had it.
+func (r *run) awaitEffect(ctx context.Context) error {
 	clock := r.newScalingClock(ctx)
 	return poll(ctx, func(ctx context.Context) (bool, error) { return clock.isAtRest(ctx, clock.start, question{met: true}) })
 }

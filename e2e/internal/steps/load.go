@@ -1,9 +1,9 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	// A poll or a pass that is under way may have read the load before, so the second is the first to count.
-	pollsAtLoad  = 2
-	passesAtLoad = 2
 	// restlessTries ends a load step in which the count, or the triggers, never settle.
 	restlessTries = 40
 	// failingTries ends one in which the triggers, or the HPA, keep failing.
@@ -29,8 +26,6 @@ type LoadTest struct {
 	*run
 	object   *kube.Object
 	scalable scalable
-	// target is nil for a ScaledJob.
-	target *workload
 	// counted holds the pods that a kubernetes-workload trigger counts, and countedBy its selector.
 	counted   *pods
 	countedBy string
@@ -50,12 +45,23 @@ func (c *Cluster) StartLoad(ctx context.Context, n *Namespace) *LoadTest {
 			return errors.Join(err, errors.New("the copy was not stored"))
 		}
 		l.scalable = readScalable(l.object)
+		l.stopTrackingFields(stepCtx)
 		if l.object.GetKind() == "ScaledObject" {
-			l.target, err = l.playWorkload(ctx, l.object)
+			return l.playTargetOfHPA(ctx)
 		}
 		return err
 	})
 	return l
+}
+
+func (l *LoadTest) playTargetOfHPA(ctx context.Context) error {
+	hpa, _, err := l.hpasOf(ctx, l.object)
+	if hpa == nil {
+		return cmp.Or(err, errors.New("the copy has no HPA"))
+	}
+	// The HPA has the kind as KEDA resolved it.
+	l.target, err = l.playWorkload(ctx, targetOf(hpa), hpaSpecOf(hpa).podMetric() != "")
+	return err
 }
 
 // Trace is what has been seen so far.
@@ -144,12 +150,12 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 	seen.Pods = l.target.pods != nil
 	failedBefore := l.failedReads()
 	defer func() { seen.FailedReads = l.failedReads() - failedBefore }()
-	if err := l.target.setLoad(ctx, load.Number()); err != nil {
+	if err := l.target.setReadings(ctx, scenarios.Readings{CPU: load.Number(), Memory: load.Number()}); err != nil {
 		return err
 	}
-	polls, passes := 0, passesAtLoad
+	polls, passes := 0, passesIfMet
 	if l.scalable.pollsScale() {
-		polls = pollsAtLoad
+		polls = pollsIfMet
 	}
 	// Which of the two count toward a fallback's threshold depends on the release.
 	if fallback := l.scalable.Spec.Fallback; fallback != nil && load == standin.Down {
@@ -158,7 +164,7 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 	failing := 0
 	for try := 0; try < restlessTries && failing < failingTries && !flaps(seen.Replicas); try++ {
 		failures := l.failedReads()
-		if err := l.awaitPolls(ctx, polls); err != nil {
+		if err := l.awaitPolls(ctx, l.object, polls); err != nil {
 			return err
 		}
 		stayed, err := l.staysFor(ctx, passes, seen)
@@ -167,9 +173,9 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 		}
 		// From here on the threshold has passed, but polls and the HPA may disagree about a fallback.
 		if !stayed {
-			polls, passes = 0, passesAtLoad
+			polls, passes = 0, passesIfMet
 			if l.scalable.Spec.Fallback != nil && load == standin.Down {
-				polls = pollsAtLoad
+				polls = pollsIfMet
 			}
 			continue
 		}
@@ -180,7 +186,7 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 		}
 		failing++
 		if l.scalable.pollsScale() {
-			polls = pollsAtLoad
+			polls = pollsIfMet
 		}
 	}
 	return nil
@@ -249,31 +255,13 @@ func (l *LoadTest) failedReads() (total int) {
 	return total
 }
 
-// awaitPolls waits for so many of KEDA's polls. Each sets an unknown Active condition, or logs why it could not.
-func (l *LoadTest) awaitPolls(ctx context.Context, polls int) error {
-	progress := func() int {
-		return l.keda.Conditions.Reached(l.object.GetUID()).Polls + l.keda.Logs.AbandonedPolls(l.subject)
-	}
-	for range polls {
-		// Counted first: only one poll shows, and it may come before ForgetPolls has returned.
-		before := progress()
-		if err := l.namespace.ForgetPolls(ctx, l.client); err != nil {
-			return err
-		}
-		if err := l.keda.Logs.Await(ctx, func() bool { return progress() > before }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // countJobs counts the Jobs that a load brings. None ever ends, so those of a higher load must go first.
 func (l *LoadTest) countJobs(ctx context.Context, load standin.Load, seen *trace.Load) error {
-	if err := l.awaitPolls(ctx, pollsAtLoad); err != nil {
+	if err := l.awaitPolls(ctx, l.object, pollsIfMet); err != nil {
 		return err
 	}
 	if load.Number() <= l.last.Number() {
-		if err := errors.Join(l.client.DeleteAll(ctx, l.jobs()), l.awaitPolls(ctx, pollsAtLoad)); err != nil {
+		if err := errors.Join(l.client.DeleteAll(ctx, l.jobs()), l.awaitPolls(ctx, l.object, pollsIfMet)); err != nil {
 			return err
 		}
 	}
@@ -287,7 +275,7 @@ func (l *LoadTest) countJobs(ctx context.Context, load standin.Load, seen *trace
 			return l.checkJobReads(ctx, load, seen)
 		}
 		before = len(stored)
-		if err := l.awaitPolls(ctx, 1); err != nil {
+		if err := l.awaitPolls(ctx, l.object, 1); err != nil {
 			return err
 		}
 	}
@@ -306,10 +294,11 @@ func (l *LoadTest) checkJobReads(ctx context.Context, load standin.Load, seen *t
 		seen.AtRest = err == nil
 		return err
 	}
-	if err := l.awaitPolls(ctx, 1); err != nil {
+	if err := l.awaitPolls(ctx, l.object, 1); err != nil {
 		return err
 	}
-	after, err := l.keda.FailureEvents(ctx, l.object)
-	seen.AtRest = err == nil && len(after) > 0 && maps.Equal(before, after)
+	reader := &triggerReader{run: l.run, object: l.object, counted: before}
+	failures, err := reader.failureEvents(ctx)
+	seen.AtRest = err == nil && len(before) > 0 && len(failures) == 0
 	return err
 }

@@ -3,7 +3,6 @@ package steps
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -102,25 +101,8 @@ func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
 		pod := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: n.Name}
 		_, _ = c.client.DeleteAll(ctx, pod), c.client.DeleteAll(ctx, readingOf(pod))
 	}
-	if n.scenario.UsesMetricServer() {
-		_ = c.files.Put(ctx, n.metricPath(), nil)
+	for _, of := range n.servedMetrics() {
+		_ = c.files.Put(ctx, n.metricPath(of), nil)
 	}
 	c.keda.Logs.Forget(n.Name)
-}
-
-func (n *Namespace) metricPath() string { return n.Name + "/api/v1/query" }
-
-// ForgetPolls makes the subject's Active condition unknown, so that the next KEDA's first poll shows.
-func (n *Namespace) ForgetPolls(ctx context.Context, client *kube.Client) error {
-	reference, _ := n.scenario.SubjectReference()
-	ref := kube.Ref{APIVersion: reference.APIVersion, Kind: reference.Kind, Namespace: n.Name, Name: reference.Name}
-	subject, err := client.Get(ctx, ref)
-	if subject == nil {
-		return err
-	}
-	i := slices.IndexFunc(kube.ConditionsOf(subject), func(c kube.Condition) bool { return c.Type == "Active" })
-	if i < 0 {
-		return nil
-	}
-	return client.SetConditionStatus(ctx, ref, i, "Unknown")
 }

@@ -44,5 +44,9 @@ func (t trigger) isAveraged() bool {
 
 // WaitsForScaling reports whether a scenario counts passes of the HPA controller.
 func WaitsForScaling(scenario *scenarios.Scenario) bool {
-	return slices.ContainsFunc(scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" || expectsScaling(step) })
+	return slices.ContainsFunc(scenario.Steps, waitsForScaling)
+}
+
+func waitsForScaling(step scenarios.Step) bool {
+	return step.Metric != "" || step.Readings != nil || isWatched(step) || step.Expect != nil && step.Expect.Kind == "" && step.Expect.Warning == ""
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const (
@@ -36,9 +37,9 @@ type pods struct {
 	template          corev1.PodTemplateSpec
 	hasReadings       bool
 
-	lock sync.Mutex
-	// percent is the load: so much of one pod's requests, which the pods share.
-	count, percent int
+	lock     sync.Mutex
+	count    int
+	readings scenarios.Readings
 }
 
 func (r *run) newPods(prefix string, template corev1.PodTemplateSpec, hasReadings bool) *pods {
@@ -142,13 +143,14 @@ type containerReading struct {
 // reading gives all the load to the first pod. The HPA uses only the sum, which so stays the same
 // while pods come and go.
 func (p *pods) reading(number int) *kube.Object {
+	percent := map[corev1.ResourceName]int{corev1.ResourceCPU: p.readings.CPU, corev1.ResourceMemory: p.readings.Memory}
 	var containers []containerReading
 	for _, container := range p.template.Spec.Containers {
 		usage := corev1.ResourceList{}
 		for name, request := range container.Resources.Requests {
 			usage[name] = resource.Quantity{}
 			if number == 0 {
-				usage[name] = *resource.NewMilliQuantity(int64(float64(request.MilliValue())*float64(p.percent)/100), resource.DecimalSI)
+				usage[name] = *resource.NewMilliQuantity(int64(float64(request.MilliValue())*float64(percent[name])/100), resource.DecimalSI)
 			}
 		}
 		containers = append(containers, containerReading{container.Name, usage})
@@ -160,10 +162,10 @@ func (p *pods) reading(number int) *kube.Object {
 		ref.APIVersion, ref.Kind, metadata, time.Now().UTC().Format(time.RFC3339), readings)
 }
 
-func (p *pods) setLoad(ctx context.Context, percent int) error {
+func (p *pods) setReadings(ctx context.Context, readings scenarios.Readings) error {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	p.percent = percent
+	p.readings = readings
 	if p.count == 0 {
 		return nil
 	}

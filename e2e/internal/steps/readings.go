@@ -46,7 +46,7 @@ func (r *run) unlessServerIsAbsent(ctx context.Context, read func(context.Contex
 // readTriggers has KEDA read the subject's triggers, whatever its pollingInterval: once if all is
 // well, and else until a failure has lasted or gone.
 func (r *run) readTriggers(ctx context.Context, subject, hpa *kube.Object) error {
-	if r.metricFails || judge.AsksForPause(subject.GetAnnotations()) || !slices.ContainsFunc(readScalable(subject).triggerTypes(), judge.IsReadByKEDA) {
+	if r.metrics.fail() || judge.AsksForPause(subject.GetAnnotations()) || !slices.ContainsFunc(readScalable(subject).triggerTypes(), judge.IsReadByKEDA) {
 		return nil
 	}
 	// KEDA does not poll a ScaledJob that it takes for paused, whatever the annotations meant.
@@ -138,17 +138,24 @@ func (t *triggerReader) byPoll(ctx context.Context) (trace.Reading, error) {
 	if err := t.keda.Logs.Await(ctx, func() bool { return polls() > before }); err != nil {
 		return trace.Reading{}, err
 	}
-	reached := t.keda.Conditions.Reached(t.object.GetUID())
-	failures, err := awaitFailures(ctx, reached.PollFailed, func() ([]string, error) {
-		counts, err := t.keda.FailureEvents(ctx, t.object)
-		return t.newFailures(counts), err
-	})
+	failures, err := t.failureEvents(ctx)
 	// The condition may have been left by an earlier poll, which the next one will show.
-	if err == nil && reached.PollFailed && len(failures) == 0 {
+	if err == nil && t.pollFailed() && len(failures) == 0 {
 		t.readings++
 		return t.byPoll(ctx)
 	}
 	return trace.Reading{Failures: failures}, err
+}
+
+func (t *triggerReader) pollFailed() bool {
+	return t.keda.Conditions.Reached(t.object.GetUID()).PollFailed
+}
+
+func (t *triggerReader) failureEvents(ctx context.Context) ([]string, error) {
+	return awaitFailures(ctx, t.pollFailed(), func() ([]string, error) {
+		counts, err := t.keda.FailureEvents(ctx, t.object)
+		return t.newFailures(counts), err
+	})
 }
 
 // awaitFailures gives the Event of a poll that has failed time to come.

@@ -2,13 +2,17 @@ package steps
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
-// How often the HPA controller must look at a target, beyond any fallback threshold, for a value
-// to be at rest. A finding takes more, since the controller may only have been slow to start.
+// How often KEDA must poll, and the HPA controller look at a target, for a value to be at rest. One
+// that is under way may have read the load before, so the second is the first to count. A finding
+// takes more, since the controller may only have been slow to start.
 const (
-	passesIfMet   = 3
+	pollsIfMet    = 2
+	passesIfMet   = 2
+	pollsIfUnmet  = 3
 	passesIfUnmet = 10
 )
 
@@ -18,8 +22,8 @@ type moment struct {
 	passes int
 }
 
-// scalingClock tells when a value has stayed for long enough. Quiet is not rest, so it counts the
-// HPA controller's passes, and only those in which that was free to act and had its metrics.
+// scalingClock tells when a value has stayed for long enough. Quiet is not rest, so it counts KEDA's
+// polls and the HPA controller's passes, and only those in which they were free to act.
 type scalingClock struct {
 	passes       func() int
 	look         func(context.Context) (scaling, error)
@@ -29,6 +33,9 @@ type scalingClock struct {
 	// last is the latest look, at lookedAt. Each asks much of the cluster that is being waited for.
 	last     scaling
 	lookedAt time.Time
+	// polls holds when each one that has shown had ended. Awaiting is set until the next one shows.
+	polls    []moment
+	awaiting *pollCounter
 }
 
 func (r *run) newScalingClock(ctx context.Context) *scalingClock {
@@ -46,6 +53,12 @@ func (c *scalingClock) now() moment { return moment{time.Now(), c.passes()} }
 
 // isAtRest reports whether a value that has not changed since a moment is at rest.
 func (c *scalingClock) isAtRest(ctx context.Context, since moment, asked question) (bool, error) {
+	if since.time.Before(c.start.time) {
+		since = c.start
+	}
+	if err := c.countPolls(ctx, since, asked); err != nil {
+		return false, err
+	}
 	if !c.hasWaited(since, asked) && time.Since(c.lookedAt) < hpaLookPause {
 		return false, nil
 	}
@@ -60,21 +73,57 @@ func (c *scalingClock) isAtRest(ctx context.Context, since moment, asked questio
 		c.start = c.now()
 		return false, nil
 	}
-	return waited, nil
+	return waited, c.countPolls(ctx, since, asked)
+}
+
+// countPolls notes a poll that has shown, and makes the next one show if that is needed.
+func (c *scalingClock) countPolls(ctx context.Context, since moment, asked question) error {
+	if c.awaiting != nil && c.awaiting.hasPolled() {
+		c.awaiting, c.polls = nil, append(c.polls, c.now())
+	}
+	if polls, _ := c.last.needs(asked); c.awaiting != nil || c.last.polls == nil || len(c.pollsSince(since)) >= polls {
+		return nil
+	}
+	c.awaiting = c.last.polls
+	return c.awaiting.expectPoll(ctx)
+}
+
+func (c *scalingClock) pollsSince(since moment) []moment {
+	return slices.DeleteFunc(slices.Clone(c.polls), func(ended moment) bool { return !ended.time.After(since.time) })
 }
 
 func (c *scalingClock) hasWaited(since moment, asked question) bool {
-	if since.time.Before(c.start.time) {
-		since = c.start
+	polls, passes := c.last.needs(asked)
+	switch shown := c.pollsSince(since); {
+	case polls == 0:
+	case c.last.polls == nil:
+		// No poll would show, so this is the time that they would take.
+		if time.Since(since.time) < time.Duration(polls)*c.last.pollingInterval {
+			return false
+		}
+	case len(shown) < polls:
+		return false
+	case c.last.cachesMetrics:
+		since = shown[polls-1]
 	}
-	passes, polls := passesIfUnmet+c.last.failureThreshold, 2.0
+	return !c.last.hasHPA || c.passes()-since.passes >= passes
+}
+
+// needs returns the polls and passes for which a value must stay.
+func (s scaling) needs(asked question) (polls, passes int) {
+	polls, passes = pollsIfUnmet, passesIfUnmet
 	if asked.met {
-		// A whole poll, and time for its effect. The threshold is in play only while reads fail.
-		passes, polls = passesIfMet, 1.5
-		if c.last.metricFails {
-			passes += c.last.failureThreshold
+		polls, passes = pollsIfMet, passesIfMet
+	}
+	// A fallback's threshold is in play only while reads fail. At zero, only polls read.
+	if s.metricFails {
+		passes += s.failureThreshold
+		if s.atZero {
+			polls += s.failureThreshold
 		}
 	}
-	polled := time.Since(since.time).Seconds() >= polls*c.last.pollingInterval.Seconds() || !c.last.pollsScale && !asked.aboutStatus
-	return polled && (!c.last.hasHPA || c.passes()-since.passes >= passes)
+	if !s.pollsScale && !asked.aboutStatus {
+		return 0, passes
+	}
+	return polls, passes
 }

@@ -8,11 +8,30 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 )
 
 const never = time.Duration(-1)
+
+// pollingEvery is a KEDA whose polls show only after they were asked to.
+func pollingEvery(interval time.Duration) *pollCounter {
+	var shown int
+	var due time.Time
+	return &pollCounter{
+		shown: func() int {
+			if !due.IsZero() && !time.Now().Before(due) {
+				shown, due = shown+1, time.Time{}
+			}
+			return shown
+		},
+		forget: func(context.Context) error {
+			due = time.Now().Add(interval)
+			return nil
+		},
+	}
+}
 
 // timeToRest is how long an unchanging value takes to be at rest, beside an HPA controller with that period.
 func timeToRest(t *testing.T, look scaling, asked question, period time.Duration, adapter error) (took time.Duration) {
@@ -38,6 +57,10 @@ func timeToRest(t *testing.T, look scaling, asked question, period time.Duration
 func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 	const second = time.Second
 	met, unmet := question{met: true, aboutReplicas: true}, question{aboutReplicas: true}
+	polled := func(s scaling, interval time.Duration) scaling {
+		s.pollsScale, s.pollingInterval, s.polls = true, second, pollingEvery(interval)
+		return s
+	}
 	for name, test := range map[string]struct {
 		look    scaling
 		asked   question
@@ -45,19 +68,45 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 		adapter error
 		want    time.Duration
 	}{
-		"met":                      {scaling{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 3 * second},
-		"a slow controller":        {scaling{hasHPA: true}, met, 15 * second, nil, 45 * second},
+		"met":                      {scaling{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 2 * second},
+		"a slow controller":        {scaling{hasHPA: true}, met, 15 * second, nil, 30 * second},
 		"a stalled controller":     {scaling{hasHPA: true}, met, time.Hour, nil, never},
-		"unmet":                    {scaling{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 12 * second},
-		"polls that can scale":     {scaling{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 45 * second},
-		"a fallback still to come": {scaling{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 8 * second},
+		"unmet":                    {scaling{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
+		"a fallback still to come": {scaling{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
 		"a dead adapter":           {scaling{hasHPA: true}, met, second, errors.New("down"), never},
 		"a rate limit":             {scaling{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
 		"a cooldown":               {scaling{hasHPA: true, coolingDown: true}, met, second, nil, never},
-		"unmet Jobs":               {scaling{isJob: true}, unmet, second, nil, never},
-		"zero that does not come":  {scaling{hasHPA: true}, question{wantsZero: true}, second, nil, never},
+		"what a cooldown may hold": {scaling{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
+		"pods without readings":    {scaling{hasHPA: true, hasPods: true, podMetric: "cpu", isBlind: true}, unmet, second, nil, never},
+
+		"slow polls":               {polled(scaling{hasHPA: true}, 20*second), met, second, nil, 40 * second},
+		"stalled polls":            {polled(scaling{isJob: true}, time.Hour), met, second, nil, never},
+		"cached metrics":           {polled(scaling{hasHPA: true, cachesMetrics: true}, 20*second), met, second, nil, 42 * second},
+		"unmet Jobs":               {polled(scaling{isJob: true}, second), unmet, second, nil, 3 * second},
+		"zero that does not come":  {polled(scaling{hasHPA: true}, 5*second), question{wantsZero: true}, second, nil, 15 * second},
+		"zero after a cooldown":    {polled(scaling{hasHPA: true, coolingDown: true}, second), question{wantsZero: true}, second, nil, never},
+		"a fallback from zero":     {polled(scaling{hasHPA: true, atZero: true, metricFails: true, failureThreshold: 2}, 5*second), unmet, second, nil, 25 * second},
+		"polls that do not show":   {scaling{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 60 * second},
+		"unmet Jobs without polls": {scaling{isJob: true, pollsScale: true}, unmet, second, nil, never},
 	} {
 		assert.Equal(t, test.want, timeToRest(t, test.look, test.asked, test.period, test.adapter), name)
+	}
+}
+
+func TestAPollThatComesAtOnceIsNotMissed(t *testing.T) {
+	shown := 0
+	counter := &pollCounter{shown: func() int { return shown }, forget: func(context.Context) error {
+		shown++
+		return nil
+	}}
+	require.NoError(t, counter.expectPoll(t.Context()))
+	assert.True(t, counter.hasPolled())
+}
+
+func TestACooldownEnds(t *testing.T) {
+	for spec, want := range map[string]bool{``: true, `"cooldownPeriod": 30`: false, `"cooldownPeriod": 0, "initialCooldownPeriod": 7200`: true} {
+		object := kube.MustParse(`{"kind": "ScaledObject", "spec": {%s}, "status": {"lastActiveTime": %q}}`, spec, time.Now().Add(-time.Minute).Format(time.RFC3339))
+		assert.Equal(t, want, readScalable(object).isCoolingDown(time.Now().Add(-time.Hour)), spec)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
@@ -27,8 +28,8 @@ const (
 )
 
 var (
-	// errRefused ends a scenario whose step the API server refused.
-	errRefused = errors.New("refused")
+	// errEnded ends a scenario for a reason that its trace has already, such as a refusal.
+	errEnded   = errors.New("ended")
 	errTimeout = errors.New("no decisive evidence in time")
 )
 
@@ -52,8 +53,14 @@ type run struct {
 	subjectApplies int
 	// webhooksBehind is set while the webhook may not have seen what the steps did.
 	webhooksBehind bool
-	// metricFails is set while the scenario has the metric server fail.
-	metricFails bool
+	// metrics is what the scenario's servers answer, and served holds its triggers that have a stand-in.
+	metrics metrics
+	served  []served
+	// target is set while its controller is played, and history while its replicas are followed.
+	target  *workload
+	history *history
+	// identities holds the objects that the last expect step on them saw.
+	identities map[scenarios.Reference][]types.UID
 }
 
 // progress is how far the operator has come with one object.
@@ -68,6 +75,7 @@ type progress struct {
 
 func (c *Cluster) newRun(n *Namespace, t *trace.Trace) *run {
 	r := &run{Cluster: c, namespace: n, trace: t, before: c.keda.Logs.Notes(n.Name), followed: map[kube.Ref]*progress{}}
+	r.metrics, r.identities = metrics{everyTrigger: "1"}, map[scenarios.Reference][]types.UID{}
 	subject, _ := n.scenario.SubjectReference()
 	r.subject = r.ref(subject)
 	return r
@@ -78,6 +86,9 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 	defer c.finished.Add(1)
 	r := c.newRun(n, trace.New(n.scenario.Name, n.missing))
 	r.mode = mode
+	// What plays and follows the target ends with the scenario.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	var err error
 	if mode == Observe {
 		// All that the new KEDA has logged about the stored objects counts.
@@ -96,7 +107,7 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 }
 
 func (r *run) noteStop(err error) {
-	if err != nil && !errors.Is(err, errRefused) {
+	if err != nil && !errors.Is(err, errEnded) {
 		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout)}})
 	}
 }
@@ -139,7 +150,7 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 		cancel(errTimeout)
 	}()
 	err := work(ctx)
-	if err == nil || errors.Is(err, errRefused) {
+	if err == nil || errors.Is(err, errEnded) {
 		return err
 	}
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {

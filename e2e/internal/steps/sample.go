@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
@@ -15,8 +16,29 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// sampleOf reads what an expect step looks at from all the objects of its kind.
-func sampleOf(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, error) {
+// identitiesOf returns that of the object with a name or, without one, those of all.
+func identitiesOf(objects []kube.Object, name string) (identities []types.UID) {
+	for _, object := range objects {
+		if name == "" || object.GetName() == name {
+			identities = append(identities, object.GetUID())
+		}
+	}
+	slices.Sort(identities)
+	return identities
+}
+
+// sampleOf reads what an expect step looks at from all the objects of its kind. Before are those
+// that the last such step saw.
+func sampleOf(expect *scenarios.Expect, objects []kube.Object, before []types.UID) (trace.Sample, error) {
+	sample, err := sampleValue(expect, objects)
+	if expect.Same && sample.Mismatch == "" && !slices.Equal(before, identitiesOf(objects, expect.Name)) {
+		sample.Value += ", made anew"
+		sample.Mismatch = fmt.Sprintf("expected the same %s as before, but it was deleted and made anew", strings.TrimSpace(expect.Kind+" "+expect.Name))
+	}
+	return sample, err
+}
+
+func sampleValue(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, error) {
 	var names []string
 	for _, object := range objects {
 		names = append(names, object.GetName())
@@ -26,7 +48,11 @@ func sampleOf(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, er
 	case expect.Count != nil:
 		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind)}
 		if len(objects) != *expect.Count {
-			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d: %s", *expect.Count, expect.Kind, len(objects), strings.Join(names, ", "))
+			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d", *expect.Count, expect.Kind, len(objects))
+			// Those of Jobs are random.
+			if len(names) > 0 && expect.Kind != "Job" {
+				sample.Mismatch += ": " + strings.Join(names, ", ")
+			}
 		}
 		return sample, nil
 	case i < 0 && expect.Absent:

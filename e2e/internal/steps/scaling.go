@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ type question struct {
 	// aboutStatus is set for the status of KEDA's own objects, and aboutWorkload for that of others than HPAs.
 	aboutStatus, aboutWorkload bool
 	wantsZero                  bool
+	// stays is set for a value that a timer may rightly hold.
+	stays bool
 }
 
 func questionOf(expect *scenarios.Expect, met bool) question {
@@ -30,6 +33,7 @@ func questionOf(expect *scenarios.Expect, met bool) question {
 		aboutStatus:   isKEDAs,
 		aboutWorkload: !isKEDAs && expect.Kind != hpaKind && hasPath(expect, isStatus),
 		wantsZero:     replicas != nil && *replicas == "0",
+		stays:         expect.Stays,
 	}
 }
 
@@ -37,7 +41,9 @@ func questionOf(expect *scenarios.Expect, met bool) question {
 type scaling struct {
 	isJob, hasHPA bool
 	// pollsScale is set if KEDA's own polls can change the replicas, and not only the HPA.
-	pollsScale       bool
+	pollsScale, cachesMetrics bool
+	// polls is nil for an object whose polls do not show, as one that is paused or fails.
+	polls            *pollCounter
 	pollingInterval  time.Duration
 	failureThreshold int
 	metricFails      bool
@@ -46,8 +52,8 @@ type scaling struct {
 	holdsBack           string
 	atZero, coolingDown bool
 	// podMetric names a metric that the HPA cannot compute without pods. isBlind is set if it computes nothing.
-	podMetric string
-	isBlind   bool
+	podMetric        string
+	isBlind, hasPods bool
 }
 
 func (r *run) lookAtScaling(ctx context.Context) (scaling, error) {
@@ -56,14 +62,22 @@ func (r *run) lookAtScaling(ctx context.Context) (scaling, error) {
 		return scaling{}, err
 	}
 	hpa, _, err := r.hpasOf(ctx, subject)
-	return scalingOf(subject, hpa, r.metricFails), err
+	s := scalingOf(subject, hpa, r.metrics.fail())
+	if r.pollsShow(subject) {
+		s.polls = r.pollCounter(subject)
+	}
+	s.hasPods = r.target != nil && r.target.pods != nil
+	if s.hasPods && err == nil {
+		_, err = r.target.takeCounts()
+	}
+	return s, err
 }
 
 func scalingOf(subject, hpa *kube.Object, metricFails bool) scaling {
 	typed := readScalable(subject)
 	s := scaling{isJob: subject.GetKind() == "ScaledJob", hasHPA: hpa != nil, pollingInterval: typed.pollingInterval(), metricFails: metricFails}
-	isPaused := len(pauseAnnotations(subject)) > 0
-	s.pollsScale = hpa == nil || isPaused || typed.pollsScale()
+	mayBePaused := len(pauseAnnotations(subject)) > 0
+	s.pollsScale, s.cachesMetrics = hpa == nil || mayBePaused || typed.pollsScale(), typed.usesCachedMetrics()
 	if typed.Spec.Fallback != nil {
 		s.failureThreshold = typed.Spec.Fallback.FailureThreshold
 	}
@@ -73,7 +87,9 @@ func scalingOf(subject, hpa *kube.Object, metricFails bool) scaling {
 	spec := hpaSpecOf(hpa)
 	active := kube.ConditionOf(hpa, "ScalingActive")
 	s.atZero, s.isBlind, s.holdsBack = active.Reason == "ScalingDisabled", active.Status != "True", spec.holdsBack(hpa)
-	s.coolingDown = typed.canScaleToZero() && kube.ConditionOf(subject, "Active").Status == "False" && !s.atZero && !isPaused && !metricFails
+	// Its status may be unknown for the sake of counting polls.
+	inactive := slices.Contains([]string{"ScalerNotActive", "ScalerCooldown"}, kube.ConditionOf(subject, "Active").Reason)
+	s.coolingDown = typed.canScaleToZero() && inactive && !s.atZero && !mayBePaused && !metricFails && typed.isCoolingDown(subject.GetCreationTimestamp().Time)
 	if !s.atZero && spec.MinReplicas < spec.MaxReplicas {
 		s.podMetric = spec.podMetric()
 	}
@@ -121,11 +137,20 @@ func (s hpaSpec) podMetric() string {
 
 // isPending reports that the value may yet change with no further cause.
 func (s scaling) isPending(asked question) bool {
-	if asked.met {
-		return asked.aboutReplicas && (s.holdsBack != "" || s.coolingDown)
+	switch {
+	case s.lacksReadings():
+		return true
+	case asked.met:
+		return asked.aboutReplicas && !asked.stays && (s.holdsBack != "" || s.coolingDown)
 	}
-	// Jobs, and scaling to or from zero, are the work of KEDA's polls, which leave no trace to count.
-	return s.holdsBack != "" || s.isJob || s.hasHPA && (s.atZero || asked.wantsZero)
+	// Jobs, and scaling to or from zero, are the work of polls alone.
+	byPolls := s.isJob || s.hasHPA && (s.atZero || asked.wantsZero)
+	return s.holdsBack != "" || s.coolingDown && asked.wantsZero || byPolls && s.polls == nil
+}
+
+// lacksReadings reports that the HPA has not yet found the pods that are played.
+func (s scaling) lacksReadings() bool {
+	return s.hasPods && s.podMetric != "" && s.isBlind && !s.metricFails
 }
 
 // needsPods names what a value at rest depends on, if only running pods could give that.
@@ -133,7 +158,7 @@ func (s scaling) needsPods(asked question) string {
 	switch {
 	case !asked.met && asked.aboutWorkload:
 		return "a workload's status"
-	case !asked.met || asked.aboutReplicas && s.isBlind:
+	case !s.hasPods && (!asked.met || asked.aboutReplicas && s.isBlind):
 		return s.podMetric
 	}
 	return ""
@@ -145,6 +170,8 @@ func (s scaling) whyNotAtRest() string {
 		return fmt.Sprintf("the HPA is holding back (%s); shorten its stabilization window or its policy's period", s.holdsBack)
 	case s.coolingDown:
 		return "KEDA will scale to zero once cooldownPeriod has passed; shorten that"
+	case s.lacksReadings():
+		return "the HPA gets no readings; each container needs a request for them"
 	case s.pollingInterval > stepTimeout/2:
 		return "KEDA polls too rarely; set pollingInterval: 1"
 	}

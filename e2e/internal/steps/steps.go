@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,17 +20,25 @@ import (
 const defaultTarget = "app"
 
 func (r *run) takeSteps(ctx context.Context) error {
+	scenario := r.namespace.scenario
+	if r.standIns == nil && (scenario.UsesStandIns() || hasReadings(scenario)) {
+		r.trace.Add(trace.Event{Played: &trace.Played{Unavailable: true}})
+		return errEnded
+	}
 	if err := r.within(ctx, "setting up", r.setUp); err != nil {
 		return err
 	}
-	all := r.namespace.scenario.Steps
-	var watched *watchedSteps
-	for i, step := range all {
-		if !expectsScaling(step) {
-			watched = nil
-		} else if watched == nil {
-			watched = r.watch(ctx, all, i)
-			defer watched.stop()
+	watchCtx, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
+	watched := &watchedSteps{values: map[int]*watchedValue{}}
+	defer r.noteHistory()
+	defer r.noteStays(watched)
+	for i, step := range scenario.Steps {
+		if err := r.followTarget(ctx, i+1); err != nil {
+			return err
+		}
+		if isWatched(step) && watched.values[i] == nil {
+			r.watch(watchCtx, watched, i)
 		}
 		described := r.describe(step)
 		described.Number = i + 1
@@ -39,6 +46,10 @@ func (r *run) takeSteps(ctx context.Context) error {
 		if err := r.within(ctx, fmt.Sprint("step ", i+1), func(ctx context.Context) error { return r.take(ctx, i, watched) }); err != nil {
 			return err
 		}
+	}
+	// What must stay has to outlast the effects of the last step.
+	if last := scenario.Steps[len(scenario.Steps)-1]; slices.ContainsFunc(scenario.Steps, mustStay) && !waitsForScaling(last) {
+		return r.within(ctx, "after the last step", r.awaitEffect)
 	}
 	return nil
 }
@@ -58,6 +69,10 @@ func (r *run) describe(step scenarios.Step) trace.Step {
 		return trace.Step{Action: trace.Scale}
 	case step.Metric != "":
 		return trace.Step{Action: trace.Metric, Object: step.Metric}
+	case step.Readings != nil:
+		return trace.Step{Action: trace.Readings}
+	case step.Expect.Kind == "":
+		return trace.Step{Action: trace.Expect}
 	}
 	return on(trace.Expect, referenceOf(step.Expect))
 }
@@ -67,6 +82,9 @@ func (r *run) take(ctx context.Context, index int, watched *watchedSteps) error 
 	all := r.namespace.scenario.Steps
 	switch step := all[index]; {
 	case step.Apply != nil:
+		if err := r.serve(ctx, all[:index+1]); err != nil {
+			return err
+		}
 		return r.apply(ctx, step)
 	case step.Delete != nil:
 		return r.delete(ctx, *step.Delete)
@@ -74,17 +92,29 @@ func (r *run) take(ctx context.Context, index int, watched *watchedSteps) error 
 		return r.restart(ctx)
 	case step.Scale != nil:
 		return r.scale(ctx, *step.Scale)
-	case step.Metric != "":
+	case step.Expect == nil:
 		// An expect step that follows waits for the same, and longer.
-		if err := r.setMetric(ctx, step.Metric); err != nil || index+1 < len(all) && expectsScaling(all[index+1]) {
+		if err := r.changeLoad(ctx, step); err != nil || index+1 < len(all) && isWatched(all[index+1]) {
 			return err
 		}
-		return r.awaitMetricRead(ctx)
-	case watched != nil:
+		return r.awaitEffect(ctx)
+	case step.Expect.Kind == "":
+		return r.expectText(ctx, step.Expect)
+	case isWatched(step):
 		return r.expectAtRest(ctx, watched, index)
 	default:
 		return r.expectReconciled(ctx, step.Expect)
 	}
+}
+
+func (r *run) changeLoad(ctx context.Context, step scenarios.Step) error {
+	switch {
+	case step.Readings != nil:
+		return r.setReadings(ctx, *step.Readings)
+	case step.Times > 0:
+		return r.failAndRecover(ctx, step)
+	}
+	return r.setMetrics(ctx, r.metrics.with(step))
 }
 
 func (r *run) setUp(ctx context.Context) error {
@@ -100,10 +130,12 @@ func (r *run) setUp(ctx context.Context) error {
 		r.present = append(r.present, kube.RefOf(object))
 	}
 	r.webhooksBehind = true
-	if r.namespace.scenario.UsesMetricServer() {
-		return r.setMetric(ctx, "1")
+	for _, step := range r.namespace.scenario.Steps {
+		if step.Expect != nil && step.Expect.Log != "" {
+			r.keda.Logs.Seek(r.namespace.Name, step.Expect.Log)
+		}
 	}
-	return nil
+	return r.setMetrics(ctx, r.metrics)
 }
 
 // needsDefaultTarget is false if a step applies it, or if no step could tell that it is absent.
@@ -209,15 +241,4 @@ func (r *run) scale(ctx context.Context, replicas int) error {
 		target = targetOf(subject)
 	}
 	return r.client.Patch(ctx, target, fmt.Sprintf(`{"spec": {"replicas": %d}}`, replicas), "scale")
-}
-
-// setMetric publishes one answer that suits both a prometheus and a metrics-api trigger.
-func (r *run) setMetric(ctx context.Context, text string) error {
-	var body []byte
-	if value, err := strconv.ParseFloat(text, 64); err == nil {
-		number := strconv.FormatFloat(value, 'f', -1, 64)
-		body = fmt.Appendf(nil, `{"value": %s, "status": "success", "data": {"resultType": "vector", "result": [{"metric": {}, "value": [0, %q]}]}}`, number, number)
-	}
-	r.metricFails = body == nil
-	return r.files.Put(ctx, r.namespace.metricPath(), body)
 }

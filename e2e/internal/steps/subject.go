@@ -16,8 +16,11 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
 )
 
-// defaultPollingInterval is KEDA's, in seconds.
-const defaultPollingInterval = 30
+// KEDA's defaults, in seconds.
+const (
+	defaultPollingInterval = 30
+	defaultCooldownPeriod  = 300
+)
 
 // scalable is the part of a ScaledObject or ScaledJob that steps read.
 type scalable struct {
@@ -27,6 +30,8 @@ type scalable struct {
 		} `json:"scaleTargetRef"`
 		Triggers                          []trigger
 		PollingInterval                   int
+		CooldownPeriod                    *int
+		InitialCooldownPeriod             int
 		IdleReplicaCount, MinReplicaCount *int
 		Fallback                          *struct{ FailureThreshold int }
 		Advanced                          struct {
@@ -37,6 +42,7 @@ type scalable struct {
 		// These name the metrics that the operator put into the HPA.
 		ExternalMetricNames, ResourceMetricNames []string
 		Health                                   map[string]metricHealth
+		LastActiveTime                           time.Time
 	}
 }
 
@@ -47,7 +53,18 @@ type trigger struct {
 	Authentication   struct{ Kind, Name string } `json:"authenticationRef"`
 }
 
-type metricHealth struct{ Status string }
+type metricHealth struct {
+	Status           string
+	NumberOfFailures int
+}
+
+// failures is KEDA's count for the metric that has failed most often in a row.
+func (s scalable) failures() (most int) {
+	for _, health := range s.Status.Health {
+		most = max(most, health.NumberOfFailures)
+	}
+	return most
+}
 
 func (h metricHealth) isFailing() bool { return h.Status == "Failing" }
 
@@ -62,13 +79,23 @@ func (s scalable) pollingInterval() time.Duration {
 	return time.Duration(cmp.Or(s.Spec.PollingInterval, defaultPollingInterval)) * time.Second
 }
 
+// isCoolingDown reports whether only a timer keeps KEDA from scaling to zero.
+func (s scalable) isCoolingDown(created time.Time) bool {
+	return time.Since(created).Seconds() <= float64(s.Spec.InitialCooldownPeriod) ||
+		time.Since(s.Status.LastActiveTime).Seconds() <= float64(*cmp.Or(s.Spec.CooldownPeriod, new(defaultCooldownPeriod)))
+}
+
+func (s scalable) usesCachedMetrics() bool {
+	return slices.ContainsFunc(s.Spec.Triggers, func(t trigger) bool { return t.UseCachedMetrics })
+}
+
 func (s scalable) canScaleToZero() bool {
 	return s.Spec.IdleReplicaCount != nil || s.Spec.MinReplicaCount == nil || *s.Spec.MinReplicaCount == 0
 }
 
 // pollsScale reports whether KEDA's own polls can change a ScaledObject's replicas, and not only its HPA.
 func (s scalable) pollsScale() bool {
-	return s.canScaleToZero() || s.Spec.Fallback != nil || slices.ContainsFunc(s.Spec.Triggers, func(t trigger) bool { return t.UseCachedMetrics })
+	return s.canScaleToZero() || s.Spec.Fallback != nil || s.usesCachedMetrics()
 }
 
 // PollsScale is that for any object: a ScaledJob has nothing but its polls.
@@ -123,4 +150,10 @@ func (r *run) hpasOf(ctx context.Context, object *kube.Object) (own *kube.Object
 func specOf(object *kube.Object) json.RawMessage {
 	spec, _ := json.Marshal(object.Object["spec"]) // It came from JSON.
 	return spec
+}
+
+// stopTrackingFields empties the subject's managedFields, which KEDA never reads. The API server then
+// spends a third less on each of the many patches of its status. A refusal only costs that time.
+func (r *run) stopTrackingFields(ctx context.Context) {
+	_ = r.client.Patch(ctx, r.subject, `{"metadata": {"managedFields": [{}]}}`)
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // workload plays a target's controller: it mirrors spec.replicas into the status, which the HPA's
@@ -31,16 +32,11 @@ type workload struct {
 	err    error
 }
 
-func (r *run) playWorkload(ctx context.Context, subject *kube.Object) (*workload, error) {
-	hpa, _, err := r.hpasOf(ctx, subject)
-	if hpa == nil {
-		return nil, cmp.Or(err, errors.New("the copy has no HPA"))
-	}
-	// The HPA has the kind as KEDA resolved it.
-	w := &workload{client: r.client, ref: targetOf(hpa)}
+func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*workload, error) {
+	w := &workload{client: r.client, ref: ref}
 	target, err := r.client.Get(ctx, w.ref)
 	if target == nil {
-		return nil, cmp.Or(err, errors.New("the copy has no target"))
+		return nil, cmp.Or(err, errors.New("there is no target"))
 	}
 	var typed struct {
 		Spec struct {
@@ -53,7 +49,7 @@ func (r *run) playWorkload(ctx context.Context, subject *kube.Object) (*workload
 		template.Labels = labels.Merge(template.Labels, labels.Set{"keda-compat/target": "true"})
 		w.selector = "keda-compat/target=true"
 	}
-	if hpaSpecOf(hpa).podMetric() != "" {
+	if withPods {
 		w.pods = r.newPods("target", template, true)
 	}
 	if err := w.mirror(ctx); err != nil {
@@ -98,11 +94,11 @@ func (w *workload) mirror(ctx context.Context) error {
 	return nil
 }
 
-func (w *workload) setLoad(ctx context.Context, percent int) error {
+func (w *workload) setReadings(ctx context.Context, readings scenarios.Readings) error {
 	if w.pods == nil {
 		return nil
 	}
-	return w.pods.setLoad(ctx, percent)
+	return w.pods.setReadings(ctx, readings)
 }
 
 // takeCounts returns the counts since the last call, after the one that it ended on.

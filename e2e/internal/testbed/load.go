@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -23,7 +22,10 @@ func (t *Testbed) standIns() (cluster.StandIns, error) {
 }
 
 func (t *Testbed) setLoad(load standin.Load) {
-	if standIns, unavailable := t.standIns(); unavailable == nil {
+	if t.cluster == nil {
+		return
+	}
+	if standIns, unavailable := t.cluster.StandIns(); unavailable == nil {
 		_ = standIns.SetLoad(load) // It fails only if they have died, which is a fault of the cluster.
 	}
 }
@@ -48,12 +50,11 @@ func (t *Testbed) performUnderLoad(ctx context.Context, all []*task) error {
 func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func(standin.Load)) error {
 	guarded, release := t.keda.Health.Guard(ctx)
 	defer release()
-	var tests sync.Map
 	step := func(load standin.Load, work func(*task, *steps.LoadTest)) {
 		t.setLoad(load)
 		each(tasks, func(task *task) {
-			if test, started := tests.Load(task); started {
-				work(task, test.(*steps.LoadTest))
+			if task.test != nil {
+				work(task, task.test)
 			}
 		})
 	}
@@ -64,9 +65,8 @@ func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func
 	}
 	each(tasks, func(task *task) {
 		if guarded.Err() == nil {
-			test := t.steps.StartLoad(guarded, task.namespace)
-			task.trace = test.Trace()
-			tests.Store(task, test)
+			task.test = t.steps.StartLoad(guarded, task.namespace)
+			task.trace = task.test.Trace()
 		}
 	})
 	if err := t.paceHPA(ctx, true); err != nil {

@@ -19,8 +19,8 @@ type served struct {
 	plans    []standin.Plan
 }
 
-// serve starts the stand-ins that checked objects need. Scenario files get none: one may name a
-// host for the very reason that it is absent.
+// serve starts the stand-ins that checked objects need. A scenario file asks for its own, since it
+// may name a host for the very reason that it is absent.
 func (t *Testbed) serve(ctx context.Context, list []Scenario) []served {
 	all := make([]served, len(list))
 	if !t.config.StandIns || t.unusable != nil {
@@ -93,6 +93,9 @@ func (t *Testbed) replay(list []Scenario, traces []*trace.Trace, doubtful []int,
 	}
 	t.setLoad(standin.Absent)
 	again := asWritten(pick(list, doubtful))
+	for i := range again {
+		again[i] = withoutExpectations(again[i])
+	}
 	replays := play(again)
 	addVariations(again, replays, nil, play)
 	t.setLoad("0")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
@@ -23,6 +24,9 @@ import (
 const (
 	// sideBySide is how many scenarios are under way at once.
 	sideBySide = 100
+	// scalingSideBySide is how many of them wait for scaling. Each keeps the API server busy, and
+	// with more of them the HPA controller's passes, which they count, come seldom.
+	scalingSideBySide = 8
 	// lastWordsTimeout ends the wait for a panicking operator to exit or to show life.
 	lastWordsTimeout = 2 * time.Minute
 )
@@ -36,6 +40,8 @@ type task struct {
 	// the subject was not stored.
 	stays bool
 
+	// test is set once it has begun the load steps.
+	test *steps.LoadTest
 	// trace is nil until it begins. It is whole only if finished is set.
 	trace    *trace.Trace
 	finished bool
@@ -60,7 +66,14 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task, underLoad bool) er
 		return err
 	}
 	var done atomic.Int32
+	scaling := semaphore.NewWeighted(scalingSideBySide)
 	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
+		if steps.WaitsForScaling(task.scenario.Scenario) {
+			if scaling.Acquire(ctx, 1) != nil {
+				return
+			}
+			defer scaling.Release(1)
+		}
 		t.do(ctx, task)
 		t.progress.report("%d of %d tried", done.Add(1), len(tasks))
 	})

@@ -142,7 +142,7 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	if err != nil {
 		return err
 	}
-	t.Bumps, t.steps = t.keda.Bumps, steps.NewCluster(ctx, t.client, t.keda, t.cluster.Files())
+	t.Bumps, t.steps = t.keda.Bumps, steps.NewCluster(ctx, t.client, t.keda, t.cluster)
 	t.progress = progress{pair: pair.String(), say: t.config.Say, last: time.Now()}
 	return t.keda.Gate(ctx)
 }

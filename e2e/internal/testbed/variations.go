@@ -98,7 +98,13 @@ func withoutTriggers(scenario Scenario, positions []int) Scenario {
 	})
 	// The object's own replay takes its made-up values out.
 	varied.written = nil
-	// What the scenario expects holds only for the real triggers.
-	varied.Steps = slices.DeleteFunc(varied.Steps, func(step scenarios.Step) bool { return step.Expect != nil })
-	return varied
+	return withoutExpectations(varied)
+}
+
+// withoutExpectations is for a scenario whose triggers or servers are others than it was written for.
+func withoutExpectations(scenario Scenario) Scenario {
+	edited := *scenario.Scenario
+	edited.Steps = slices.DeleteFunc(slices.Clone(edited.Steps), func(step scenarios.Step) bool { return step.Expect != nil || step.Times > 0 })
+	scenario.Scenario = &edited
+	return scenario
 }

@@ -54,6 +54,9 @@ type Event struct {
 	Admission   *Admission   `json:"admission,omitempty"`
 	Refusal     *Refusal     `json:"refusal,omitempty"`
 	Expectation *Expectation `json:"expectation,omitempty"`
+	Played      *Played      `json:"played,omitempty"`
+	// Replicas follows a scenario that waits for scaling. For a ScaledJob they are Jobs.
+	Replicas []Count `json:"replicas,omitempty"`
 
 	// These follow the last step.
 	Reconciles  *Reconciles  `json:"reconciles,omitempty"`
@@ -93,14 +96,15 @@ type Action string
 
 // All but Observe and CleanUp are the steps of a scenario file.
 const (
-	Apply   Action = "apply"
-	Delete  Action = "delete"
-	Restart Action = "restart"
-	Scale   Action = "scale"
-	Metric  Action = "metric"
-	Expect  Action = "expect"
-	Observe Action = "observe"
-	CleanUp Action = "clean-up"
+	Apply    Action = "apply"
+	Delete   Action = "delete"
+	Restart  Action = "restart"
+	Scale    Action = "scale"
+	Metric   Action = "metric"
+	Readings Action = "readings"
+	Expect   Action = "expect"
+	Observe  Action = "observe"
+	CleanUp  Action = "clean-up"
 )
 
 // Admission is the API server's acceptance of the subject, or of an HPA.
@@ -132,6 +136,24 @@ type Expectation struct {
 	AtRest bool `json:"atRest,omitempty"`
 	// NeedsPods names what only running pods could give, if the value depends on that.
 	NeedsPods string `json:"needsPods,omitempty"`
+	// Stays is set for a value that was met, and then followed to the end. None may be another.
+	Stays bool `json:"stays,omitempty"`
+}
+
+// Played is something that stood in for a scenario file's servers or pods.
+type Played struct {
+	// Server is a trigger's stand-in.
+	Server *Trigger `json:"server,omitempty"`
+	Pods   bool     `json:"pods,omitempty"`
+	// Unavailable is set if the scenario needs either, and the cluster can have none.
+	Unavailable bool `json:"unavailable,omitempty"`
+}
+
+// Count is a number of replicas, and the step during which it came.
+type Count struct {
+	Seconds  float64 `json:"seconds"`
+	Step     int     `json:"step"`
+	Replicas int     `json:"replicas"`
 }
 
 // Sample is one value of what an expect step looks at.
@@ -299,6 +321,9 @@ func New(scenario string, missing []Credential) *Trace {
 
 // Add appends an event, with the time that has passed.
 func (t *Trace) Add(event Event) {
-	event.Seconds = float64(time.Since(t.Start).Milliseconds()) / 1000
+	event.Seconds = t.Seconds()
 	t.Events = append(t.Events, event)
 }
+
+// Seconds is the time since the trace's start.
+func (t *Trace) Seconds() float64 { return float64(time.Since(t.Start).Milliseconds()) / 1000 }

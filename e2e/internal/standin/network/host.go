@@ -6,6 +6,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
@@ -19,7 +20,9 @@ type host struct {
 	server   standin.Server
 	protocol int
 	config   *tls.Config
-	load     func() standin.Load
+	// shared is the load of all hosts, unless own holds one.
+	shared func() standin.Load
+	own    atomic.Value
 
 	lock        sync.Mutex
 	connections map[*connection]bool
@@ -27,6 +30,20 @@ type host struct {
 }
 
 func isServing(load standin.Load) bool { return load != standin.Down && load != standin.Absent }
+
+func (h *host) load() standin.Load {
+	if own, isSet := h.own.Load().(standin.Load); isSet && h.shared() != standin.Absent {
+		return own
+	}
+	return h.shared()
+}
+
+// obeyLoad ends every connection if the server is now down.
+func (h *host) obeyLoad() {
+	if !isServing(h.load()) {
+		h.cut()
+	}
+}
 
 func (h *host) Load() int        { return h.load().Number() }
 func (h *host) TLS() *tls.Config { return h.config }

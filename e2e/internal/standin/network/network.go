@@ -69,6 +69,10 @@ func (n *Network) serve(trigger standin.Trigger) error {
 		if err := n.hosts[address].server.Expect(trigger); err != nil {
 			return fmt.Errorf("its stand-in cannot serve it: %w", err)
 		}
+		if trigger.Load != "" {
+			n.hosts[address].own.Store(trigger.Load)
+			n.hosts[address].obeyLoad()
+		}
 	}
 	return nil
 }
@@ -89,7 +93,7 @@ func (n *Network) start(address string, protocol int) error {
 		return err
 	}
 	h := &host{
-		Listener: listener, protocol: protocol, load: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
+		Listener: listener, protocol: protocol, shared: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
 		config: &tls.Config{Certificates: []tls.Certificate{identity.TLS()}},
 	}
 	h.server, err = protocols()[protocol].Start(h, h)
@@ -106,9 +110,7 @@ func (n *Network) SetLoad(load standin.Load, _ *struct{}) error {
 	defer n.lock.Unlock()
 	n.load.Store(load)
 	for _, h := range n.hosts {
-		if !isServing(load) {
-			h.cut()
-		}
+		h.obeyLoad()
 	}
 	return nil
 }

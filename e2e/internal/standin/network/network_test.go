@@ -69,5 +69,14 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 	assert.NotContains(t, read(standin.Down), "success")
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)
+
+	own := prometheusAt("http://" + address)
+	own.Load = standin.Down
+	require.NoError(t, network.serve(own))
+	assert.NotContains(t, read("7"), "success")
+	own.Load = "3"
+	require.NoError(t, network.serve(own))
+	assert.Contains(t, read(standin.Down), `"3"`)
+	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
 }

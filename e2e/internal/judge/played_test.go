@@ -1,0 +1,47 @@
+package judge
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+var playedServer = events{{Played: &trace.Played{Server: &trace.Trigger{Type: "kafka", StandIn: []string{"kafka.test:9092"}}}}}
+
+func TestAScenarioSaysWhatWasPlayed(t *testing.T) {
+	finding := judged(playedServer, events{{Played: &trace.Played{Pods: true}}}, playedServer, sound)
+	assert.Equal(t, []string{"a stand-in for the kafka server at kafka.test:9092", readyPods}, finding.Supplied)
+	assert.Empty(t, judged(sound).Supplied)
+}
+
+func TestAScenarioThatCannotHaveItsStandInsIsNotRun(t *testing.T) {
+	finding := judged(events{{Played: &trace.Played{Unavailable: true}}})
+	assert.Equal(t, matrix.NotRun, finding.Outcome)
+	assert.False(t, finding.Reason.IsBroken() || finding.Reason.IsFine())
+}
+
+func TestAScenariosFailureOnAStandInMustStayWithoutIt(t *testing.T) {
+	failed := slices.Concat(playedServer, failing("err SASL mode given", 3, 1))
+	assert.True(t, MayBeTheStandIns(&trace.Trace{Events: failed}))
+	assert.False(t, MayBeTheStandIns(&trace.Trace{Events: failing("err SASL mode given", 3, 1)}))
+	without := func(again events) events { return events{{WithoutStandIns: &trace.Trace{Events: again}}} }
+	assert.Equal(t, ReconcileFails, judged(failed, without(failed)).Reason)
+	assert.Equal(t, StandInFailed, judged(failed, without(failing(refused, 1, 0))).Reason)
+	assert.Equal(t, StandInFailed, judged(failed, without(sound)).Reason)
+}
+
+func TestAValueThatMustStayMayNotEvenDip(t *testing.T) {
+	stayed := func(values ...string) events {
+		seen := expected(false, "", values...)
+		seen[0].Expectation.Stays = true
+		return seen
+	}
+	assert.Equal(t, HPACreated, judged(stayed("12"), sound).Reason)
+	dipped := judged(stayed("12", "0", "12"), timedOut)
+	assert.Equal(t, Unmet, dipped.Reason)
+	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Lead+dipped.Words)
+}

@@ -1,0 +1,42 @@
+title: The server fails while the target is at zero, and the fallback count is 0
+source: https://github.com/kedacore/keda/issues/7239
+cause: >-
+  A trigger in fallback counts as active, whatever the fallback count. The link is to the report
+  whose fix brought this; no report describes it.
+workaround: >-
+  Leave the fallback out: a failing trigger then keeps the count that the target has.
+
+steps:
+  - metric: 0
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app}
+      spec:
+        scaleTargetRef: {name: app}
+        minReplicaCount: 0
+        maxReplicaCount: 8
+        pollingInterval: 1
+        cooldownPeriod: 0
+        fallback: {failureThreshold: 1, replicas: 0}
+        advanced:
+          horizontalPodAutoscalerConfig:
+            behavior:
+              scaleDown: {stabilizationWindowSeconds: 0}
+        triggers:
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}
+  - metric: fail
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}
+
+want: created
+known:
+  - keda: "2.17.0"
+    outcome: rejected
+    cause: >-
+      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
+      (kedacore/keda#6696).
+  - keda: ">=2.19"
+    outcome: wrong
+    cause: From 2.19.0 the target rises to 1 for as long as the server fails.

@@ -1,0 +1,30 @@
+title: The operator restarts while a ScaledJob's Jobs are running
+source: https://github.com/kedacore/keda/issues/5656
+cause: >-
+  Each reconcile deletes all the Jobs of a ScaledJob, as if its spec had changed, and a restart
+  reconciles every object.
+workaround: Set rollout.strategy to gradual (rolloutStrategy before 2.8), or upgrade to KEDA 2.14.1.
+
+steps:
+  - metric: 2
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledJob
+      metadata: {name: app}
+      spec:
+        jobTargetRef: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: none}]}}}
+        # A poll that came sooner might not yet see the Jobs of the one before.
+        pollingInterval: 2
+        maxReplicaCount: 2
+        triggers:
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - expect: {kind: Job, count: 2}
+  - restart: operator
+  - expect: {kind: Job, count: 2, same: true}
+
+want: created
+known:
+  - keda: "<2.14.1"
+    outcome: wrong
+    cause: The running Jobs are deleted, and others start in their place. Fixed in 2.14.1.

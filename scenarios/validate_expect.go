@@ -1,0 +1,61 @@
+package scenarios
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+)
+
+func (e *Expect) validate(node *yaml.Node) error {
+	if slices.ContainsFunc([]string{"event", "log", "warning", "request"}, func(key string) bool { return has(node, key) }) {
+		return e.validateText(node)
+	}
+	if err := (Reference{APIVersion: e.APIVersion, Kind: e.Kind}).validate(node); err != nil {
+		return err
+	}
+	claims := slices.DeleteFunc([]bool{len(e.Fields) > 0, e.Absent, e.Count != nil}, func(made bool) bool { return !made })
+	switch {
+	case e.Same && e.Absent:
+		return yamlfile.At(node, "an object that is absent cannot be the same; remove one of the two")
+	case len(claims) > 1 || len(claims) == 0 && !e.Same:
+		return yamlfile.At(node, "expect takes exactly one of fields, `absent: true` and count; use a step for each")
+	case e.Count == nil && e.Name == "":
+		return yamlfile.At(node, "without count, expect is about one object; add its name")
+	case e.Count != nil && e.Name != "":
+		return yamlfile.At(node, "count is about all objects of a kind; remove the name")
+	case e.Count != nil && !isCount(yamlfile.Find(node, "count"), *e.Count):
+		return yamlfile.At(yamlfile.Find(node, "count"), "count is a number of objects; use a whole number, 0 or more")
+	}
+	for _, path := range slices.Sorted(maps.Keys(e.Fields)) {
+		if err := checkPath(path); err != nil {
+			return yamlfile.At(yamlfile.Find(node, "fields", path), "%q is not a JSONPath (%v); write one such as spec.metrics[0].type", path, err)
+		}
+	}
+	return nil
+}
+
+func (e *Expect) validateText(node *yaml.Node) error {
+	texts := slices.DeleteFunc([]string{e.Event, e.Log, e.Warning, e.Request}, func(text string) bool { return strings.TrimSpace(text) == "" })
+	if len(texts) != 1 {
+		return yamlfile.At(node, "expect takes the text of exactly one of event, log, warning and request; use a step for each")
+	}
+	if !reflect.DeepEqual(*e, Expect{Event: e.Event, Log: e.Log, Warning: e.Warning, Request: e.Request, Absent: e.Absent}) {
+		return yamlfile.At(node, "only `absent: true` goes with event, log, warning and request; use another step for the rest")
+	}
+	return checkNoPlaceholders(node)
+}
+
+func checkPath(path string) error {
+	// These would parse once wrapped in "{.…}", and mean something else.
+	if path == "" || strings.ContainsAny(path[:1], ".$") || strings.ContainsAny(path, "{}") {
+		return errors.New("it must start with the name of a field, and have no braces")
+	}
+	return jsonpath.New("").Parse("{." + path + "}")
+}
