@@ -22,13 +22,21 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
+// firstScenarios are a fixed amount of work, so that their time can be compared between releases.
+const firstScenarios = `behavior-removed-spec-only, behavior-removed, container-name, cpu-before-memory, cpu-limits-only, cpu-metadata-type, cpu-twice,
+	cpu-value, cron-outside-window, cron-range, decimal-threshold, dry-run, empty-triggers, external-utilization, fallback-at-work,
+	fallback-cpu-only, fallback-with-cpu, memory-before-cpu, min-above-max, name-58-characters, optional-secret, paused-from-start,
+	pod-level-requests, prometheus-value-lowercase, prometheus-value-recreated, prometheus-value-restarted, prometheus-value,
+	restore-missing-target, second-finalizer, stabilization-at-limit, stabilization-too-long, tolerance, transfer-ownership, unpause,
+	unquoted-number`
+
 // bench holds what the measures of one run share.
 type bench struct {
-	matrix    *matrix.Matrix
-	pair      []matrix.Pair
-	scenarios []*scenarios.Scenario
-	source    string
-	// floor is the time to start the pair's programs and pass the gate. onProcess plays all scenarios too.
+	matrix           *matrix.Matrix
+	pair             []matrix.Pair
+	scenarios, first []*scenarios.Scenario
+	source           string
+	// floor is the time to start the pair's programs and pass the gate. onProcess plays the first scenarios too.
 	floor, onProcess time.Duration
 	rows             []string
 }
@@ -70,9 +78,9 @@ func (s *bench) warm(b *testing.B, backend string, pairs []matrix.Pair) (options
 	return options, failures
 }
 
-func (s *bench) play(b *testing.B, options e2e.Options) time.Duration {
+func (s *bench) play(b *testing.B, options e2e.Options, list []*scenarios.Scenario) time.Duration {
 	start := time.Now()
-	results, err := e2e.Run(b.Context(), options, s.pair, s.scenarios)
+	results, err := e2e.Run(b.Context(), options, s.pair, list)
 	require.NoError(b, err)
 	require.Zero(b, results.ExitCode(), "a run with wrong cells measures nothing")
 	return time.Since(start)
@@ -94,22 +102,26 @@ func (s *bench) onePair(b *testing.B) {
 		require.NoError(b, e.Boot(b.Context(), s.pair[0], func() { took = time.Since(start) }))
 		return took
 	})
+	s.first, err = scenarios.Select(s.scenarios, firstScenarios)
+	require.NoError(b, err)
 	memory := watchMemory()
-	s.onProcess = median(func() time.Duration { return s.play(b, options) })
+	s.onProcess = median(func() time.Duration { return s.play(b, options, s.first) })
+	all := median(func() time.Duration { return s.play(b, options, s.scenarios) })
 	s.row("boot floor, %s\t%.1f s\t\t", s.pair[0], s.floor.Seconds())
-	s.row("%d scenarios on that pair ÷ boot floor\t%.1f s\t%.2f\t2.5 or less", len(s.scenarios), s.onProcess.Seconds(), s.onProcess.Seconds()/s.floor.Seconds())
+	s.row("the first %d scenarios on that pair ÷ boot floor\t%.1f s\t%.2f\t2.5 or less", len(s.first), s.onProcess.Seconds(), s.onProcess.Seconds()/s.floor.Seconds())
+	s.row("all %d ÷ boot floor\t%.1f s\t%.2f\t6 or less", len(s.scenarios), all.Seconds(), all.Seconds()/s.floor.Seconds())
 	s.row("  peak memory\t%d MiB\t\t1024 or less", slices.Max(memory()))
 }
 
 func (s *bench) onKind(b *testing.B) {
-	const name = "the same on kind ÷ on process"
+	const name = "the first scenarios on kind ÷ on process"
 	if err := kind.Available(b.Context()); err != nil {
 		s.row("%s\tnot run: no container engine answers\t\t5 or more", name)
 		return
 	}
 	options, failures := s.warm(b, "kind", s.pair)
 	require.NoError(b, failures[0])
-	took := s.play(b, options)
+	took := s.play(b, options, s.first)
 	s.row("%s\t%.1f s\t%.2f\t5 or more", name, took.Seconds(), took.Seconds()/s.onProcess.Seconds())
 }
 

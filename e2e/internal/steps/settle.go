@@ -87,7 +87,11 @@ func (o operator) settle(ctx context.Context, ref kube.Ref, mark int, specs bool
 // awaitGapInRetries lets a change to a failing object fall between two retries, as a person's would.
 // A retry that is under way can pick up half of the change: in KEDA 2.14 to 2.16 it then rebuilds
 // the scaler of an object that is being deleted, which hides the stale-scaler bug.
-func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, alone bool) error {
+func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, mark int, alone bool) error {
+	// It may have recovered since, as when its server came back.
+	if result, err := o.settle(ctx, ref, mark, false); result.Failures == nil {
+		return err
+	}
 	streak := longGapStreak
 	if alone {
 		streak = shortGapStreak

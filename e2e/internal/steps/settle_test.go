@@ -55,6 +55,15 @@ func (f fakeOperator) reconcile(ctx context.Context, failure func(try int) strin
 
 // settleOn waits for an operator that does work, for as long as a step may.
 func settleOn(t *testing.T, work func(context.Context, fakeOperator)) (result trace.Reconciles, took time.Duration, err error) {
+	beside(t, work, func(ctx context.Context, o operator) {
+		start := time.Now()
+		result, err = o.settle(ctx, app, 0, true)
+		took = time.Since(start)
+	})
+	return result, took, err
+}
+
+func beside(t *testing.T, work func(context.Context, fakeOperator), wait func(context.Context, operator)) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), stepTimeout)
 		defer cancel()
@@ -74,11 +83,8 @@ func settleOn(t *testing.T, work func(context.Context, fakeOperator)) (result tr
 			}()
 			return done
 		}
-		start := time.Now()
-		result, err = o.settle(ctx, app, 0, true)
-		took = time.Since(start)
+		wait(ctx, o)
 	})
-	return result, took, err
 }
 
 func failingFor(tries int, words string) func(context.Context, fakeOperator) {
@@ -133,4 +139,13 @@ func TestALoopThatHoldsUpTheBarrierIsSeen(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.True(t, judge.IsRunaway(result))
+}
+
+func TestAChangeWaitsForAGapOnlyWhileTheObjectFails(t *testing.T) {
+	for tries, want := range map[int]int{2: 2, 99: longGapStreak} {
+		beside(t, failingFor(tries, "bad"), func(ctx context.Context, o operator) {
+			assert.NoError(t, o.awaitGapInRetries(ctx, app, 0, false))
+			assert.Equal(t, want, o.logs.Reconciles(app).LastFailed)
+		})
+	}
 }

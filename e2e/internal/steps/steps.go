@@ -157,7 +157,7 @@ func (r *run) beforeChange(ctx context.Context, ref kube.Ref) error {
 		}
 	}
 	if object := r.followed[ref]; object != nil && object.failures != nil {
-		if err := r.operator().awaitGapInRetries(ctx, ref, r.namespace.scenario.RunsAlone()); err != nil {
+		if err := r.operator().awaitGapInRetries(ctx, ref, object.mark, r.namespace.scenario.RunsAlone()); err != nil {
 			return err
 		}
 	}
