@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -29,7 +30,7 @@ type preparedAPI interface {
 
 // newAPIs lists them in the order in which they are offered a request: the narrowest match first.
 func newAPIs() []api {
-	return []api{&metricsAPI{}, sqs{}, &jetStream{}, loki{}, datadog{}, prometheus{}}
+	return []api{&metricsAPI{}, sqs{}, cloudWatch{}, azureQueue{}, serviceBus{}, &jetStream{}, loki{}, datadog{}, prometheus{}}
 }
 
 // Protocol implements standin.Protocol.
@@ -88,6 +89,7 @@ func (s *server) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	for _, subject := range answer.subjects {
 		s.host.Record(subject, answer.request)
 	}
+	maps.Copy(writer.Header(), answer.header)
 	writer.Header().Set("Content-Type", answer.contentType)
 	writer.WriteHeader(answer.status)
 	_, _ = writer.Write(answer.body)

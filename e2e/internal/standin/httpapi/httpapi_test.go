@@ -50,7 +50,14 @@ func assertAddress(t *testing.T, want string, planned standin.Trigger) {
 	assert.Equal(t, want, strings.Join(plan.Addresses, " "), planned)
 }
 
-func send(t *testing.T, method, url, body string, header http.Header) (int, string) {
+// received is a response whose body has been read.
+type received struct {
+	status int
+	header http.Header
+	body   string
+}
+
+func exchange(t *testing.T, method, url, body string, header http.Header) received {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	require.NoError(t, err)
@@ -62,7 +69,13 @@ func send(t *testing.T, method, url, body string, header http.Header) (int, stri
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	return response.StatusCode, string(text)
+	return received{response.StatusCode, response.Header, string(text)}
+}
+
+func send(t *testing.T, method, url, body string, header http.Header) (int, string) {
+	t.Helper()
+	response := exchange(t, method, url, body, header)
+	return response.status, response.body
 }
 
 func get(t *testing.T, host *standintest.Host, target string) (int, string) {
@@ -105,10 +118,12 @@ func FuzzPlan(f *testing.F) {
 		f.Add(seed, seed)
 	}
 	f.Fuzz(func(_ *testing.T, address, text string) {
-		for _, triggerType := range []string{"prometheus", "loki", "datadog", "nats-jetstream", "aws-sqs-queue", "metrics-api"} {
+		for _, triggerType := range []string{
+			"prometheus", "loki", "datadog", "nats-jetstream", "aws-sqs-queue", "aws-cloudwatch", "azure-queue", "azure-servicebus", "metrics-api",
+		} {
 			httpapi.Protocol{}.Plan(standin.Trigger{Type: triggerType})
 			for _, format := range []string{"json", "yaml", "xml", "prometheus", text} {
-				httpapi.Protocol{}.Plan(trigger(triggerType, "serverAddress", address, "url", address,
+				httpapi.Protocol{}.Plan(trigger(triggerType, "serverAddress", address, "url", address, "connection", address,
 					"query", text, "valueLocation", text, "format", format))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 type reply struct {
 	status      int
 	contentType string
+	header      http.Header
 	body        []byte
 
 	// subjects is empty unless the request read the load.

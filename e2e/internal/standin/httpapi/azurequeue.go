@@ -1,0 +1,62 @@
+package httpapi
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+)
+
+// azureQueueName leaves out the characters that Azure allows in no queue's name.
+const azureQueueName = `/([a-z0-9-]+)`
+
+// An emulator has the account in the path, before the queue.
+var (
+	azureQueuePath    = regexp.MustCompile(azureQueueName + `$`)
+	azureMessagesPath = regexp.MustCompile(azureQueueName + `/messages$`)
+)
+
+// azureQueue answers for Azure Queue Storage, where every message is visible.
+type azureQueue struct{}
+
+func (azureQueue) triggerType() string { return "azure-queue" }
+
+func (azureQueue) plan(parameters map[string]string) (standin.Plan, bool) {
+	// Before 2.15 this asks for a cloud identity, even beside a connection string.
+	if parameters["useAAdPodIdentity"] == "true" {
+		return standin.Plan{}, false
+	}
+	settings := azureSettings(parameters["connection"])
+	endpoint := settings["queueendpoint"]
+	if endpoint == "" && settings["accountname"] != "" {
+		scheme := cmp.Or(settings["defaultendpointsprotocol"], "https")
+		suffix := cmp.Or(settings["endpointsuffix"], "core.windows.net")
+		endpoint = fmt.Sprintf("%s://%s.queue.%s", scheme, settings["accountname"], suffix)
+	}
+	return planAt(endpoint, parameters["queueName"])
+}
+
+// answer records no parameter or header: those hold signatures, and each SDK's own defaults.
+func (azureQueue) answer(request *http.Request, load int) (reply, bool) {
+	parameters := request.URL.Query()
+	queue := azureQueuePath.FindStringSubmatch(request.URL.Path)
+	if queue != nil && parameters.Get("comp") == "metadata" {
+		count := http.Header{"X-Ms-Approximate-Messages-Count": {strconv.Itoa(load)}}
+		answer := reply{status: http.StatusOK, contentType: "application/xml", header: count}
+		return answer.reading("GetQueueMetadata "+queue[1], queue[1]), true
+	}
+	queue = azureMessagesPath.FindStringSubmatch(request.URL.Path)
+	most, err := strconv.ParseUint(parameters.Get("numofmessages"), 10, 8)
+	if queue == nil || err != nil || parameters.Get("peekonly") != "true" {
+		return reply{}, false
+	}
+	peeked := struct {
+		XMLName  xml.Name   `xml:"QueueMessagesList"`
+		Messages []struct{} `xml:"QueueMessage"`
+	}{Messages: make([]struct{}, min(load, int(most)))}
+	return encoded("application/xml", xml.Marshal, peeked).reading("PeekMessages "+queue[1], queue[1]), true
+}
