@@ -16,7 +16,8 @@ const (
 	domains = `svc.cluster.local amazonaws.com amazonaws.com.cn servicebus.windows.net core.windows.net database.windows.net
 		blob.core.windows.net queue.core.windows.net kusto.windows.net vault.azure.net core.chinacloudapi.cn core.usgovcloudapi.net
 		dev.azure.com visualstudio.com login.microsoftonline.com oauth2.googleapis.com googleapis.com iam.gserviceaccount.com
-		api.github.com datadoghq.com datadoghq.eu ddog-gov.com myhuaweicloud.com mongodb.net`
+		api.github.com myhuaweicloud.com mongodb.net
+		datadoghq.com us3.datadoghq.com us5.datadoghq.com ap1.datadoghq.com ap2.datadoghq.com datadoghq.eu ddog-gov.com`
 )
 
 var (
