@@ -148,11 +148,12 @@ func (r *serverRoom) startRabbitMQ(at *serverAddresses) context.Context {
 		"default_vhost = shop",
 		"default_user = app",
 		"default_pass = "+r.password)
+	const node = "rabbit@localhost"
 	server := home.command("lib/rabbitmq/sbin/rabbitmq-server", "-noinput")
 	server.Env = append(server.Env,
 		// With this the script becomes the server, instead of starting it in the background.
 		"RABBITMQ_ALLOW_INPUT=1",
-		"RABBITMQ_NODENAME=rabbit@localhost",
+		"RABBITMQ_NODENAME="+node,
 		"RABBITMQ_CONFIG_FILE="+config,
 		"RABBITMQ_ENABLED_PLUGINS_FILE="+home.write("plugins", "[rabbitmq_management]."),
 		"RABBITMQ_MNESIA_BASE="+home.path("data"),
@@ -163,7 +164,8 @@ func (r *serverRoom) startRabbitMQ(at *serverAddresses) context.Context {
 		"RABBITMQ_SCHEDULER_BIND_TYPE=u",
 		"ERL_EPMD_PORT="+mapperPort,
 		// While it boots, it opens a syslog client, by default on every address.
-		"RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=-syslog protocol {rfc3164,udp,[{ip,{127,0,0,1}}]}",
+		// A node that has no name yet also tries its distribution port on every address.
+		"RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=-syslog protocol {rfc3164,udp,[{ip,{127,0,0,1}}]} -sname "+node,
 		// These also reach the short-lived nodes that the server starts.
 		"ERL_AFLAGS=-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}")
 	return home.start(server, syscall.SIGKILL)
