@@ -159,7 +159,6 @@ func (r *serverRoom) startRabbitMQ(at *serverAddresses) context.Context {
 		"RABBITMQ_MNESIA_BASE="+home.path("data"),
 		"RABBITMQ_LOG_BASE="+home.dir,
 		"RABBITMQ_LOGS=-",
-		"RABBITMQ_DIST_PORT="+r.freePort(),
 		// Schedulers that are bound to cores starve on a busy machine.
 		"RABBITMQ_SCHEDULER_BIND_TYPE=u",
 		"ERL_EPMD_PORT="+mapperPort,
