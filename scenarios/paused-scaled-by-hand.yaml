@@ -1,4 +1,4 @@
-title: A target that is paused at 2 replicas is scaled to 4, as by a Helm upgrade
+title: A target that is paused at 1 replica is scaled to 4, as by a Helm upgrade
 source: https://github.com/kedacore/keda/pull/2765
 cause: >-
   KEDA sets the paused count once, and then stops polling and deletes the HPA, so nothing holds the
@@ -24,11 +24,11 @@ steps:
       kind: ScaledObject
       metadata:
         name: app
-        annotations: {team: shop, autoscaling.keda.sh/paused-replicas: "2"}
+        annotations: {team: shop, autoscaling.keda.sh/paused-replicas: "1"}
       spec: *spec
-  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}
   - scale: 4
-  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
+  - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}
   # Only some releases keep the HPA of a paused object.
   - apply:
       apiVersion: keda.sh/v1alpha1

@@ -31,6 +31,9 @@ type Plan struct {
 	Subject string
 	// Supplied says what the stand-in makes up beside the load, if that can change the replicas.
 	Supplied []string
+	// AnswersWhenDown is for a client that retries a cut connection for many seconds, in which it
+	// holds up the HPA controller for every object. Its server must then answer with an error.
+	AnswersWhenDown bool
 }
 
 // Protocol is one kind of server.
@@ -47,8 +50,11 @@ type Server interface {
 	Expect(trigger Trigger) error
 }
 
-// Host is what a server runs on. While the load is "down", the host itself cuts all connections.
+// Host is what a server runs on. While the load is "down", the host itself cuts all connections,
+// unless a plan has AnswersWhenDown.
 type Host interface {
+	// IsDown reports that no request may get a value now.
+	IsDown() bool
 	// Load is what every trigger must read now: the queue's length, the lag, the query's result.
 	Load() int
 	// Record notes a request that reads the load. Its text has no time, credential or

@@ -11,6 +11,13 @@ import (
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
+// planForSDKAt plans a server whose client is a cloud's SDK, all of which retry.
+func planForSDKAt(rawURL, subject string) (standin.Plan, bool) {
+	plan, ok := planAt(rawURL, subject)
+	plan.AnswersWhenDown = ok
+	return plan, ok
+}
+
 // planAt plans a server at a URL. It returns false for one that an HTTP client cannot dial.
 func planAt(rawURL, subject string) (standin.Plan, bool) {
 	parsed, err := url.Parse(rawURL)

@@ -37,7 +37,7 @@ func (azureQueue) plan(parameters map[string]string) (standin.Plan, bool) {
 		suffix := cmp.Or(settings["endpointsuffix"], "core.windows.net")
 		endpoint = fmt.Sprintf("%s://%s.queue.%s", scheme, settings["accountname"], suffix)
 	}
-	return planAt(endpoint, parameters["queueName"])
+	return planForSDKAt(endpoint, parameters["queueName"])
 }
 
 // answer records no parameter or header: those hold signatures, and each SDK's own defaults.

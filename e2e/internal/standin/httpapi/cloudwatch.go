@@ -27,7 +27,7 @@ func (cloudWatch) plan(parameters map[string]string) (standin.Plan, bool) {
 		return standin.Plan{}, false
 	}
 	subject := cloudWatchSubject(parameters["expression"], parameters["namespace"], parameters["metricName"], parameters["dimensionValue"])
-	return planAt(awsEndpoint("monitoring", parameters), subject)
+	return planForSDKAt(awsEndpoint("monitoring", parameters), subject)
 }
 
 // cloudWatchSubject has no spaces in the dimensions' values, which only some releases trim.

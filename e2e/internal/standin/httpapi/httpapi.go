@@ -85,7 +85,14 @@ func (s *server) Expect(trigger standin.Trigger) error {
 }
 
 func (s *server) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
-	answer := s.answer(request, s.host.Load())
+	// The load is taken first, since it is 0 once the server is down.
+	load := s.host.Load()
+	if s.host.IsDown() {
+		// The SDKs would retry a 503.
+		http.Error(writer, "the stand-in is down", http.StatusForbidden)
+		return
+	}
+	answer := s.answer(request, load)
 	for _, subject := range answer.subjects {
 		s.host.Record(subject, answer.request)
 	}

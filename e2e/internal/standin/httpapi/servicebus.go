@@ -43,7 +43,7 @@ func (serviceBus) plan(parameters map[string]string) (standin.Plan, bool) {
 	case topic != "":
 		path = "/" + topic + subscriptions + "/" + parameters["subscriptionName"]
 	}
-	plan, ok := planAt("https://"+endpoint.Host, path)
+	plan, ok := planForSDKAt("https://"+endpoint.Host, path)
 	if ok && useRegex {
 		plan.Supplied = []string{"one Service Bus queue or subscription that matches the pattern, with the whole load"}
 	}

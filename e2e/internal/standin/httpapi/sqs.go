@@ -21,7 +21,7 @@ func (sqs) plan(parameters map[string]string) (standin.Plan, bool) {
 	if !usesStaticAWSKeys(parameters) {
 		return standin.Plan{}, false
 	}
-	return planAt(awsEndpoint("sqs", parameters), parameters["queueURL"])
+	return planForSDKAt(awsEndpoint("sqs", parameters), parameters["queueURL"])
 }
 
 func (sqs) answer(request *http.Request, load int) (reply, bool) {

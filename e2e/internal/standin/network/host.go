@@ -23,13 +23,18 @@ type host struct {
 	// shared is the load of all hosts, unless own holds one.
 	shared func() standin.Load
 	own    atomic.Value
+	// answersWhenDown is set once a trigger's plan asks for it.
+	answersWhenDown atomic.Bool
 
 	lock        sync.Mutex
 	connections map[*connection]bool
 	requests    map[string][]string
 }
 
-func isServing(load standin.Load) bool { return load != standin.Down && load != standin.Absent }
+func (h *host) takesConnections() bool {
+	load := h.load()
+	return load != standin.Absent && (load != standin.Down || h.answersWhenDown.Load())
+}
 
 func (h *host) load() standin.Load {
 	if own, isSet := h.own.Load().(standin.Load); isSet && h.shared() != standin.Absent {
@@ -38,13 +43,14 @@ func (h *host) load() standin.Load {
 	return h.shared()
 }
 
-// obeyLoad ends every connection if the server is now down.
+// obeyLoad ends every connection if the server now takes none.
 func (h *host) obeyLoad() {
-	if !isServing(h.load()) {
+	if !h.takesConnections() {
 		h.cut()
 	}
 }
 
+func (h *host) IsDown() bool     { return h.load() == standin.Down }
 func (h *host) Load() int        { return h.load().Number() }
 func (h *host) TLS() *tls.Config { return h.config }
 
@@ -74,7 +80,7 @@ func (h *host) Accept() (net.Conn, error) {
 		h.lock.Lock()
 		h.connections[accepted] = true
 		h.lock.Unlock()
-		if isServing(h.load()) {
+		if h.takesConnections() {
 			return accepted, nil
 		}
 		accepted.reset()

@@ -66,6 +66,9 @@ func (n *Network) serve(trigger standin.Trigger) error {
 		if n.hosts[address].protocol != protocol {
 			return errors.New("a trigger of another kind names the same address")
 		}
+		if plan.AnswersWhenDown {
+			n.hosts[address].answersWhenDown.Store(true)
+		}
 		if err := n.hosts[address].server.Expect(trigger); err != nil {
 			return fmt.Errorf("its stand-in cannot serve it: %w", err)
 		}

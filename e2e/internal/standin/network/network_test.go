@@ -66,7 +66,14 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 		return string(body)
 	}
 	assert.Contains(t, read("42"), `"42"`)
-	assert.NotContains(t, read(standin.Down), "success")
+	assert.Regexp(t, `^Get "`, read(standin.Down), "the connection fails")
+	assert.Contains(t, read(standin.Absent), "no such host")
+	assert.Contains(t, read("7"), `"7"`)
+	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
+
+	retrying := map[string]string{"connection": "QueueEndpoint=http://" + address, "queueName": "jobs"}
+	require.NoError(t, network.serve(standin.Trigger{Type: "azure-queue", Parameters: retrying}))
+	assert.Equal(t, "the stand-in is down\n", read(standin.Down))
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)
 
@@ -78,5 +85,4 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 	require.NoError(t, network.serve(own))
 	assert.Contains(t, read(standin.Down), `"3"`)
 	assert.Contains(t, read(standin.Absent), "no such host")
-	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
 }

@@ -54,6 +54,9 @@ func (h *Host) Requests(subject string) []string {
 	return slices.Clone(h.requests[subject])
 }
 
+// IsDown implements standin.Host.
+func (*Host) IsDown() bool { return false }
+
 // Load implements standin.Host.
 func (h *Host) Load() int {
 	h.lock.Lock()
