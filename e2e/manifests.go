@@ -15,4 +15,8 @@ type Manifests struct {
 	SaveScenario string
 	// Load lists the load steps, such as "0,50,down", or is "none". It defaults to "0,1,10,100,1000,down".
 	Load string
+	// Values and Set go to every chart, as helm's flags of those names.
+	Values, Set []string
+	// Variables says what ${NAME} stands for, each as NAME=VALUE.
+	Variables []string
 }

@@ -53,12 +53,13 @@ const (
 	ShortHostName      Warning = "short-host-name"
 	AdmissionWarning   Warning = "admission-warning"
 	UnreadKey          Warning = "unread-key"
+	RemovedAPI         Warning = "removed-api"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
 	return []Warning{
 		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA,
-		NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey,
+		NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey, RemovedAPI,
 	}
 }

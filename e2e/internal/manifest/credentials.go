@@ -33,6 +33,7 @@ func (s *dependencies) missingInMetadata(trigger *yaml.Node, env environment) (m
 func (s *dependencies) missingVariable(env environment, variable, parameter string) []trace.Credential {
 	value := env.value(variable)
 	s.variables = append(s.variables, value)
+	s.take(value)
 	if value != "" && !strings.Contains(value, "$(") {
 		return nil
 	}
@@ -71,15 +72,17 @@ func (s *dependencies) placeAuthentication(ref, pod *yaml.Node) (missing []trace
 // placeSetting places the Secret or ConfigMap that an authentication takes a parameter from.
 func (s *dependencies) placeSetting(authentication *document, kind string, ref *yaml.Node, parameter string) (missing []trace.Credential) {
 	name, key := scalar(ref, "name"), scalar(ref, "key")
-	namespaces, bring := s.namespaces(), func(d *document) { s.bring(d) }
+	find, bring := s.find, s.bring
 	if authentication.kind == kindClusterAuthentication {
-		namespaces, bring = s.clusterNamespaces, s.bringToKEDAsNamespace
+		find, bring = s.findInKEDAsNamespace, s.bringToKEDAsNamespace
 	}
-	own := s.findIn(namespaces, "", kind, name)
+	own := find("", kind, name)
 	if own == nil {
 		return []trace.Credential{absent(fmt.Sprintf("%s %q", kind, name), parameter)}
 	}
-	if bring(own); own.setting(key) == "" {
+	bring(own)
+	s.take(own.setting(key))
+	if own.setting(key) == "" {
 		return []trace.Credential{absent(fmt.Sprintf("the key %q of %s %q", key, kind, name), parameter)}
 	}
 	return nil

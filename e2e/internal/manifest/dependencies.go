@@ -15,13 +15,22 @@ import (
 // dependencies gathers the steps that place what KEDA consults for one subject.
 type dependencies struct {
 	*planner
+	subject   *document
 	namespace string
 	// competing is the subject and its rivals.
 	competing []*document
+	// chosen holds what this try takes where the input has alternatives, and alternatives the
+	// choices of the tries that are to follow.
+	chosen       []*document
+	alternatives [][]*document
+	// borrowed holds what was brought from other bundles.
+	borrowed []*document
 
 	steps    []scenarios.Step
 	placed   map[placement]bool
 	supplied []string
+	// unset holds the values that matter and lack a variable.
+	unset []unsetValue
 	// err is the first fault in an object that was brought.
 	err error
 }
@@ -56,22 +65,29 @@ func (s *dependencies) placeNeighbours(d *document) {
 		return scalar(trigger, "type") == "cpu" || scalar(trigger, "type") == "memory"
 	})
 	for _, namespace := range s.namespaces() {
-		if usesResources {
-			s.bring(s.limitRanges[namespace]...)
+		for _, limits := range s.limitRanges[namespace] {
+			if usesResources && s.find("", limits.kind, limits.name) == limits {
+				s.bring(limits)
+			}
 		}
 		for _, claim := range claimsOf(d) {
 			claim.namespace = namespace
-			s.bring(s.hpas[claim]...)
+			for _, hpa := range s.hpas[claim] {
+				if s.competesWith(hpa) {
+					s.bring(hpa)
+				}
+			}
 		}
 	}
 }
 
 // namespaces returns where the input may have put the subject's neighbours.
 func (s *dependencies) namespaces() []string {
-	if s.soleNamespace == "" {
+	sole := s.soleNamespaces[s.subject.bundle.group()]
+	if sole == "" {
 		return []string{s.namespace}
 	}
-	return slices.Compact([]string{s.namespace, s.soleNamespace, defaultNamespace})
+	return slices.Compact([]string{s.namespace, sole, defaultNamespace})
 }
 
 // clusterNamespaces guesses where the user's KEDA is installed, which the input does not say.
@@ -86,41 +102,56 @@ func (inv *inventory) clusterNamespaces() []string {
 	return slices.Concat([]string{kedaNamespace}, slices.Compact(named), []string{"kube-system", defaultNamespace})
 }
 
-func (s *dependencies) find(group, kind, name string) *document {
-	return s.findIn(s.namespaces(), group, kind, name)
-}
-
-func (s *dependencies) findIn(namespaces []string, group, kind, name string) *document {
-	for _, namespace := range namespaces {
-		if d := s.byIdentity[identify(group, kind, namespace, name)]; d != nil {
-			return d
-		}
-	}
-	return nil
-}
-
-// bring places objects of the user's.
-func (s *dependencies) bring(documents ...*document) {
-	for _, d := range documents {
-		if s.err = cmp.Or(s.err, d.convert()); s.err == nil {
-			s.place(d.object, false)
-		}
+// bring places an object of the user's.
+func (s *dependencies) bring(d *document) {
+	if s.consult(d) {
+		s.place(d.object, false)
 	}
 }
 
 func (s *dependencies) bringToKEDAsNamespace(d *document) {
-	if s.err = cmp.Or(s.err, d.convert()); s.err != nil {
-		return
+	if s.consult(d) {
+		content := contentOf(d.object)
+		content["metadata"] = objectMeta{Name: d.name, Namespace: kedaNamespace}
+		s.place(scenarioObject(d.typeMeta, d.name, content), true)
 	}
-	content := contentOf(d.object)
-	content["metadata"] = objectMeta{Name: d.name, Namespace: kedaNamespace}
-	s.place(scenarioObject(d.typeMeta, d.name, content), true)
+}
+
+// consult converts an object, notes what the cell must say of it, and reports whether all is well.
+func (s *dependencies) consult(d *document) bool {
+	s.err = cmp.Or(s.err, d.convert())
+	for _, value := range d.unset {
+		if !value.isFreeText {
+			s.unset = append(s.unset, value)
+		}
+	}
+	for _, name := range d.defaulted {
+		s.mention("the default of ${%s}", name)
+	}
+	if d.bundle.group() != s.subject.bundle.group() {
+		s.borrowed = append(s.borrowed, d)
+		s.mention("%s %q, from %s", d.kind, d.name, d.bundle.place)
+	}
+	return s.err == nil
+}
+
+// take notes a value that a trigger takes, which so is no mere text.
+func (s *dependencies) take(text string) {
+	if value, isUnset := s.unsetValues[text]; isUnset {
+		s.unset = append(s.unset, value)
+	}
+}
+
+func (s *dependencies) mention(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.supplied, text) {
+		s.supplied = append(s.supplied, text)
+	}
 }
 
 // supply places a stand-in, and says so.
 func (s *dependencies) supply(object *scenarios.Object, format string, args ...any) {
 	if s.place(object, false) {
-		s.supplied = append(s.supplied, fmt.Sprintf(format, args...))
+		s.mention(format, args...)
 	}
 }
 

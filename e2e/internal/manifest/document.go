@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -19,9 +20,15 @@ type document struct {
 	typeMeta
 	// namespace is empty if the object names none.
 	namespace, name string
+	bundle          *bundle
 	file            string
 	node            *yaml.Node
 	repeats         []*document
+	// unset holds the values that lack a variable. defaulted names the variables that took their default.
+	unset     []unsetValue
+	defaulted []string
+	// isFollowed is set for a Flux Kustomization whose directory was found.
+	isFollowed bool
 
 	// object is set by convert, which only the objects that KEDA consults go through.
 	object *scenarios.Object
@@ -37,6 +44,9 @@ func (d *document) fault(message string) error {
 
 // check refuses a document that must not be skipped as unrelated, but cannot be tried either.
 func (d *document) check() error {
+	if err := oddSpaceAt(d.node, true); err != nil {
+		return err
+	}
 	template := bareTemplate(d.node)
 	if name := child(d.node, "metadata", "name"); template == nil && name != nil && d.isWorkloadOrSetting() {
 		template = quotedTemplate(name, anyAction)
@@ -67,6 +77,35 @@ func (d *document) isWorkloadOrSetting() bool {
 	return d.group() == "apps" || d.kind == kindSecret || d.kind == kindConfigMap
 }
 
+// isEncrypted reports a Secret that SOPS has encrypted, or that was generated from such a file.
+func (d *document) isEncrypted() bool {
+	if d.kind != kindSecret {
+		return false
+	}
+	for _, value := range entries(child(d.node, "data")) {
+		if strings.Contains(decoded(value.Value), "ENC[AES256_GCM,") {
+			return true
+		}
+	}
+	return child(d.node, "sops") != nil
+}
+
+// namespaceFault says why no cluster has the object's namespace. The object is tried in another,
+// so the API server would never say so.
+func (d *document) namespaceFault() string {
+	if d.namespace == "" {
+		return ""
+	}
+	sent, _ := yamlfile.JSON(child(d.node, "metadata", "namespace")) // A failure gives no text either.
+	switch {
+	case len(validation.IsDNS1123Label(d.namespace)) > 0:
+		return fmt.Sprintf("no cluster takes the namespace %q (%s); use at most 63 lower-case letters, digits and inner hyphens", d.namespace, d.origin())
+	case !bytes.HasPrefix(sent, []byte(`"`)):
+		return fmt.Sprintf("YAML does not read the namespace %s (%s) as text, so no cluster takes it; put it in quotes", d.namespace, d.origin())
+	}
+	return ""
+}
+
 // dropBulk frees the largest parts of a dumped object early.
 func (d *document) dropBulk() {
 	for _, bulk := range []*yaml.Node{child(d.node, "status"), child(d.node, "metadata", "managedFields")} {
@@ -80,6 +119,11 @@ func (d *document) dropBulk() {
 func (d *document) convert() error {
 	if d.object != nil {
 		return nil
+	}
+	var own size
+	own.count(d.node, 1)
+	if own.values > maxObjectValues {
+		return d.fault(fmt.Sprintf("%s %q holds more than the limit of %d values for one object", d.kind, d.name, maxObjectValues))
 	}
 	var content map[string]any
 	text, err := yamlfile.JSON(d.node)

@@ -77,7 +77,7 @@ func (s *dependencies) placeSource(kind string, ref *yaml.Node) *document {
 		s.bring(own)
 		return own
 	}
-	if !isTrue(child(ref, "optional")) && len(validation.IsDNS1123Subdomain(name)) == 0 {
+	if !isTrue(child(ref, "optional")) && len(validation.IsDNS1123Subdomain(name)) == 0 && !s.isRenamed("", kind, name) {
 		s.supply(standIn(typeMeta{"v1", kind}, objectMeta{Name: name}, nil), "an empty %s %q, which a container's environment names", kind, name)
 	}
 	return nil

@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
-
-	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
 
 const (
@@ -55,115 +51,73 @@ func identify(group, kind, namespace, name string) identity {
 
 // inventory is every object of the input.
 type inventory struct {
+	bundles   []*bundle
 	documents []*document
-	// byIdentity holds each object's first document, which knows its repeats.
-	byIdentity map[identity]*document
-	scalables  []*document
+	// versions holds an object's document from each bundle that has one.
+	versions  map[identity][]*document
+	scalables []*document
 	// variables holds the values that triggers take from a container's environment.
 	variables []string
 }
 
-func newInventory() *inventory { return &inventory{byIdentity: map[identity]*document{}} }
-
-// add takes an object or a list of them. The items of a typed list inherit its type.
-func (inv *inventory) add(file string, node *yaml.Node, inherited typeMeta) error {
-	meta := typeMeta{cmp.Or(scalar(node, "apiVersion"), inherited.apiVersion), cmp.Or(scalar(node, "kind"), inherited.kind)}
-	if err := checkOneObject(node); err != nil {
-		return err
-	}
-	list, itemType := items(node), typeMeta{}
-	if itemKind, isList := strings.CutSuffix(meta.kind, "List"); (isList || meta.kind == "") && child(node, "items") != nil {
-		if list = items(node, "items"); itemKind != "" {
-			itemType = typeMeta{meta.apiVersion, itemKind}
-		}
-	} else if list == nil {
-		return inv.addObject(&document{
-			typeMeta: meta, file: file, node: node,
-			namespace: scalar(node, "metadata", "namespace"), name: scalar(node, "metadata", "name"),
-		})
-	}
-	for _, item := range list {
-		if err := inv.add(file, item, itemType); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkOneObject refuses two objects run together, of which kubectl would silently keep the last.
-func checkOneObject(node *yaml.Node) error {
-	seen := false
-	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if key := node.Content[i]; key.Value == "kind" {
-			if seen {
-				return yamlfile.At(key, "a second `kind` appears in one document; put a line of --- between objects")
+func newInventory(bundles []*bundle) *inventory {
+	inv := &inventory{bundles: bundles, versions: map[identity][]*document{}}
+	for _, b := range bundles {
+		for _, d := range b.documents {
+			inv.documents = append(inv.documents, d)
+			if b.byIdentity[d.identity()] != d {
+				continue
 			}
-			seen = true
+			inv.versions[d.identity()] = append(inv.versions[d.identity()], d)
+			if d.isScalable() {
+				inv.scalables = append(inv.scalables, d)
+			}
 		}
 	}
-	return nil
-}
-
-func (inv *inventory) addObject(d *document) error {
-	if err := d.check(); err != nil {
-		return err
-	}
-	if d.apiVersion == "" || d.kind == "" || d.name == "" {
-		return nil
-	}
-	// Encrypted values would only be refused; the Secret counts as absent.
-	if d.kind == kindSecret && child(d.node, "sops") != nil {
-		return nil
-	}
-	d.dropBulk()
-	inv.documents = append(inv.documents, d)
-	if first := inv.byIdentity[d.identity()]; first != nil {
-		first.repeats = append(first.repeats, d)
-		return nil
-	}
-	inv.byIdentity[d.identity()] = d
-	if d.isScalable() {
-		if inv.scalables = append(inv.scalables, d); len(inv.scalables) > maxScalables {
-			return yamlfile.At(d.node, "the input holds more than the limit of %d ScaledObjects and ScaledJobs; check it in parts, such as one namespace at a time", maxScalables)
-		}
-	}
-	return nil
+	return inv
 }
 
 // ofKind returns the objects of a kind, by name, so that the input's order does not matter.
 func (inv *inventory) ofKind(group, kind string) []*document {
 	var found []*document
-	for _, d := range inv.byIdentity {
-		if d.kind == kind && d.group() == group {
-			found = append(found, d)
+	for _, versions := range inv.versions {
+		if d := versions[0]; d.kind == kind && d.group() == group {
+			found = append(found, versions...)
 		}
 	}
-	slices.SortFunc(found, func(a, b *document) int {
+	slices.SortStableFunc(found, func(a, b *document) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.namespace, b.namespace))
 	})
 	return found
 }
 
-// soleNamespace returns the one namespace that a chart's output names, if some of its objects
-// name none: those are installed beside the others. Otherwise it returns "".
-func (inv *inventory) soleNamespace() (sole string) {
+// soleNamespaces returns, by group, the one namespace that a chart's output names, if some of its
+// objects name none: those are installed beside the others.
+func (inv *inventory) soleNamespaces() map[*bundle]string {
+	groups := map[*bundle][]*document{}
 	for _, d := range inv.documents {
-		if d.namespace == "" || d.namespace == sole {
-			continue
-		}
-		if sole != "" {
-			return ""
-		}
-		sole = d.namespace
+		groups[d.bundle.group()] = append(groups[d.bundle.group()], d)
 	}
-	elsewhere := func(d *document) bool { return d.namespace != inv.scalables[0].namespace }
-	if slices.ContainsFunc(inv.scalables, elsewhere) {
-		return ""
+	soles := map[*bundle]string{}
+	for group, documents := range groups {
+		named, ofScalables := map[string]bool{}, map[string]bool{}
+		for _, d := range documents {
+			if d.namespace != "" {
+				named[d.namespace] = true
+				soles[group] = d.namespace
+			}
+			if d.isScalable() {
+				ofScalables[d.namespace] = true
+			}
+		}
+		if len(named) > 1 || len(ofScalables) > 1 {
+			delete(soles, group)
+		}
 	}
-	return sole
+	return soles
 }
 
-// checkRepeats refuses an object that the input gives twice, in two ways.
+// checkRepeats refuses an object that one file gives twice, in two ways.
 func (d *document) checkRepeats() error {
 	for _, repeat := range d.repeats {
 		if err := repeat.convert(); err != nil {
@@ -171,7 +125,7 @@ func (d *document) checkRepeats() error {
 		}
 		if !bytes.Equal(repeat.object.JSON, d.object.JSON) {
 			return repeat.fault(fmt.Sprintf("%s %q differs from the one of the same name at %s; keep one of them, "+
-				"or check them in separate runs, as in `kubectl kustomize OVERLAY | keda-compat check -`", d.kind, d.name, d.origin()))
+				"or give each a file of its own", d.kind, d.name, d.origin()))
 		}
 	}
 	return nil

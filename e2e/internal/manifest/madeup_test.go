@@ -93,7 +93,7 @@ func TestWhatIsNotMadeUp(t *testing.T) {
 		assert.Nil(t, subject.MadeUp, name)
 	}
 
-	input, err := Read([]string{"-"}, strings.NewReader(fromEnv), RealSecrets)
+	input, err := Read(Request{Paths: []string{"-"}, Stdin: strings.NewReader(fromEnv), Secrets: RealSecrets})
 	require.NoError(t, err)
 	assert.Nil(t, input.Subjects()[0].MadeUp, "with the network open")
 }

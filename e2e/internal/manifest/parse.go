@@ -2,11 +2,11 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,38 +14,28 @@ import (
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
 
-const (
-	maxDepth = 100
-	// A parsed value takes some 200 bytes, so 64 MiB of "1,1,1" would exhaust the memory.
-	maxValues = 5_000_000
-	// yamlfile bounds the aliases of one document; this bounds those of all documents.
-	maxAliasedValues = 1_000_000
-)
-
 var (
-	startsLikeJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
-	unknownAnchor  = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	noBreakSpace   = regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`)
-	describedField = regexp.MustCompile(`^Name: +\S+\r?\nNamespace: +\S`)
+	startsLikeJSON   = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+	unknownAnchor    = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	variableInBraces = regexp.MustCompile(`(?m)^[^"'#$\n]*(: |- )[\[{][^"'\n]*\$\{`)
+	describedField   = regexp.MustCompile(`^Name: +\S+\r?\nNamespace: +\S`)
 )
 
-// parse adds a file's objects to the inventory.
-func (r *reader) parse(file string, text []byte) error {
+// parse calls take with each document of a text, with its aliases resolved.
+func (b *budget) parse(text []byte, take func(root *yaml.Node) error) error {
 	if at := bytes.Index(text, []byte("\nNamespace: ")); at >= 0 {
 		if start := bytes.LastIndexByte(text[:at], '\n') + 1; describedField.Match(text[start:]) {
 			return faultAt(text, start, "this is the output of `kubectl describe`, which is not a manifest; use `kubectl get -o yaml`")
 		}
 	}
-	for _, separator := range []string{",", ": ", "- "} {
-		if bytes.Count(text, []byte(separator)) > maxValues {
-			return fmt.Errorf("the file holds more than the limit of %d million values; check it in parts", maxValues/1_000_000)
-		}
+	if err := b.spend(text); err != nil {
+		return err
 	}
 	var jsonError error
 	if startsLikeJSON.Match(text) {
 		var roots []*yaml.Node
 		if roots, jsonError = parseJSON(text); jsonError == nil {
-			return r.addAll(file, roots)
+			return b.takeAll(roots, take)
 		}
 		// As for kubectl, it may still be YAML in flow style.
 	}
@@ -55,59 +45,27 @@ func (r *reader) parse(file string, text []byte) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil && jsonError != nil && !bytes.Contains(text, []byte("\n---")):
-			return jsonError
+			return cmp.Or(oddSpaceIn(text), jsonError)
 		case err != nil:
 			return explainSyntax(text, err)
 		}
-		if err := r.addAll(file, document.Content); err != nil {
+		if err := b.takeAll(document.Content, take); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *reader) addAll(file string, roots []*yaml.Node) error {
+func (b *budget) takeAll(roots []*yaml.Node, take func(root *yaml.Node) error) error {
 	for _, root := range roots {
-		root, err := r.expand(root)
+		root, err := b.expand(root)
 		if err != nil {
 			return err
 		}
-		if err := r.inventory.add(file, root, typeMeta{}); err != nil {
+		if err := take(root); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// expand resolves aliases and refuses runaway ones. It copies only a document that needs it,
-// because a cluster's dump is one huge document.
-func (r *reader) expand(root *yaml.Node) (*yaml.Node, error) {
-	if !hasAliasOrTooDeep(root, 0) {
-		return root, nil
-	}
-	expanded, err := yamlfile.Expand(root)
-	if err != nil {
-		return nil, err
-	}
-	r.aliased.count(expanded, 1)
-	r.aliased.count(root, -1)
-	if r.aliased.values > maxAliasedValues || r.aliased.bytes > maxBytes {
-		return nil, yamlfile.At(root, "the input's aliases expand past the limit of %d values or %d MiB; write the values out", maxAliasedValues, maxBytes>>20)
-	}
-	return expanded, nil
-}
-
-func hasAliasOrTooDeep(node *yaml.Node, depth int) bool {
-	return node.Kind == yaml.AliasNode || depth > maxDepth ||
-		slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return hasAliasOrTooDeep(child, depth+1) })
-}
-
-type size struct{ values, bytes int }
-
-func (s *size) count(node *yaml.Node, sign int) {
-	s.values, s.bytes = s.values+sign, s.bytes+sign*len(node.Value)
-	for _, child := range node.Content {
-		s.count(child, sign)
-	}
 }
 
 // explainSyntax words the YAML library's error for the user.
@@ -121,13 +79,16 @@ func explainSyntax(text []byte, err error) error {
 		return faultAt(text, at, "a control character is not valid YAML; save the file as plain UTF-8 text, without colour codes")
 	}
 	if strings.Contains(fault.Message, "exceeded max depth") {
-		return &yamlfile.Error{Line: max(fault.Line, 1), Message: fmt.Sprintf("nesting goes deeper than the limit of %d levels", maxDepth)}
+		return limitError{fmt.Errorf("line %d: nesting goes deeper than the limit of %d levels", max(fault.Line, 1), maxDepth)}
 	}
 	if line := templateLineNear(text, fault.Line); line > 0 {
 		return &yamlfile.Error{Line: line, Message: unrenderedTemplate}
 	}
-	if span := noBreakSpace.FindIndex(text); span != nil {
-		return faultAt(text, span[0], "this line has a no-break space (U+00A0) where YAML needs a plain one; replace it")
+	if err := oddSpaceIn(text); err != nil {
+		return err
+	}
+	if span := variableInBraces.FindIndex(text); span != nil {
+		return faultAt(text, span[0], "a ${…} between braces or brackets is not valid YAML; put the value in quotes")
 	}
 	// yamlfile.In adds its own advice to the messages that it knows, and will see this one again.
 	cause, _, hasAdvice := strings.Cut(fault.Message, "; ")
@@ -141,5 +102,7 @@ func explainSyntax(text []byte, err error) error {
 func isControl(c rune) bool { return c < ' ' && c != '\n' && c != '\r' && c != '\t' }
 
 func faultAt(text []byte, offset int, message string) error {
-	return &yamlfile.Error{Line: 1 + bytes.Count(text[:max(offset, 0)], []byte("\n")), Message: message}
+	return &yamlfile.Error{Line: lineAt(text, offset), Message: message}
 }
+
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n")) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	yamlv3 "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 )
@@ -30,7 +31,7 @@ func object(apiVersion, kind, metadata, rest string) string {
 func join(documents ...string) string { return strings.Join(documents, "---\n") }
 
 func readText(text string) (*Input, error) {
-	return Read([]string{"-"}, strings.NewReader(text), DisguisedSecrets)
+	return Read(Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Secrets: DisguisedSecrets})
 }
 
 func mustRead(t *testing.T, documents ...string) *Input {
@@ -76,6 +77,10 @@ func TestBadInputNamesLineAndCause(t *testing.T) {
 		{"alias of itself", "a: &a [*a]\n", "nesting goes deeper"},
 		{"aliases over many documents", strings.Repeat("a: &a ["+strings.Repeat("1,", 300)+"]\nb: ["+strings.Repeat("*a,", 300)+"]\n---\n", 20), "the input's aliases expand past"},
 		{"too many values", strings.Repeat("1,", maxValues+1), "limit of 5 million values"},
+		{"too many empty keys", strings.Repeat("a:\n", maxValues/2+1), "limit of 5 million values"},
+		{"too many documents", strings.Repeat("---\n", maxValues+1), "limit of 5 million values"},
+		{"one huge object", good + "list: [" + strings.Repeat("1,", maxObjectValues) + "]", "values for one object"},
+		{"variable in braces", "metadata: {name: ${NAME}}\n", "stdin:1: a ${…} between braces"},
 		{"too large", strings.Repeat(" ", maxBytes+1), "limit of 64 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -93,6 +98,28 @@ func TestTheLimitOfObjects(t *testing.T) {
 	}
 	_, err := readText(join(documents...))
 	assert.ErrorContains(t, err, "limit of 5000 ScaledObjects")
+}
+
+func TestNoTextHasMoreValuesThanItsBound(t *testing.T) {
+	pieces := []string{"a", ":", ": ", ",", "[", "]", "{", "}", "- ", "-", "? ", "?", "\n", "\n ", "\r", "\t", `"a"`, "---\n", "...\n", "&a ", "!a ", "\u0085"}
+	random, parsed := rand.New(rand.NewPCG(7, 8)), 0
+	for range 20_000 {
+		var unit string
+		for range 1 + random.IntN(4) {
+			unit += pieces[random.IntN(len(pieces))]
+		}
+		text := []byte(fmt.Sprintf([]string{"%s", "[%s]", "{%s}"}[random.IntN(3)], strings.Repeat(unit, 20)))
+		var got size
+		err := new(budget).parse(text, func(root *yamlv3.Node) error {
+			got.count(root, 1)
+			return nil
+		})
+		if err == nil {
+			parsed++
+			require.LessOrEqual(t, got.values, mostValuesIn(text)*3/2+3, "%q", text)
+		}
+	}
+	require.Greater(t, parsed, 1000)
 }
 
 func TestRenderedBracesAreNoTemplate(t *testing.T) {
@@ -122,11 +149,11 @@ func TestDirectory(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
-	input, err := Read([]string{dir, filepath.Join(dir, "a.yaml")}, nil, DisguisedSecrets)
+	input, err := Read(Request{Paths: []string{dir, filepath.Join(dir, "a.yaml")}})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"default/a " + filepath.Join(dir, "a.yaml:1"), "default/b " + filepath.Join(dir, "b", "so.YML:1")}, names(input))
 
-	_, err = Read([]string{filepath.Join(dir, "gone.yaml")}, nil, DisguisedSecrets)
+	_, err = Read(Request{Paths: []string{filepath.Join(dir, "gone.yaml")}})
 	assert.ErrorContains(t, err, "gone.yaml: ")
 }
 

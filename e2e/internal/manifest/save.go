@@ -26,7 +26,11 @@ const (
 		"# and addresses that are private, and add a source, a cause and a workaround.\n"
 )
 
-var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
+	// JSON may hold these as they are, and YAML may not.
+	notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
+)
 
 // Save writes the subject into dir as a scenario file, always in disguise, in which the findings among
 // the subject's cells are known issues. A different file of the same name is left alone.
@@ -34,7 +38,10 @@ func (t Subject) Save(dir string, cells []matrix.Cell) (path string, err error) 
 	scenario := *t.Scenario
 	scenario.Known = knownIssues(cells, scenario.Want)
 	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })
-	scenario.Steps = t.disguised
+	scenario.Steps = escaped(t.disguised)
+	if strings.Contains(scenario.Subject, "${") {
+		return "", fmt.Errorf("saving %s: a scenario cannot hold an object with ${ in its name", scenario.Name)
+	}
 	text := bytes.NewBufferString(savedHeader)
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
@@ -46,6 +53,15 @@ func (t Subject) Save(dir string, cells []matrix.Cell) (path string, err error) 
 	}
 	stem := notInFileName.ReplaceAllString(strings.ToLower(scenario.Name), "-")
 	return writeBeside(dir, cmp.Or(strings.Trim(stem[:min(len(stem), maxFileStem)], "-"), "finding"), text.Bytes())
+}
+
+func escaped(steps []scenarios.Step) []scenarios.Step {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		text := notInYAML.ReplaceAllFunc(step.Apply.JSON, func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(c)[0]) })
+		steps[i].Apply = &scenarios.Object{Reference: step.Apply.Reference, JSON: text}
+	}
+	return steps
 }
 
 func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Known) {
@@ -65,10 +81,15 @@ func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Kn
 
 // writeBeside writes text to the first of stem.yaml, stem-2.yaml and so on that holds nothing else.
 func writeBeside(dir, stem string, text []byte) (string, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	builtIns, err := scenarios.Load()
+	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return "", err
 	}
 	for number, name := 2, stem; ; number, name = number+1, fmt.Sprintf("%s-%d", stem, number) {
+		// One such name would keep the whole directory from loading.
+		if name == "all" || slices.ContainsFunc(builtIns, func(s *scenarios.Scenario) bool { return s.Name == name }) {
+			continue
+		}
 		path := filepath.Join(dir, name+".yaml")
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if errors.Is(err, fs.ErrExist) {

@@ -50,3 +50,18 @@ func TestSaveNeverOverwrites(t *testing.T) {
 	}
 	assert.Equal(t, []string{"shop-a-b.yaml", "shop-a-b-2.yaml", "shop-a-b.yaml"}, paths)
 }
+
+func TestOddNamesAreSavedSoThatTheyLoad(t *testing.T) {
+	dir, cells := t.TempDir(), []matrix.Cell{{Kubernetes: "1.30.3", KEDA: "2.20.2", Outcome: matrix.Rejected}}
+	save := func(name string) error {
+		_, err := mustRead(t, scaledObject("namespace: cpu, name: "+name, "name: app", cron)).Subjects()[0].Save(dir, cells)
+		return err
+	}
+	// The first has the name of a built-in scenario.
+	for _, name := range []string{"twice", `"a\x7fb"`, `"a\u0085b"`, `"\ufffe"`, `"../日本"`, "123"} {
+		assert.NoError(t, save(name), name)
+	}
+	assert.ErrorContains(t, save(`"$${a}"`), "${ in its name")
+	_, err := scenarios.Load(dir)
+	assert.NoError(t, err)
+}

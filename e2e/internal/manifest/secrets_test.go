@@ -17,7 +17,7 @@ func encoded(text string) string { return base64.StdEncoding.EncodeToString([]by
 // secretive has a secret in every kind of place. All but one hold the word "canary".
 var secretive = []string{
 	scaledObject(`name: a.b, namespace: shop, annotations: {api-token: canary-a, note: "it is canary-8"}`, "name: app",
-		`{type: rabbitmq, authenticationRef: {name: login}, metadata: {value: 60, q: "${x}", customHeaders: "X-Mine=canary-b",
+		`{type: rabbitmq, authenticationRef: {name: login}, metadata: {value: 60, q: "$${x}", customHeaders: "X-Mine=canary-b",
   url: "http://api/?key=canary-c", host: "amqp://app:canary-1@mq", apiKey: canary-2, password: 90817263, dsnFromEnv: DSN}}`),
 	deployment("name: app", `args: [--password=canary-3, --token, canary-d, -p, canary-7], envFrom: [{configMapRef: {name: settings}}],
   env: [{name: PART, value: canary-e}, {name: DSN, value: "postgres://canary-4/$(PART)"}, {name: API_TOKEN, value: "5$(canary)"}]`),
@@ -28,7 +28,7 @@ var secretive = []string{
 
 func readSecretive(t *testing.T, secrets Secrets) *Input {
 	t.Helper()
-	input, err := Read([]string{"-"}, strings.NewReader(join(secretive...)), secrets)
+	input, err := Read(Request{Paths: []string{"-"}, Stdin: strings.NewReader(join(secretive...)), Secrets: secrets})
 	require.NoError(t, err)
 	return input
 }
@@ -64,7 +64,7 @@ func TestAQuotedDisguiseShowsAsRedacted(t *testing.T) {
 func TestASecretThatNothingConsultsHidesNothing(t *testing.T) {
 	text := join(scaledObject("name: a", "name: app", cron), object("v1", "Secret", "name: other", "stringData: {access: read, url: 'http://keystone/v3/'}"))
 	for _, secrets := range []Secrets{DisguisedSecrets, RealSecrets} {
-		input, err := Read([]string{"-"}, strings.NewReader(text), secrets)
+		input, err := Read(Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Secrets: secrets})
 		require.NoError(t, err)
 		const message = "could not read http://keystone/v3/auth/tokens"
 		assert.Equal(t, message, input.Redactor().String(message))

@@ -64,11 +64,12 @@ func (s *dependencies) sourcesOf(d *document) sources {
 }
 
 func (s *dependencies) isUnseen(from source, pod *yaml.Node) bool {
+	isElsewhere := func(kind, name string) bool { return s.find("", kind, name) == nil && !s.isRenamed("", kind, name) }
 	if !from.isVariable() {
-		return s.find("", from.setting.kind, from.setting.name) == nil
+		return isElsewhere(from.setting.kind, from.setting.name)
 	}
 	lacks := func(kind string, ref *yaml.Node) bool {
-		return ref != nil && s.find("", kind, scalar(ref, "name")) == nil
+		return ref != nil && isElsewhere(kind, scalar(ref, "name"))
 	}
 	container := containerIn(pod, from.container)
 	for _, variable := range items(container, "env") {

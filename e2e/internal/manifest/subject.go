@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -29,6 +30,8 @@ type Subject struct {
 	MadeUp *standin.MadeUp
 
 	sources sources
+	// label makes the scenario's name.
+	label label
 	// disguised holds the steps without their secrets, whichever the scenario has.
 	disguised []scenarios.Step
 }
@@ -39,7 +42,7 @@ const maxRivals = 3
 // planner holds what all subjects share.
 type planner struct {
 	*inventory
-	soleNamespace string
+	soleNamespaces map[*bundle]string
 	// clusterNamespaces are those in which the user's KEDA may be installed.
 	clusterNamespaces []string
 	// claimants are the ScaledObjects that want a target or an HPA name, in the input's order.
@@ -49,13 +52,21 @@ type planner struct {
 	hpas        map[identity][]*document
 	limitRanges map[string][]*document
 	definitions map[identity]definition
+	// unsetValues holds those of all documents, by their text.
+	unsetValues map[string]unsetValue
+	// considered holds the versions among which a subject had to choose, and whether any took each.
+	considered map[*document]bool
+
+	subjects []Subject
+	untried  []Untried
 }
 
-func plan(inv *inventory) ([]Subject, error) {
+func newPlanner(inv *inventory) *planner {
 	p := &planner{
-		inventory: inv, soleNamespace: inv.soleNamespace(), clusterNamespaces: inv.clusterNamespaces(),
+		inventory: inv, soleNamespaces: inv.soleNamespaces(), clusterNamespaces: inv.clusterNamespaces(),
 		claimants: map[identity][]*document{}, position: map[*document]int{},
 		hpas: map[identity][]*document{}, limitRanges: map[string][]*document{}, definitions: inv.definitions(),
+		unsetValues: map[string]unsetValue{}, considered: map[*document]bool{},
 	}
 	for i, d := range inv.scalables {
 		p.position[d] = i
@@ -74,14 +85,37 @@ func plan(inv *inventory) ([]Subject, error) {
 		namespace := limits.identity().namespace
 		p.limitRanges[namespace] = append(p.limitRanges[namespace], limits)
 	}
-	subjects := make([]Subject, len(inv.scalables))
-	for i, subject := range inv.scalables {
-		var err error
-		if subjects[i], err = p.subjectOf(subject); err != nil {
-			return nil, err
+	for _, d := range inv.documents {
+		for _, value := range d.unset {
+			p.unsetValues[value.text] = value
 		}
 	}
-	return subjects, nil
+	return p
+}
+
+// plan makes a subject of each ScaledObject and ScaledJob, with each alternative of what it consults.
+func (p *planner) plan() error {
+	if len(p.scalables) > maxScalables {
+		return p.scalables[maxScalables].fault(tooManyScalables)
+	}
+	for _, d := range p.scalables {
+		for pending, tries := [][]*document{nil}, 1; len(pending) > 0; pending, tries = pending[1:], tries+1 {
+			if tries > maxAlternatives {
+				why := fmt.Sprintf("what it refers to comes in more than %d combinations (%s); check the files that belong together", maxAlternatives, d.origin())
+				p.untried = append(p.untried, Untried{label: labelOf(d, nil), Origin: d.origin(), Why: why})
+				break
+			}
+			s := &dependencies{planner: p, subject: d, namespace: d.identity().namespace, chosen: pending[0], placed: map[placement]bool{}}
+			if err := s.planSubject(); err != nil {
+				return err
+			}
+			pending = append(pending, s.alternatives...)
+		}
+		if len(p.subjects) > maxScalables {
+			return d.fault(tooManyScalables)
+		}
+	}
+	return nil
 }
 
 // claimsOf returns the target and the HPA that a ScaledObject wants for itself.
@@ -97,44 +131,63 @@ func claimsOf(d *document) []identity {
 	return claims
 }
 
-func (p *planner) subjectOf(subject *document) (Subject, error) {
-	competing := p.withRivals(subject)
-	s := &dependencies{planner: p, namespace: subject.identity().namespace, competing: competing, placed: map[placement]bool{}}
+func (s *dependencies) planSubject() error {
+	subject := s.subject
+	s.competing = s.withRivals()
 	missing := s.prepare(subject)
-	for _, d := range competing {
+	for _, d := range s.competing {
 		if d != subject {
 			s.prepare(d)
 		}
 	}
 	slices.SortStableFunc(s.steps, func(a, b scenarios.Step) int { return cmp.Compare(rank(a.Apply.Kind), rank(b.Apply.Kind)) })
-	for _, d := range competing {
+	for _, d := range s.competing {
 		if s.bring(d); s.err != nil {
-			return Subject{}, s.err
+			return s.err
 		}
 		s.steps[len(s.steps)-1].MayBeRejected = d != subject
 	}
-	name := s.namespace + "/" + subject.name
-	if subject.kind == kindScaledJob && p.byIdentity[identify(kedaGroup, kindScaledObject, s.namespace, subject.name)] != nil {
-		name += " (ScaledJob)"
+	sources := s.sourcesOf(subject)
+	label := labelOf(subject, s.chosen)
+	if why := cmp.Or(whyUnset(s.unset), subject.namespaceFault()); why != "" {
+		s.untried = append(s.untried, Untried{label: label, Origin: subject.origin(), Why: why})
+		return nil
 	}
-	return Subject{
+	planned := Subject{
 		Scenario: &scenarios.Scenario{
-			Name: name, Title: fmt.Sprintf("%s %s/%s", subject.kind, s.namespace, subject.name),
+			Title:   fmt.Sprintf("%s %s/%s", subject.kind, s.namespace, subject.name),
 			Subject: subject.name, Steps: s.steps, Want: wantOf(subject),
 		},
 		Namespace: s.namespace, Origin: subject.origin(), Supplied: s.supplied, Missing: missing,
-		sources: s.sourcesOf(subject),
-	}, nil
+		sources: sources, label: label,
+	}
+	// A file may well repeat another, as a dump does. Each build is deployed in its own right.
+	mayRepeat := subject.bundle.form == plainFile && len(s.versions[subject.identity()]) > 1
+	if !mayRepeat || !slices.ContainsFunc(s.subjects, planned.repeats) {
+		s.subjects = append(s.subjects, planned)
+	}
+	return nil
+}
+
+func (t Subject) repeats(other Subject) bool {
+	return t.label.object == other.label.object && slices.EqualFunc(t.Scenario.Steps, other.Scenario.Steps, func(a, b scenarios.Step) bool {
+		return a.MayBeRejected == b.MayBeRejected && bytes.Equal(a.Apply.JSON, b.Apply.JSON)
+	})
 }
 
 // withRivals returns the subject and the objects that compete with it, in the input's order.
-func (p *planner) withRivals(subject *document) []*document {
-	competing := []*document{subject}
-	for _, claim := range claimsOf(subject) {
-		claimants := p.claimants[claim]
-		competing = append(competing, claimants[:min(len(claimants), maxRivals)]...)
+func (s *dependencies) withRivals() []*document {
+	competing := []*document{s.subject}
+	for _, claim := range claimsOf(s.subject) {
+		count := 0
+		for _, claimant := range s.claimants[claim] {
+			if count < maxRivals && (claimant == s.subject || s.competesWith(claimant)) {
+				competing = append(competing, claimant)
+				count++
+			}
+		}
 	}
-	slices.SortFunc(competing, func(a, b *document) int { return cmp.Compare(p.position[a], p.position[b]) })
+	slices.SortFunc(competing, func(a, b *document) int { return cmp.Compare(s.position[a], s.position[b]) })
 	return slices.Compact(competing)
 }
 

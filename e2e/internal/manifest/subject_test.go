@@ -41,7 +41,7 @@ func deployment(metadata, container string) string {
 }
 
 func TestTheUsersObjectIsNotMended(t *testing.T) {
-	subject := mustRead(t, scaledObject("name: a", "name: app", `{metadata: {value: 60, tls: yes, mode: 010, id: 9007199254740993, q: "${NAMESPACE} $${x}"}, typo: 1}`)).Subjects()[0]
+	subject := mustRead(t, scaledObject("name: a", "name: app", `{metadata: {value: 60, tls: yes, mode: 010, id: 9007199254740993, q: "$${NAMESPACE} $$$${x}"}, typo: 1}`)).Subjects()[0]
 	assert.Contains(t, applied(t, subject, "ScaledObject a"), `{"metadata":{"id":9007199254740993,"mode":8,"q":"${NAMESPACE} $${x}","tls":true,"value":60},"typo":1}`)
 }
 

@@ -42,6 +42,9 @@ func (s *dependencies) placeTarget(t target) (pod *yaml.Node) {
 		s.bring(own)
 		return child(own.node, "spec", "template", "spec")
 	}
+	if s.isRenamed(t.group(), t.kind, t.name) {
+		return nil
+	}
 	meta, known := builtInWorkload(t.kind)
 	if isCustom {
 		meta, known = definition.typeMeta, true

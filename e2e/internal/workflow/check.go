@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"slices"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -19,7 +20,8 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 	if err != nil {
 		return nil, err
 	}
-	results, err := e.playPairs(ctx, file, pairs, subjects, e.PlayAll)
+	defer e.sayAccount(input, pairs)
+	results, err := e.playPairs(ctx, file, pairs, slices.Concat(subjects, input.untried(), input.outdated(pairs)), e.PlayAll)
 	if err != nil {
 		return results, err
 	}

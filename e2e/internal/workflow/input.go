@@ -2,15 +2,18 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/helm"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/manifest"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -23,6 +26,8 @@ type Manifests struct {
 	FailOn       []string
 	SaveScenario string
 	Load         string
+	Values, Set  []string
+	Variables    []string
 }
 
 // Input is a user's manifests, read and ready to try.
@@ -54,7 +59,13 @@ func ReadInput(request Manifests) (*Input, error) {
 	if request.AllowNetwork {
 		secrets = manifest.RealSecrets
 	}
-	input, err := manifest.Read(request.Paths, request.Stdin, secrets)
+	builtIn, err := matrix.Load("")
+	if err != nil {
+		return nil, err
+	}
+	// A chart is rendered once for all pairs. On the newest Kubernetes it uses no API that has gone.
+	charts := helm.Options{Values: request.Values, Set: request.Set, Kubernetes: string(builtIn.Kubernetes[len(builtIn.Kubernetes)-1].Minor) + ".0"}
+	input, err := manifest.Read(manifest.Request{Paths: request.Paths, Stdin: request.Stdin, Secrets: secrets, Helm: charts, Variables: request.Variables})
 	if err != nil {
 		return nil, inputError{err}
 	}
@@ -71,6 +82,7 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 	if err := e.backend.Supports(e.network); err != nil {
 		return nil, err
 	}
+	e.adviseSettings(input.Installations)
 	for _, object := range input.Subjects() {
 		subjects = append(subjects, &subject{
 			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
@@ -99,14 +111,17 @@ func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
 	if len(findings) == 0 {
 		e.say("there is no finding to save as a scenario")
 	}
+	var failures []error
 	for _, object := range input.Subjects() {
-		if cells := findings[object.Scenario.Name]; cells != nil {
-			path, err := object.Save(input.request.SaveScenario, cells)
-			if err != nil {
-				return err
-			}
-			e.say("saved %s as the scenario %s", object.Scenario.Name, path)
+		if findings[object.Scenario.Name] == nil {
+			continue
 		}
+		path, err := object.Save(input.request.SaveScenario, findings[object.Scenario.Name])
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		e.say("saved %s as the scenario %s", plaintext.Line(object.Scenario.Name), path)
 	}
-	return nil
+	return errors.Join(failures...)
 }

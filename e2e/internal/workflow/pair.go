@@ -41,7 +41,7 @@ func (p *PairRun) Scenarios() []*scenarios.Scenario {
 }
 
 func (p *PairRun) applies(s *subject) bool {
-	return s.Applies(p.engine.backend.Patch(p.Pair), p.Pair.KEDA.Version)
+	return s.unplayed == "" && s.Applies(p.engine.backend.Patch(p.Pair), p.Pair.KEDA.Version)
 }
 
 // Open starts a fresh testbed, if there is anything to play. If that fails, the cells say why.
@@ -82,6 +82,8 @@ func (p *PairRun) Play(ctx context.Context, list ...*scenarios.Scenario) []matri
 
 func (p *PairRun) whyNot(ctx context.Context, s *subject) string {
 	switch {
+	case s.unplayed != "":
+		return s.unplayed
 	case !p.applies(s):
 		return requirement(s.Requires)
 	case p.unavailable != nil:

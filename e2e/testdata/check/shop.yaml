@@ -93,7 +93,7 @@ spec:
       metadata:
         serverAddress: http://prometheus.example:9090
         metricName: requests
-        query: sum(rate(requests{route="${route}"}[1m]))
+        query: sum(rate(requests{route="$${route}"}[1m]))
         threshold: "100"
         authModes: bearer
 ---

@@ -1,0 +1,5 @@
+namespace: shop
+resources:
+  - ../base
+patches:
+  - path: always-on.yaml
