@@ -7,6 +7,8 @@ type Changes struct {
 	// Changed lists the scenarios whose outcome on a pair differs; Unchanged counts the others.
 	Changed   []Change
 	Unchanged int
+	// OtherSettings counts those of both for which KEDA had other settings on each side.
+	OtherSettings int
 	// OnlyBefore and OnlyAfter hold the cells that ran on one side only.
 	OnlyBefore, OnlyAfter []Cell
 }
@@ -19,13 +21,22 @@ type Change struct {
 // Differ reports whether an outcome changed. A cell that ran on one side only is no change.
 func (c Changes) Differ() bool { return len(c.Changed) > 0 }
 
+// Compared counts the scenarios that ran on the same pair in both.
+func (c Changes) Compared() int { return len(c.Changed) + c.Unchanged }
+
 // Diff compares outcomes, whatever the backend and the patch versions. A not-run cell has no
 // outcome to compare, so it counts as absent.
 func Diff(before, after *Results) Changes {
 	changes := Changes{OnlyBefore: cellsThatRan(before), OnlyAfter: cellsThatRan(after)}
-	// Equal KEDA versions pair off first: one run may hold a release and a checkout that follows it.
+	// Equal KEDA versions and settings pair off first: one run may hold a release and a checkout
+	// that follows it, or a KEDA with its webhooks and without.
 	changes.pairOff((*Cell).question)
-	changes.pairOff(func(c *Cell) question { return question{c.Scenario, c.Kubernetes.Minor(), c.KEDA.Minor()} })
+	changes.pairOff(func(c *Cell) question {
+		return question{c.Scenario, c.Settings.String(), c.Kubernetes.Minor(), c.KEDA.Minor()}
+	})
+	withEqualSettings := changes.Compared()
+	changes.pairOff(func(c *Cell) question { return question{c.Scenario, "", c.Kubernetes.Minor(), c.KEDA.Minor()} })
+	changes.OtherSettings = changes.Compared() - withEqualSettings
 	return changes
 }
 

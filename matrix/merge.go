@@ -6,8 +6,8 @@ import (
 )
 
 // Merge joins the shards of a run, and leaves them as they were. A cell replaces an earlier one
-// with the same scenario, Kubernetes version, KEDA version and backend. A not-run cell is dropped
-// if the same scenario and KEDA version have a better answer on that Kubernetes version.
+// with the same scenario, Kubernetes version, KEDA version, backend and settings. A not-run cell is
+// dropped if the same scenario, KEDA version and settings have a better answer on that Kubernetes version.
 func Merge(all ...*Results) *Results {
 	all = slices.DeleteFunc(slices.Clone(all), func(shard *Results) bool { return shard == nil })
 	merged := &Results{
@@ -22,7 +22,7 @@ func Merge(all ...*Results) *Results {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Windows, shard.Windows)
 		for _, cell := range shard.Cells {
-			for _, asked := range []question{cell.question(), {cell.Scenario, cell.Kubernetes.Minor(), cell.KEDA}} {
+			for _, asked := range []question{cell.question(), {scenario: cell.Scenario, kubernetes: cell.Kubernetes.Minor(), keda: cell.KEDA}} {
 				best[asked] = max(best[asked], cell.answer())
 			}
 		}
@@ -36,7 +36,7 @@ func Merge(all ...*Results) *Results {
 			if cell.answer() < best[cell.question()] {
 				continue
 			}
-			id := identity{cell.Scenario, cell.Backend, cell.Kubernetes, cell.KEDA}
+			id := identity{cell.question(), cell.Backend}
 			if byOrigin[id] == nil {
 				byOrigin[id] = map[string]Cell{}
 			}
@@ -66,18 +66,20 @@ func sharedCommand(all []*Results) string {
 }
 
 type identity struct {
-	scenario, backend string
-	kubernetes, keda  Version
+	question
+	backend string
 }
 
-// question is what a cell answers, whichever backend it used. Any patch answers for its minor,
-// but not for another patch that was asked for.
+// question is what a cell answers, whichever backend it used. Any patch and settings answer for
+// the minor, but not for another patch or other settings that were asked for.
 type question struct {
-	scenario         string
-	kubernetes, keda Version
+	scenario, settings string
+	kubernetes, keda   Version
 }
 
-func (c *Cell) question() question { return question{c.Scenario, c.Kubernetes, c.KEDA} }
+func (c *Cell) question() question {
+	return question{c.Scenario, c.Settings.String(), c.Kubernetes, c.KEDA}
+}
 
 // answer ranks how much a cell says.
 type answer int

@@ -39,6 +39,11 @@ type Cell struct {
 	Message    string    `json:"message"`
 	Warnings   []Warning `json:"warnings"`
 
+	// Settings are those that KEDA ran with, less any secret value.
+	Settings *Settings `json:"settings,omitempty"`
+	// Accepted is set if the cell would have failed a check, had the baseline not shown the same.
+	Accepted bool `json:"accepted,omitempty"`
+
 	// Reason says which of the outcome's grounds holds. Signature is a problem's message without its
 	// names, numbers and addresses. docs/outcomes.md defines both.
 	Reason    string `json:"reason,omitempty"`

@@ -22,21 +22,34 @@ import (
 const (
 	resultsFormat = 1
 	resultsHint   = "give a results.json that keda-compat wrote"
+
+	// A small value takes many times its size once decoded, so the size alone does not bound the memory.
+	maxResultsBytes  = 256 << 20
+	maxResultsValues = 10_000_000
+	maxResultsCells  = 200_000
 )
+
+var errTooLarge = errors.New("it is too large: a results file holds up to 256 MiB of text, 10 million values and 200,000 cells; split the run over several --out directories")
 
 // ReadResults reads a results file, which is gzipped if its name ends in .gz.
 func ReadResults(path string) (*Results, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, resultsHint)
 	}
-	return decodeResults(path, data)
+	defer file.Close()
+	return decodeResults(path, file)
 }
 
-func decodeResults(path string, stored []byte) (*Results, error) {
+func decodeResults(path string, stored io.Reader) (*Results, error) {
 	data, err := resultsText(path, stored)
-	if err != nil {
+	switch {
+	case err != nil && isGzip(path):
 		return nil, fmt.Errorf("%s: %w; a file named .gz must be whole gzip data", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("%w; %s", err, resultsHint)
+	case len(data) > maxResultsBytes || bytes.Count(data, []byte(",")) > maxResultsValues:
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 	at := func(offset int64, format string, args ...any) error {
 		line := 1 + bytes.Count(data[:offset], []byte("\n"))
@@ -57,6 +70,8 @@ func decodeResults(path string, stored []byte) (*Results, error) {
 		return nil, at(offset, "%s; %s", problem, resultsHint)
 	case file.FormatVersion != resultsFormat || file.Cells == nil:
 		return nil, at(0, `not a results file: it needs "formatVersion": 1 and a list of "cells"; %s`, resultsHint)
+	case len(file.Cells) > maxResultsCells:
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 
 	results := file.Results
@@ -70,15 +85,15 @@ func decodeResults(path string, stored []byte) (*Results, error) {
 	return &results, nil
 }
 
-func resultsText(path string, stored []byte) ([]byte, error) {
-	var content io.Reader = bytes.NewReader(stored)
+// resultsText stops one byte past the limit.
+func resultsText(path string, content io.Reader) ([]byte, error) {
 	if isGzip(path) {
 		var err error
 		if content, err = gzip.NewReader(content); err != nil {
 			return nil, err
 		}
 	}
-	return io.ReadAll(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	return io.ReadAll(io.LimitReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), maxResultsBytes+1))
 }
 
 func isGzip(path string) bool { return strings.HasSuffix(path, ".gz") }
@@ -166,7 +181,7 @@ func (r *Results) Encode(w io.Writer) error {
 	return encoder.Encode(file)
 }
 
-// sortCells orders cells by Kubernetes version, KEDA version, backend and scenario.
+// sortCells orders cells by Kubernetes version, KEDA version, backend, scenario and settings.
 func sortCells(cells []Cell) {
 	// Comparing two versions parses both, which is too slow to do for each two cells.
 	rank := map[Version]int{}
@@ -184,12 +199,16 @@ func sortCells(cells []Cell) {
 		rank[version] = i
 	}
 	slices.SortStableFunc(cells, func(a, b Cell) int {
-		return cmp.Or(
+		order := cmp.Or(
 			cmp.Compare(rank[a.Kubernetes], rank[b.Kubernetes]),
 			cmp.Compare(rank[a.KEDA], rank[b.KEDA]),
 			cmp.Compare(a.Backend, b.Backend),
 			cmp.Compare(a.Scenario, b.Scenario),
 			cmp.Compare(a.Origin, b.Origin),
 		)
+		if order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Settings.String(), b.Settings.String())
 	})
 }

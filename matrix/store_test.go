@@ -1,7 +1,10 @@
 package matrix_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -126,4 +129,19 @@ func TestThePublishedRunOpens(t *testing.T) {
 	results, err := matrix.Published()
 	require.NoError(t, err)
 	assert.NotEqual(t, 1, results.ExitCode(), "it has an unexpected cell")
+}
+
+func TestResultsPastALimitAreRefused(t *testing.T) {
+	var member bytes.Buffer
+	compressed := gzip.NewWriter(&member)
+	_, err := compressed.Write(bytes.Repeat([]byte(" "), 1<<20))
+	require.NoError(t, errors.Join(err, compressed.Close()))
+	for name, content := range map[string]string{
+		"2-GiB.json.gz": strings.Repeat(member.String(), 2048),
+		"values.json":   `{"formatVersion": 1, "cells": [{"warnings": [` + strings.Repeat(`"",`, 10_000_001) + `""]}]}`,
+		"cells.json":    `{"formatVersion": 1, "cells": [` + strings.Repeat(`{},`, 200_000) + `{}]}`,
+	} {
+		_, err := matrix.ReadResults(resultsFile(t, name, content))
+		require.ErrorContains(t, err, name+": it is too large")
+	}
 }

@@ -20,7 +20,10 @@ func RenderChanges(w io.Writer, changes matrix.Changes) error {
 	}
 	listOneSided(&t, "old", changes.OnlyBefore)
 	listOneSided(&t, "new", changes.OnlyAfter)
-	if len(changes.Changed)+changes.Unchanged == 0 {
+	if changes.OtherSettings > 0 {
+		t.line(span{text: fmt.Sprintf("KEDA had other settings in the old and the new results for %d of the %d compared.", changes.OtherSettings, changes.Compared())})
+	}
+	if changes.Compared() == 0 {
 		t.line(span{text: "Nothing was compared: no scenario ran on the same pair in both."})
 	}
 	t.line(span{text: fmt.Sprintf("%d changed, %d unchanged, %d only in the old results, %d only in the new.",

@@ -30,6 +30,10 @@ func (x *index) commandFor(cell *matrix.Cell) command {
 	if cell.Source != "" {
 		c.After += " --source " + shellescape.Quote(cell.Source)
 	}
+	settings := cell.Settings.String()
+	if settings != "" {
+		c.After += " " + settings
+	}
 	return c
 }
 

@@ -185,6 +185,9 @@ func judged(cell *matrix.Cell) string {
 // verdict is how a cell's verdict reads. Where a check lets a cell pass without an answer, nothing
 // is known about it, so "known-issue" would mislead.
 func verdict(cell *matrix.Cell) string {
+	if cell.Accepted {
+		return "accepted"
+	}
 	if cell.Verdict == matrix.VerdictKnownIssue && !isAnswer(cell) {
 		return "tolerated"
 	}

@@ -20,7 +20,7 @@ func (f finding) first() *matrix.Cell { return f.cells[0] }
 func gather(cells []*matrix.Cell, details func(*matrix.Cell) []detail) []finding {
 	var findings []finding
 	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string {
-		return fmt.Sprintf("%q %q %q", headline(cell), cell.Verdict, details(cell))
+		return fmt.Sprintf("%q %q %q", headline(cell), verdict(cell), details(cell))
 	}) {
 		findings = append(findings, finding{alike, details(alike[0])})
 	}
@@ -99,7 +99,7 @@ func (x *index) attention() (obstacles, cells []finding) {
 		cells = append(cells, gather(subject, func(cell *matrix.Cell) []detail {
 			details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), ownScaling(cell), x.details(cell), supplied(cell))
 			if x.disagrees(cell) {
-				details = append(details, detail{Label: "note", Text: "another patch or backend of this pair has a different outcome"})
+				details = append(details, detail{Label: "note", Text: "another patch, backend or setting of this pair has a different outcome"})
 			}
 			return details
 		})...)

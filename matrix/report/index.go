@@ -12,7 +12,7 @@ import (
 )
 
 // index arranges the cells for every format. It drops none: where a square of the grid was run
-// with several patches or backends, it holds all their cells.
+// with several patches, backends or settings, it holds all their cells.
 type index struct {
 	*matrix.Results
 	rows, columns axis
@@ -36,17 +36,20 @@ type slot struct {
 
 // setup is what a cluster was made of.
 type setup struct {
-	kubernetes, keda matrix.Version
-	backend          string
+	kubernetes, keda  matrix.Version
+	backend, settings string
 }
 
-func setupOf(cell *matrix.Cell) setup { return setup{cell.Kubernetes, cell.KEDA, cell.Backend} }
+func setupOf(cell *matrix.Cell) setup {
+	return setup{cell.Kubernetes, cell.KEDA, cell.Backend, cell.Settings.String()}
+}
 
 func (s setup) String() string {
-	if s.backend == "" {
+	how := strings.TrimSpace(s.backend + " " + s.settings)
+	if how == "" {
 		return fmt.Sprintf("%s/%s", s.kubernetes, s.keda)
 	}
-	return fmt.Sprintf("%s/%s (%s)", s.kubernetes, s.keda, s.backend)
+	return fmt.Sprintf("%s/%s (%s)", s.kubernetes, s.keda, how)
 }
 
 // run is the cells of one setup.
@@ -87,7 +90,7 @@ func newIndex(results *matrix.Results) *index {
 }
 
 func compareSetups(a, b setup) int {
-	return cmp.Or(a.kubernetes.Compare(b.kubernetes), a.keda.Compare(b.keda), cmp.Compare(a.backend, b.backend))
+	return cmp.Or(a.kubernetes.Compare(b.kubernetes), a.keda.Compare(b.keda), cmp.Compare(a.backend, b.backend), cmp.Compare(a.settings, b.settings))
 }
 
 func (x *index) slotOf(cell *matrix.Cell) slot {
@@ -136,10 +139,20 @@ func (x *index) provenance() string {
 		dates = []string{dates[0] + " to " + dates[len(dates)-1]}
 	}
 	recorded := func(values []string) string { return cmp.Or(joinWithAnd(values), "not recorded") }
-	return fmt.Sprintf("Date %s, backend %s, source %s.", recorded(dates),
+	return fmt.Sprintf("Date %s, backend %s, source %s.%s", recorded(dates),
 		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Backend })),
-		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Source })))
+		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Source })), x.settingsNote())
 }
+
+// settingsNote is empty if every KEDA ran as released.
+func (x *index) settingsNote() string {
+	if !slices.ContainsFunc(x.runs, func(r run) bool { return r.settings != "" }) {
+		return ""
+	}
+	return " KEDA's settings: " + strings.Join(distinct(x.cells, settingsOf), "; or ") + "."
+}
+
+func settingsOf(cell *matrix.Cell) string { return cmp.Or(cell.Settings.String(), "as released") }
 
 // summary counts the cells in each state, and those that a pair lacks.
 func (x *index) summary() string {
@@ -160,7 +173,15 @@ func (x *index) summary() string {
 	for _, cell := range x.cells {
 		subjects[[2]string{cell.Scenario, cell.Origin}] = true
 	}
-	return fmt.Sprintf("%s on %s: %s%s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), strings.Join(parts, ", "), x.unreadTotal())
+	return fmt.Sprintf("%s on %s: %s%s%s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), strings.Join(parts, ", "), x.unreadTotal(), x.acceptedTotal())
+}
+
+func (x *index) acceptedTotal() string {
+	accepted := slices.DeleteFunc(slices.Clone(x.cells), func(cell *matrix.Cell) bool { return !cell.Accepted })
+	if len(accepted) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; the baseline accepts %d of these", len(accepted))
 }
 
 // distinct returns the values that are not empty, once each, in the order of the cells.

@@ -18,7 +18,7 @@ func (x *index) missing(r run) []*matrix.Cell {
 	for _, name := range x.names {
 		if len(x.bySlot[slot{name, at}]) == 0 {
 			cells = append(cells, &matrix.Cell{
-				Scenario: name, Kubernetes: r.kubernetes, KEDA: r.keda, Backend: r.backend, Source: first.Source,
+				Scenario: name, Kubernetes: r.kubernetes, KEDA: r.keda, Backend: r.backend, Source: first.Source, Settings: first.Settings,
 				Outcome: matrix.NotRun, Message: "missing from the results of this pair",
 			})
 		}

@@ -51,6 +51,9 @@ func (t *tableWriter) heading(r run) {
 	if slices.ContainsFunc(t.runs, func(other run) bool { return other.backend != r.backend }) {
 		text += ", backend " + r.backend
 	}
+	if slices.ContainsFunc(t.runs, func(other run) bool { return other.settings != r.settings }) {
+		text += ", " + settingsOf(r.cells[0])
+	}
 	t.line(span{text, bold})
 	t.line()
 }
@@ -176,7 +179,7 @@ func (t *tableWriter) check() {
 			return append(scales.withoutRepeats(worthPrinting(cell)), t.advice(cell)...)
 		})
 		if len(t.runs) == 1 && len(findings) == 1 {
-			t.object(object, span{headline(object[0]), stateOf(object[0]).style()})
+			t.object(object, outcomeSpan(object[0]))
 			t.replicas(scales.common)
 			t.labelled(4, slices.Concat(scales.differences, findings[0].details, supplied(object...)))
 		} else {
@@ -184,13 +187,21 @@ func (t *tableWriter) check() {
 			t.replicas(scales.common)
 			t.labelled(4, slices.Concat(scales.differences, supplied(object...)))
 			for _, f := range findings {
-				t.paragraph(span{text: " on " + t.pairs(f.cells)}, spaces(2), span{headline(f.first()), stateOf(f.first()).style()})
+				t.paragraph(span{text: " on " + t.pairs(f.cells)}, spaces(2), outcomeSpan(f.first()))
 				t.labelled(4, f.details)
 			}
 		}
 		t.line()
 	}
 	t.labelled(0, logs(slices.DeleteFunc(cells, func(cell *matrix.Cell) bool { return !isAlarming(cell) })...))
+}
+
+// outcomeSpan is a checked object's outcome. Its colour tells any other verdict than "accepted".
+func outcomeSpan(cell *matrix.Cell) span {
+	if cell.Accepted {
+		return span{judged(cell), stateOf(cell).style()}
+	}
+	return span{headline(cell), stateOf(cell).style()}
 }
 
 // object prints an object's name, outcome and origin, on one line if they fit.

@@ -1,0 +1,30 @@
+package matrix
+
+import "al.essio.dev/pkg/shellescape"
+
+// Settings are what sets a user's KEDA apart from its release's manifest. Nil means nothing.
+type Settings struct {
+	// NoWebhooks leaves out the admission webhooks.
+	NoWebhooks bool `json:"noWebhooks,omitempty"`
+	// OperatorEnv holds variables as NAME=VALUE, and OperatorFlags holds flags as --name=value.
+	OperatorEnv   []string `json:"operatorEnv,omitempty"`
+	OperatorFlags []string `json:"operatorFlags,omitempty"`
+}
+
+// String is the flags of keda-compat that give these settings, quoted for a shell.
+func (s *Settings) String() string {
+	if s == nil {
+		return ""
+	}
+	var args []string
+	if s.NoWebhooks {
+		args = append(args, "--no-webhooks")
+	}
+	for _, variable := range s.OperatorEnv {
+		args = append(args, "--operator-env", variable)
+	}
+	for _, flag := range s.OperatorFlags {
+		args = append(args, "--operator-flag="+flag)
+	}
+	return shellescape.QuoteCommand(args)
+}
