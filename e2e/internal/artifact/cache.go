@@ -49,11 +49,12 @@ func (c *Cache) Dir() string { return c.dir }
 func (c *Cache) entry(name string) string   { return filepath.Join(c.dir, "keda-compat-entries", name) }
 func (c *Cache) staging(name string) string { return filepath.Join(c.dir, "keda-compat-staging", name) }
 
-// Get returns the directory of the named entry. If there is none, fill makes it in dir, with
-// scratch as a place for anything else; doing describes that work, as in "compiling KEDA 2.12.1".
-func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scratch string) error) (string, error) {
+// Get returns the directory of the named entry. If there is none, or it is damaged or lacks a needed
+// file, fill makes it in dir, with scratch as a place for anything else; doing describes that work,
+// as in "compiling KEDA 2.12.1".
+func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scratch string) error, needed ...string) (string, error) {
 	entry := c.entry(name)
-	if exists(entry) {
+	if verify(entry, needed) == nil {
 		return entry, nil
 	}
 	if failure, failed := c.failures.Load(name); failed {
@@ -64,8 +65,13 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 		return "", err
 	}
 	defer unlock()
-	if exists(entry) {
+	damage := verify(entry, needed)
+	if damage == nil {
 		return entry, nil
+	}
+	task := doing
+	if exists(entry) {
+		task = fmt.Sprintf("%s again, as the cache's %s is damaged or incomplete (%v)", doing, entry, damage)
 	}
 
 	// A fresh name, because the children of a killed run may still be writing to the old one.
@@ -76,17 +82,22 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 	if err := errors.Join(os.MkdirAll(dir, 0o755), os.MkdirAll(scratch, 0o755)); err != nil {
 		return "", err
 	}
-	c.say("%s; this can take minutes, and happens once", doing)
+	c.say("%s; this can take minutes, and happens once", task)
 	stop := c.showProgress(doing)
 	defer stop()
 	if err := fill(dir, scratch); err != nil {
-		err = fmt.Errorf("%s: %w", doing, err)
+		err = fmt.Errorf("%s: %w", task, err)
 		if ctx.Err() == nil {
 			c.failures.Store(name, err)
 		}
 		return "", err
 	}
-	return entry, errors.Join(os.MkdirAll(filepath.Dir(entry), 0o755), os.Rename(dir, entry))
+	if err := errors.Join(seal(dir), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
+		return "", err
+	}
+	// If a damaged entry cannot be moved away, the next rename says so.
+	_ = os.Rename(entry, filepath.Join(work, "damaged"))
+	return entry, os.Rename(dir, entry)
 }
 
 func (c *Cache) lock(ctx context.Context, name, doing string) (unlock func(), err error) {

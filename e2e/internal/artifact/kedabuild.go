@@ -28,8 +28,13 @@ func (p Packages) KEDAPrograms(ctx context.Context, release matrix.KEDA) (KEDAPr
 	if len(release.Bumps) > 0 {
 		name += fmt.Sprintf("-%.4x", sha256.Sum256(fmt.Append(nil, release.Bumps)))
 	}
+	// The entry lacks the webhooks if it was made for a run without them.
+	needed := []string{builtManifest}
+	for _, component := range Components(release) {
+		needed = append(needed, string(component))
+	}
 	dir, err := p.Cache.Get(ctx, name, fmt.Sprintf("compiling KEDA %s", release.Version),
-		func(dir, scratch string) error { return buildKEDA(ctx, release, dir, scratch) })
+		func(dir, scratch string) error { return buildKEDA(ctx, release, dir, scratch) }, needed...)
 	programs := KEDAPrograms{Manifest: filepath.Join(dir, builtManifest), Paths: map[Component]string{}, Bumps: release.Bumps}
 	for _, component := range Components(release) {
 		programs.Paths[component] = filepath.Join(dir, string(component))

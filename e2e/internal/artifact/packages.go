@@ -68,6 +68,6 @@ func (p Packages) conda(ctx context.Context, name string, version matrix.Version
 				return err
 			}
 			return os.Rename(filepath.Join(prefix, "bin"), filepath.Join(dir, "bin"))
-		})
+		}, filepath.Join("bin", command))
 	return Program{Path: filepath.Join(dir, "bin", command), Version: version}, err
 }

@@ -38,6 +38,10 @@ func (p Packages) KEDAImages(ctx context.Context, release matrix.KEDA) (KEDAImag
 	reference := func(component Component) string {
 		return fmt.Sprintf("keda-compat.invalid/%s:%s", component, strings.ReplaceAll(string(release.Version), "+", "-"))
 	}
+	var needed []string
+	for component := range programs.Paths {
+		needed = append(needed, string(component)+".tar")
+	}
 	entry := "images-" + filepath.Base(filepath.Dir(programs.Manifest))
 	dir, err := p.Cache.Get(ctx, entry, fmt.Sprintf("packing KEDA %s into images", release.Version), func(dir, scratch string) error {
 		root, err := runClient(ctx, scratch, nil, "go", "env", "GOROOT")
@@ -52,7 +56,7 @@ func (p Packages) KEDAImages(ctx context.Context, release matrix.KEDA) (KEDAImag
 			}
 		}
 		return nil
-	})
+	}, needed...)
 	images := KEDAImages{Manifest: programs.Manifest, Images: map[Component]Image{}, Bumps: programs.Bumps}
 	for component := range programs.Paths {
 		images.Images[component] = Image{Reference: reference(component), Archive: filepath.Join(dir, string(component)+".tar")}
