@@ -37,6 +37,8 @@ type Request struct {
 	// Checkout is set if a KEDA is built from one, and Upgrade if a cluster's programs are swapped.
 	Checkout, Upgrade bool
 	Matrix            *matrix.Matrix
+	// Settings add to the operator's environment and flags. A pair tells whether there are webhooks.
+	Settings matrix.Settings
 }
 
 // Validate returns an error for a request that no machine could meet.
@@ -70,9 +72,9 @@ func Choose(ctx context.Context, request Request, say func(format string, args .
 
 	source, err := openSource(sourceName, request.Matrix, say)
 	if name == kindName {
-		return Choice{kind.New(source, say), name, sourceName}, err
+		return Choice{kind.New(source, request.Settings, say), name, sourceName}, err
 	}
-	return Choice{process.Backend{Source: source, Say: say}, name, sourceName}, err
+	return Choice{process.Backend{Source: source, Settings: request.Settings, Say: say}, name, sourceName}, err
 }
 
 func chooseBackend(ctx context.Context, request Request) (name, reason string, err error) {

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 )
 
 const (
@@ -70,9 +73,12 @@ func (h *Health) atStart(canaryNamespace string) error {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	panics, canary := h.logs.Panics(), h.logs.Notes(canaryNamespace)
+	refusal := h.refusal.Load()
 	switch {
 	case h.fault != nil:
 		return h.fault
+	case refusal != nil && len(h.exits) > 0:
+		return fmt.Errorf("KEDA's operator does not take its settings; correct --operator-flag or --operator-env, or the flags in --matrix: %s", *refusal)
 	case h.logs.Incompatible() != nil:
 		return Incompatible{*h.logs.Incompatible()}
 	case canary.Panics >= panicsAtStart:
@@ -81,6 +87,20 @@ func (h *Health) atStart(canaryNamespace string) error {
 		return troubleOf(slices.DeleteFunc(slices.Clone(h.exits), func(e exit) bool { return !e.IsPanic }), panics)
 	}
 	return troubleOf(slices.DeleteFunc(slices.Clone(h.exits), func(e exit) bool { return e.Restarted }), nil)
+}
+
+// badSetting matches what the operator says of a flag that it cannot parse, and of a value that it refuses.
+var badSetting = regexp.MustCompile(`^(?:\S+\tERROR\tsetup\t)?((?:unknown flag|flag provided but not defined|flag needs an argument|[Ii]nvalid) ?.*)`)
+
+// noteRefusal keeps a line that explains an exit which no restart cures, and which is no object's fault.
+func (h *Health) noteRefusal(log, line string) {
+	if log != "keda-"+string(artifact.Operator) {
+		return
+	}
+	match := badSetting.FindStringSubmatch(line)
+	if match != nil {
+		h.refusal.Store(&match[1])
+	}
 }
 
 func (h *Health) forgiveRestarts(ctx context.Context) {

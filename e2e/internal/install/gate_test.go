@@ -77,3 +77,30 @@ func TestADeadControlPlaneIsNeverForgiven(t *testing.T) {
 	health.forgive(t.Context())
 	require.EqualError(t, health.atStart("canary"), "etcd died")
 }
+
+func TestARefusedSettingEndsTheGateAndIsNoCrash(t *testing.T) {
+	for line, want := range map[string]string{
+		"unknown flag: --nope":                                                      "unknown flag: --nope",
+		`invalid argument "x" for "--kube-api-qps" flag`:                            `invalid argument "x"`,
+		"2026-01-02T03:04:05Z\tERROR\tsetup\tinvalid KEDA_HTTP_DEFAULT_TIMEOUT\t{}": ": invalid KEDA_HTTP_DEFAULT_TIMEOUT",
+	} {
+		programs := &fakeKEDA{exits: []cluster.Exit{{Component: artifact.Operator, Status: "exit status 2", Restarted: true}}}
+		health := healthOf(nil, programs)
+		health.look(t.Context())
+		health.noteRefusal("keda-adapter", line)
+		health.noteRefusal("keda-operator", "2026-01-02T03:04:05Z\tERROR\tReconciler error\tinvalid value")
+		require.NoError(t, health.atStart("canary"))
+
+		health.noteRefusal("keda-operator", line)
+		err := health.atStart("canary")
+		require.ErrorContains(t, err, want)
+		assert.False(t, errors.As(err, new(Crash)))
+	}
+}
+
+func TestOnlyAKilledProgramIsBlamedOnMemory(t *testing.T) {
+	for status, want := range map[string]string{"signal: killed": "short of memory", "signal: bus error (core dumped)": "may be damaged"} {
+		health := healthOf(nil, &fakeKEDA{exits: []cluster.Exit{{Component: artifact.Operator, Status: status, Killed: true}}})
+		require.ErrorContains(t, health.Check(t.Context()), want)
+	}
+}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
@@ -41,6 +43,9 @@ type Health struct {
 	cluster  cluster.Cluster
 	programs cluster.KEDA
 	logs     *kedalog.Reader
+
+	// refusal is the operator's complaint about its settings, if any.
+	refusal atomic.Pointer[string]
 
 	lock  sync.Mutex
 	fault error
@@ -92,7 +97,7 @@ func (h *Health) known() error {
 
 func troubleOf(exits []exit, panics []kedalog.Panic) error {
 	if i := slices.IndexFunc(exits, func(e exit) bool { return e.Killed }); i >= 0 {
-		return fmt.Errorf("KEDA's %s was stopped from outside (%s); the machine may be short of memory or processor time", exits[i].Component, exits[i].Status)
+		return exits[i].killing()
 	}
 	if len(exits) > 0 {
 		first := exits[0]
@@ -102,6 +107,16 @@ func troubleOf(exits []exit, panics []kedalog.Panic) error {
 		return crashOf(panics[0])
 	}
 	return nil
+}
+
+// badProgram holds the signals for code that cannot run. A fault of KEDA's own is a panic instead.
+var badProgram = regexp.MustCompile(`segmentation fault|bus error|illegal instruction`)
+
+func (e exit) killing() error {
+	if badProgram.MatchString(e.Status) {
+		return fmt.Errorf("KEDA's %s could not run (%s); its program may be damaged, so empty the cache with `keda-compat clean`", e.Component, e.Status)
+	}
+	return fmt.Errorf("KEDA's %s was stopped from outside (%s); the machine may be short of memory or processor time", e.Component, e.Status)
 }
 
 func crashOf(logged kedalog.Panic) Crash {

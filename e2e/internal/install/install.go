@@ -53,7 +53,10 @@ func Start(ctx context.Context, c cluster.Cluster, client *kube.Client, release 
 	for _, component := range k.components {
 		logs[component] = programs.Log(component)
 	}
-	k.Logs = kedalog.NewReader(logs, c.Audit(), save)
+	k.Logs = kedalog.NewReader(logs, c.Audit(), func(log, line string) {
+		k.Health.noteRefusal(log, line)
+		save(log, line)
+	})
 	k.Health = &Health{cluster: c, programs: programs, logs: k.Logs}
 	k.operator, k.webhooks, k.events = newBarrier(k.operatorRound), newBarrier(k.webhookRound), newBarrier(k.eventRound)
 

@@ -58,7 +58,7 @@ func Open(isolated bool) (*Sandbox, error) {
 	}
 	dir, err := os.MkdirTemp("", dirPrefix)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; set TMPDIR to a directory that has room, and that you can write to", err)
 	}
 	s := &Sandbox{Isolated: isolated}
 	if s.Dir, err = filepath.Abs(dir); err == nil {

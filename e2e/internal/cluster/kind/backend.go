@@ -16,13 +16,15 @@ import (
 )
 
 type backend struct {
-	source artifact.Source
-	say    func(format string, args ...any)
+	source   artifact.Source
+	settings matrix.Settings
+	say      func(format string, args ...any)
 }
 
-// New returns the backend. It reports long work to say, a line at a time.
-func New(source artifact.Source, say func(format string, args ...any)) cluster.Backend {
-	return backend{source: source, say: say}
+// New returns the backend. The settings add to the operator's environment and flags.
+// It reports long work to say, a line at a time.
+func New(source artifact.Source, settings matrix.Settings, say func(format string, args ...any)) cluster.Backend {
+	return backend{source: source, settings: settings, say: say}
 }
 
 // Supports finds no obstacle: only a running node shows whether its firewall can be set up.
@@ -66,7 +68,7 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{node: node{engine: supplies.engine, claim: claim}, keda: pair.KEDA.Version, images: supplies.keda}
+	c := &kindCluster{node: node{engine: supplies.engine, claim: claim}, keda: pair.KEDA, settings: b.settings, images: supplies.keda}
 	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}

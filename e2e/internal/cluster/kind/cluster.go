@@ -33,14 +33,15 @@ const podBan = `{
 		"clientConfig": {"service": {"namespace": "kube-system", "name": "keda-compat-starts-no-workloads"}}}]}`
 
 type kindCluster struct {
-	node   node
-	keda   matrix.Version
-	images artifact.KEDAImages
-	config *rest.Config
-	client *kube.Client
-	logs   logServer
-	plane  *controlPlane
-	files  fileServer
+	node     node
+	keda     matrix.KEDA
+	settings matrix.Settings
+	images   artifact.KEDAImages
+	config   *rest.Config
+	client   *kube.Client
+	logs     logServer
+	plane    *controlPlane
+	files    fileServer
 }
 
 // prepare turns what kind made into a cluster that is ready for KEDA.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -38,13 +39,14 @@ func (c *kindCluster) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
 		return nil, err
 	}
 	// The certificates came with the webhooks.
-	_, makesCertificates := c.images.Images[artifact.Webhooks]
+	makesCertificates := slices.ContainsFunc(manifest, cluster.IsOfWebhooks)
+	manifest = cluster.ToInstall(manifest, c.keda)
 	k := &installation{
 		node: c.node, client: c.client, bumps: c.images.Bumps, exits: newExitRecord(makesCertificates),
 		workloads: map[artifact.Component]workload{}, logs: map[artifact.Component]*podLog{},
 	}
 	for component, image := range c.images.Images {
-		if k.workloads[component], err = useImage(manifest, component, c.keda, image.Reference); err != nil {
+		if k.workloads[component], err = useImage(manifest, component, c.keda.Version, image.Reference, c.settings); err != nil {
 			return nil, err
 		}
 		k.logs[component] = &podLog{server: c.logs, prefix: cluster.KEDANamespace + "_" + component.Deployment() + "-", container: k.workloads[component].container}

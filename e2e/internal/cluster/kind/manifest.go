@@ -3,6 +3,7 @@ package kind
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,9 +21,9 @@ type workload struct {
 	container string
 }
 
-// useImage makes a component's Deployment run a loaded image with cluster.LogArgs and the check of
-// trigger keys, and changes nothing else.
-func useImage(manifest []*kube.Object, component artifact.Component, keda matrix.Version, reference string) (workload, error) {
+// useImage makes a component's Deployment run a loaded image with cluster.LogArgs, the check of
+// trigger keys and the user's settings, and changes nothing else.
+func useImage(manifest []*kube.Object, component artifact.Component, keda matrix.Version, reference string, settings matrix.Settings) (workload, error) {
 	at := slices.IndexFunc(manifest, func(object *kube.Object) bool {
 		return object.GetKind() == "Deployment" && object.GetName() == component.Deployment()
 	})
@@ -42,16 +43,34 @@ func useImage(manifest []*kube.Object, component artifact.Component, keda matrix
 	if containers, _ := field.([]any); len(containers) == 1 && len(selector) > 0 {
 		if container, ok := containers[0].(map[string]any); ok {
 			container["image"], container["imagePullPolicy"] = reference, string(corev1.PullNever)
-			for _, arg := range cluster.LogArgs(component) {
-				args, _ := container["args"].([]any)
-				container["args"] = append(args, arg)
-			}
+			configure(container, cluster.LogArgs(component), nil)
 			if cluster.ChecksKeys(component, keda) {
-				env, _ := container["env"].([]any)
-				container["env"] = append(env, map[string]any{"name": cluster.KeyCheckVariable, "value": cluster.KeyCheckValue})
+				configure(container, nil, []string{cluster.KeyCheckVariable + "=" + cluster.KeyCheckValue})
+			}
+			if component == artifact.Operator {
+				configure(container, settings.OperatorFlags, settings.OperatorEnv)
 			}
 			return workload{selector: selector, container: fmt.Sprint(container["name"])}, nil
 		}
 	}
 	return workload{}, fmt.Errorf("the Deployment %s in KEDA's manifest must have one container, and matchLabels", component.Deployment())
+}
+
+// configure adds flags to a container, and sets its variables.
+func configure(container map[string]any, flags, variables []string) {
+	// The kubelet would expand $(NAME), which the process backend does not.
+	literal := strings.NewReplacer("$", "$$").Replace
+	for _, flag := range flags {
+		args, _ := container["args"].([]any)
+		container["args"] = append(args, literal(flag))
+	}
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		env, _ := container["env"].([]any)
+		env = slices.DeleteFunc(env, func(item any) bool {
+			earlier, _ := item.(map[string]any)
+			return earlier["name"] == name
+		})
+		container["env"] = append(env, map[string]any{"name": name, "value": literal(value)})
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 func TestUseImageChangesOnlyTheImageAndTheLogLevel(t *testing.T) {
@@ -17,12 +18,12 @@ func TestUseImageChangesOnlyTheImageAndTheLogLevel(t *testing.T) {
 	service := kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "keda-operator"}}`)
 	manifest := []*kube.Object{service, kube.MustParse(deployment, "upstream:main", "Always", "")}
 
-	found, err := useImage(manifest, artifact.Operator, "2.19.0", "loaded:1")
+	found, err := useImage(manifest, artifact.Operator, "2.19.0", "loaded:1", matrix.Settings{})
 	require.NoError(t, err)
 	require.Equal(t, workload{selector: labels.Set{"app": "op"}, container: "main"}, found)
 	require.Equal(t, kube.MustParse(deployment, "loaded:1", "Never", `, "--zap-log-level=2"`), manifest[1])
 
-	_, err = useImage(manifest, artifact.Adapter, "2.19.0", "loaded:1")
+	_, err = useImage(manifest, artifact.Adapter, "2.19.0", "loaded:1", matrix.Settings{})
 	require.ErrorContains(t, err, "no Deployment keda-metrics-apiserver")
 }
 
@@ -32,8 +33,22 @@ func TestUseImageTurnsOnTheCheckOfKeys(t *testing.T) {
 			{"name": "main", "image": "loaded:1", "imagePullPolicy": "Never", "args": [%s], "env": [{"name": "OWN"}%s]}]}}}}`
 	manifest := []*kube.Object{kube.MustParse(deployment, "", "")}
 
-	_, err := useImage(manifest, artifact.Operator, "2.20.2+3f2a9c1", "loaded:1")
+	_, err := useImage(manifest, artifact.Operator, "2.20.2+3f2a9c1", "loaded:1", matrix.Settings{})
 	require.NoError(t, err)
 	want := kube.MustParse(deployment, `"--zap-log-level=2"`, `, {"name": "KEDA_CHECK_UNEXPECTED_SCALERS_PARAMS", "value": "enabled"}`)
 	require.Equal(t, want, manifest[0])
+}
+
+func TestOnlyTheOperatorGetsTheSettings(t *testing.T) {
+	const deployment = `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": %q},
+		"spec": {"selector": {"matchLabels": {"app": "op"}}, "template": {"spec": {"containers": [
+			{"name": "main", "image": "loaded:1", "imagePullPolicy": "Never", "args": [%s], "env": [{"name": "A", "value": %q}]}]}}}}`
+	manifest := []*kube.Object{kube.MustParse(deployment, "keda-operator", "", "old"), kube.MustParse(deployment, "keda-metrics-apiserver", "", "old")}
+
+	for _, component := range []artifact.Component{artifact.Operator, artifact.Adapter} {
+		_, err := useImage(manifest, component, "2.19.0", "loaded:1", matrix.Settings{OperatorEnv: []string{"A=b=$(C)"}, OperatorFlags: []string{"--d=e"}})
+		require.NoError(t, err)
+	}
+	require.Equal(t, kube.MustParse(deployment, "keda-operator", `"--zap-log-level=2", "--d=e"`, "b=$$(C)"), manifest[0])
+	require.Equal(t, kube.MustParse(deployment, "keda-metrics-apiserver", "", "old"), manifest[1])
 }

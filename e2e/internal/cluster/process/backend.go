@@ -19,6 +19,8 @@ import (
 // Backend starts clusters from the programs of Source.
 type Backend struct {
 	Source artifact.Source
+	// Settings add to the operator's environment and flags.
+	Settings matrix.Settings
 	// Say takes a notice for the user.
 	Say func(format string, args ...any)
 }
@@ -34,8 +36,12 @@ func Available() error {
 // Supports implements cluster.Backend.
 func (Backend) Supports(network cluster.Network) error {
 	if network == cluster.Isolated {
-		if err := canIsolate(); err != nil {
+		err := canIsolate()
+		if errors.Is(err, sandbox.ErrNoIsolation) {
 			return fmt.Errorf("KEDA cannot be kept from the servers that the manifests name: %w. Use --backend kind, or --allow-network to let it reach them", err)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	// The built-in scenarios use only UTC.
@@ -51,7 +57,7 @@ func (b Backend) Capacity(network cluster.Network) int {
 	if network == cluster.Open {
 		return 1
 	}
-	if err := canIsolate(); err != nil {
+	if err := canIsolate(); errors.Is(err, sandbox.ErrNoIsolation) {
 		b.Say("notice: %v, so the programs use free ports of the host, and KEDA listens on all of its addresses", err)
 		return 1
 	}
@@ -59,8 +65,11 @@ func (b Backend) Capacity(network cluster.Network) int {
 	return min(runtime.GOMAXPROCS(0)+1, int(memory.TotalMemory()>>30)/2)
 }
 
-// canIsolate returns an error if clusters here would have to share the host's network.
+// canIsolate returns sandbox.ErrNoIsolation if clusters here would have to share the host's network.
 func canIsolate() error {
+	if err := sandbox.CheckRoom(startMiB); err != nil {
+		return err
+	}
 	box, err := sandbox.Open(true)
 	if err != nil {
 		return err
@@ -79,6 +88,9 @@ func (b Backend) Fetch(ctx context.Context, pair matrix.Pair) error {
 
 // Start implements cluster.Backend.
 func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Options) (cluster.Cluster, error) {
+	if err := sandbox.CheckRoom(startMiB); err != nil {
+		return nil, err
+	}
 	box, err := sandbox.Open(options.Network != cluster.Open)
 	if errors.Is(err, sandbox.ErrNoIsolation) && options.Network == cluster.IsolatedIfPossible {
 		box, err = sandbox.Open(false)
@@ -86,7 +98,7 @@ func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, fmt.Errorf("starting the sandbox: %w", err)
 	}
-	c := &controlPlane{source: b.Source, options: options, box: box}
+	c := &controlPlane{source: b.Source, settings: b.Settings, options: options, box: box}
 	c.standIns = &standIns{plane: c}
 	if err := c.boot(ctx, pair); err != nil {
 		return nil, errors.Join(err, box.Close())

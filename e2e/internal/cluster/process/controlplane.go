@@ -31,13 +31,16 @@ const (
 
 	startPoll    = 60 * time.Millisecond
 	startTimeout = 3 * time.Minute
+	// startMiB is the room that a cluster needs at first: etcd reserves two files of 61 MiB.
+	startMiB = 128
 )
 
 // controlPlane implements cluster.Cluster.
 type controlPlane struct {
-	source  artifact.Source
-	options cluster.Options
-	box     *sandbox.Sandbox
+	source   artifact.Source
+	settings matrix.Settings
+	options  cluster.Options
+	box      *sandbox.Sandbox
 
 	pair      matrix.Pair
 	programs  artifact.ControlPlane
@@ -164,13 +167,18 @@ func (c *controlPlane) Logs() map[string]cluster.Tail {
 func (c *controlPlane) Files() cluster.FileServer { return c.files }
 
 func (c *controlPlane) Fault(context.Context) error {
+	// Without room, programs can also live on and lose the lines of their logs.
+	if err := sandbox.CheckRoom(0); err != nil {
+		return err
+	}
 	exits, err := c.box.Exits()
 	if err != nil {
 		return fmt.Errorf("the cluster's supervisor died: %w", err)
 	}
 	for _, exit := range exits {
 		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, standInsName}, exit.Name) {
-			return fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name)))
+			// What a program could not reserve is free again by now.
+			return errors.Join(sandbox.CheckRoom(startMiB), fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name))))
 		}
 	}
 	return nil

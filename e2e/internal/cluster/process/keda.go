@@ -143,6 +143,10 @@ func (i *installation) spec(component artifact.Component, from container) (sandb
 	if cluster.ChecksKeys(component, c.pair.KEDA.Version) {
 		spec.Env = append(spec.Env, cluster.KeyCheckVariable+"="+cluster.KeyCheckValue)
 	}
+	if component == artifact.Operator {
+		spec.Args = append(spec.Args, c.settings.OperatorFlags...)
+		spec.Env = append(spec.Env, c.settings.OperatorEnv...)
+	}
 	if c.box.Isolated {
 		spec.Env = append(spec.Env, "SSL_CERT_FILE="+c.path(systemRoots))
 	}

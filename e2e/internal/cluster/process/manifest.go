@@ -39,7 +39,7 @@ func (i *installation) localManifest() (localManifest, error) {
 	manifest := localManifest{containers: map[string]container{}}
 	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.CertPEM)
 	errs := []error{err}
-	for _, object := range objects {
+	for _, object := range cluster.ToInstall(objects, i.plane.pair.KEDA) {
 		switch kind := object.GetKind(); {
 		case kind == "Deployment":
 			manifest.containers[object.GetName()], err = firstContainer(object)

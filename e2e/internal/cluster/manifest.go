@@ -1,0 +1,25 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// IsOfWebhooks reports whether an object of KEDA's manifest runs or registers its webhooks.
+func IsOfWebhooks(object *kube.Object) bool {
+	return strings.HasSuffix(object.GetKind(), "WebhookConfiguration") ||
+		object.GetKind() == "Deployment" && object.GetName() == artifact.Webhooks.Deployment()
+}
+
+// ToInstall returns the objects of KEDA's manifest, less the webhooks' if the release is to run
+// without them. Registered and absent, they would fail open, and every cell be inconclusive.
+func ToInstall(manifest []*kube.Object, release matrix.KEDA) []*kube.Object {
+	if release.Programs.Webhooks != nil {
+		return manifest
+	}
+	return slices.DeleteFunc(slices.Clone(manifest), IsOfWebhooks)
+}
