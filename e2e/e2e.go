@@ -22,7 +22,7 @@ type Options struct {
 	Matrix *matrix.Matrix
 	// Backend is auto, kind or process. Source is auto, release or packages.
 	Backend, Source string
-	// Out is the directory for results.json, report.md and logs.
+	// Out is the directory for results.json, report.md and logs. One run at a time can use it.
 	Out string
 	// Jobs is how many pairs run at once, by default what the machine can carry.
 	// Repeat is how often each pair runs, each time on a fresh cluster.
@@ -35,6 +35,13 @@ type Options struct {
 	Serial bool
 	// Progress, if set, gets a line for each phase.
 	Progress io.Writer
+	// Settings, if set, make KEDA like the user's own.
+	Settings *matrix.Settings
+	// Baseline, if set, is an earlier check. Check accepts the problems that it shows.
+	Baseline *matrix.Results
+	// Via lists the KEDA releases on an upgrade's way, such as "2.12,2.15", or is "none".
+	// By default they are those that keep nearest to KEDA's documented windows.
+	Via string
 }
 
 // Supervise must be the first call in main or TestMain. The process backend starts the running
@@ -42,7 +49,8 @@ type Options struct {
 func Supervise() { backend.Supervise() }
 
 // Run plays scenarios on pairs. Cancelling ctx ends it early with the cells that had finished.
-// It may return results together with an error, as when they could not be saved.
+// It may return results together with an error, as when they could not be saved, or when they
+// are not whole and so did not replace those in Out.
 func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scenarios.Scenario) (*matrix.Results, error) {
 	e, err := workflow.New(ctx, workflow.Options(options), pairs)
 	if err != nil {
@@ -62,6 +70,7 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 	if err != nil {
 		return nil, 0, err
 	}
+	e.UseBaseline(input)
 	results, err := e.Check(ctx, pairs, input)
 	if results == nil {
 		return nil, 0, err
@@ -82,6 +91,11 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifes
 		return 0, err
 	}
 	return rehearsal.ExitCode(), errors.Join(err, rehearsal.Print(w))
+}
+
+// Plan writes the route that Upgrade would take to w. It fetches and starts nothing.
+func Plan(options Options, from, to matrix.Pair, w io.Writer) error {
+	return workflow.Plan(workflow.Options(options), from, to, w)
 }
 
 // Fetch fills the cache. For each pair it returns nil, or why that pair cannot run.

@@ -2,11 +2,14 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 func checkCommand() *cobra.Command {
@@ -16,6 +19,7 @@ func checkCommand() *cobra.Command {
 		options   e2e.Options
 		manifests e2e.Manifests
 		failOn    listFlag
+		baseline  string
 	)
 	cmd := &cobra.Command{
 		Use:   "check FILE|DIR|-...",
@@ -25,8 +29,14 @@ func checkCommand() *cobra.Command {
 		Args: needManifests,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			m, pairs, err := versions.pairs(cmd)
-			if err := errors.Join(err, output.validate()); err != nil {
+			if err := errors.Join(err, output.validate(resultsIn(options.Out), baseline)); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("baseline") {
+				options.Baseline, err = readBaseline(cmd, baseline, options.Out)
+				if err != nil {
+					return fmt.Errorf("--baseline: %w", err)
+				}
 			}
 			options.Matrix, options.Progress = m, cmd.ErrOrStderr()
 			manifests.Paths, manifests.Stdin = paths, interruptible(cmd.Context(), cmd.InOrStdin())
@@ -35,7 +45,7 @@ func checkCommand() *cobra.Command {
 			if results == nil {
 				return exitWith(0, err)
 			}
-			return exitWith(status, errors.Join(err, output.renderRun(cmd, results, options.Out)))
+			return exitWith(status, output.renderRun(cmd, results, options.Out, err))
 		},
 	}
 	versions.add(cmd)
@@ -43,6 +53,18 @@ func checkCommand() *cobra.Command {
 	addRunFlags(cmd, &options)
 	addManifestFlags(cmd, &manifests)
 	cmd.Flags().Var(&failOn, "fail-on", "the outcomes and warnings that fail the check (default: every problem, and inconclusive)")
+	cmd.Flags().StringVar(&baseline, "baseline", "", "the `results` of an earlier check; its problems are accepted, and only new ones fail")
 	cmd.Flags().StringVar(&manifests.SaveScenario, "save-scenario", "", "write each finding into this `directory` as a scenario file")
 	return cmd
+}
+
+func readBaseline(cmd *cobra.Command, path, out string) (*matrix.Results, error) {
+	files, err := findResults(cmd, []string{path}, false)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(files, func(file string) bool { return sameFile(file, resultsIn(out)) }) {
+		return nil, fmt.Errorf("this run would replace %s, and the next would accept whatever it found; copy that file elsewhere, or choose another --out", resultsIn(out))
+	}
+	return mergeFiles(files)
 }

@@ -15,17 +15,21 @@ func diffCommand() *cobra.Command {
 		Short: "Show the cells whose outcome changed; exit 1 if there are any",
 		Long: `Show the cells whose outcome changed; exit 1 if there are any.
 
-OLD and NEW are results files or directories. Backend and patch version are ignored.`,
+OLD and NEW are results files or directories. Backend and patch version are ignored.
+If no scenario ran on the same pair in both, it exits 3.`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			before, beforeErr := readResults(paths[:1], false)
-			after, afterErr := readResults(paths[1:], false)
+			before, beforeErr := readResults(cmd, paths[0])
+			after, afterErr := readResults(cmd, paths[1])
 			if err := errors.Join(beforeErr, afterErr); err != nil {
 				return err
 			}
 			changes, status := matrix.Diff(before, after), 0
-			if changes.Differ() {
+			switch {
+			case changes.Differ():
 				status = exitUnexpected
+			case changes.Compared() == 0:
+				status = exitInconclusive
 			}
 			return exitWith(status, report.RenderChanges(cmd.OutOrStdout(), changes))
 		},

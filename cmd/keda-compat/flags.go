@@ -87,7 +87,16 @@ func addOutFlag(cmd *cobra.Command, options *e2e.Options) {
 	cmd.Flags().StringVar(&options.Out, "out", "keda-compat-results", "the `directory` for results.json, report.md and logs")
 }
 
+func addSettingsFlags(cmd *cobra.Command, options *e2e.Options) {
+	settings, flags := new(matrix.Settings), cmd.Flags()
+	options.Settings = settings
+	flags.BoolVar(&settings.NoWebhooks, "no-webhooks", false, "run KEDA without its admission webhooks")
+	flags.StringArrayVar(&settings.OperatorEnv, "operator-env", nil, "a variable for KEDA's operator, as `NAME=VALUE`. May be repeated")
+	flags.StringArrayVar(&settings.OperatorFlags, "operator-flag", nil, "a `flag` for KEDA's operator, as in --operator-flag=--name=value. May be repeated")
+}
+
 func addRunFlags(cmd *cobra.Command, options *e2e.Options) {
+	addSettingsFlags(cmd, options)
 	addBackendFlags(cmd, options)
 	addOutFlag(cmd, options)
 	flags := cmd.Flags()

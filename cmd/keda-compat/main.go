@@ -51,7 +51,21 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	// A reader that leaves, as head does, must not end a run before it has saved. Unlike an ignored
+	// signal, a caught one is not passed on to children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, stream{os.Stdout}, stream{os.Stderr}))
+}
+
+// stream is standard output or error. What its reader no longer wants is dropped.
+type stream struct{ file *os.File }
+
+func (s stream) Write(text []byte) (int, error) {
+	count, err := s.file.Write(text)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(text), nil
+	}
+	return count, err
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

@@ -2,15 +2,19 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"github.com/keda-compat/keda-compat/internal/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -25,17 +29,48 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.file, "output", "o", "", "write to this `file` instead of standard output")
 }
 
-func (f *outputFlags) validate() error {
+// validate finds before any work that --output cannot be written, or would spoil one of the results files.
+func (f *outputFlags) validate(results ...string) error {
 	if !slices.Contains(report.Formats(), f.format) {
 		return fmt.Errorf("unknown format %q; choose from %s", f.format, strings.Join(report.Formats(), ", "))
+	}
+	if f.file == "" {
+		return nil
+	}
+	if f.format != "json" && slices.ContainsFunc(results, func(path string) bool { return sameFile(f.file, path) }) {
+		return fmt.Errorf("--output %s would overwrite results with a report; choose another file", f.file)
+	}
+	if err := mayWrite(f.file); err != nil {
+		return fmt.Errorf("--output %s cannot be written: %w; choose another file", f.file, err)
 	}
 	return nil
 }
 
+// mayWrite asks the file or, if that has yet to be made, the nearest directory above it.
+func mayWrite(file string) error {
+	info, err := os.Stat(file)
+	if err == nil && info.IsDir() {
+		return unix.EISDIR
+	}
+	err = unix.Access(file, unix.W_OK)
+	for errors.Is(err, fs.ErrNotExist) && file != filepath.Dir(file) {
+		file = filepath.Dir(file)
+		err = unix.Access(file, unix.W_OK)
+	}
+	return err
+}
+
+// sameFile also knows one name of a file that has yet to be made.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 func (f *outputFlags) render(cmd *cobra.Command, results *matrix.Results) error {
 	if f.file == "" {
-		file, isFile := cmd.OutOrStdout().(*os.File)
-		colour := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == ""
+		out, isStream := cmd.OutOrStdout().(stream)
+		colour := isStream && term.IsTerminal(int(out.file.Fd())) && os.Getenv("NO_COLOR") == ""
 		return report.Render(cmd.OutOrStdout(), f.format, results, colour)
 	}
 	var rendered bytes.Buffer
@@ -48,13 +83,17 @@ func (f *outputFlags) render(cmd *cobra.Command, results *matrix.Results) error 
 	return os.WriteFile(f.file, rendered.Bytes(), 0o644)
 }
 
-// renderRun shows results that were just saved in dir, with paths that work from here.
-func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir string) error {
-	if f.format == "table" {
+// renderRun shows the results of a run into dir, with paths that work from here. It says that
+// they are there only if the run ended without an error.
+func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir string, runErr error) error {
+	if f.format == "table" || f.format == "github" {
 		locateLogs(results, dir)
 	}
-	defer cmd.PrintErrf("results.json, report.md and the logs are in %s\n", dir)
-	return f.render(cmd, results)
+	err := f.render(cmd, results)
+	if runErr == nil {
+		cmd.PrintErrf("results.json, report.md and the logs are in %s\n", plaintext.Line(dir))
+	}
+	return errors.Join(runErr, err)
 }
 
 func locateLogs(results *matrix.Results, dir string) {

@@ -25,7 +25,7 @@ func runCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, pairs, versionsErr := versions.pairs(cmd)
 			list, scenariosErr := chosen.load()
-			if err := errors.Join(versionsErr, scenariosErr, output.validate()); err != nil {
+			if err := errors.Join(versionsErr, scenariosErr, output.validate(resultsIn(options.Out))); err != nil {
 				return err
 			}
 			options.Matrix, options.Progress = m, cmd.ErrOrStderr()
@@ -33,7 +33,7 @@ func runCommand() *cobra.Command {
 			if results == nil {
 				return exitWith(0, err)
 			}
-			return exitWith(results.ExitCode(), errors.Join(err, output.renderRun(cmd, results, options.Out)))
+			return exitWith(results.ExitCode(), output.renderRun(cmd, results, options.Out, err))
 		},
 	}
 	versions.add(cmd)

@@ -80,6 +80,9 @@ func (r *Rehearsal) Print(w io.Writer) error {
 	for number, step := range r.Steps {
 		r.printStep(&p, number, step)
 	}
+	if r.Settings != nil {
+		p.line("  KEDA's settings: %s", r.Settings.String())
+	}
 	var brought, changes, existing []entry
 	var unknown, fine, unread []Object
 	for _, object := range r.Objects {

@@ -15,6 +15,8 @@ type Rehearsal struct {
 	Objects []Object
 	// Advice describes the scenarios that cells may resemble.
 	Advice map[string]matrix.Description
+	// Settings are KEDA's, as its cells record them.
+	Settings *matrix.Settings
 }
 
 // Step is one pair on the way.

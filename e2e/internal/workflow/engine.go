@@ -13,7 +13,6 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/backend"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/redact"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/plaintext"
@@ -40,17 +39,31 @@ type Options struct {
 	Keep            bool
 	Serial          bool
 	Progress        io.Writer
+	Settings        *matrix.Settings
+	Baseline        *matrix.Results
+	Via             string
+}
+
+func (o Options) matrixOrBuiltIn() (*matrix.Matrix, error) {
+	if o.Matrix != nil {
+		return o.Matrix, nil
+	}
+	return matrix.Load("")
 }
 
 // Engine is what the workflows share: their options, and the backend that was chosen.
 type Engine struct {
 	Options
-	backend backend.Choice
+	backend  backend.Choice
+	settings matrix.Settings
+	redactor redactor
+	// logRoot is the directory that the run's testbeds save their logs below.
+	logRoot string
 	saying  sync.Mutex
 
 	// These are set for a user's own manifests.
 	network  cluster.Network
-	redactor *redact.Redactor
+	baseline *baseline
 	builtIns []*scenarios.Scenario
 	loads    []standin.Load
 }
@@ -64,18 +77,20 @@ func New(ctx context.Context, options Options, pairs []matrix.Pair) (*Engine, er
 }
 
 func newEngine(ctx context.Context, options Options, request backend.Request) (e *Engine, err error) {
-	e = &Engine{Options: options}
+	e = &Engine{Options: options, redactor: redactors{}}
 	e.Repeat = cmp.Or(e.Repeat, 1)
 	if e.Jobs < 0 || e.Repeat < 0 {
 		return nil, badInput("--jobs and --repeat take a number from 1 up")
 	}
-	if e.Matrix == nil {
-		e.Matrix, err = matrix.Load("")
-		if err != nil {
-			return nil, err
-		}
+	e.Matrix, err = options.matrixOrBuiltIn()
+	if err != nil {
+		return nil, err
 	}
-	request.Backend, request.Source, request.Matrix = e.Backend, e.Source, e.Matrix
+	e.settings, err = tidySettings(options.Settings)
+	if err != nil {
+		return nil, err
+	}
+	request.Backend, request.Source, request.Matrix, request.Settings = e.Backend, e.Source, e.Matrix, e.settings
 	if err := request.Validate(); err != nil {
 		return nil, inputError{err}
 	}
@@ -93,7 +108,7 @@ func (e *Engine) say(format string, args ...any) {
 
 func (e *Engine) testbedConfig() testbed.Config {
 	return testbed.Config{
-		Backend: e.backend, Network: e.network, Out: e.Out, Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
+		Backend: e.backend, Network: e.network, Out: cmp.Or(e.logRoot, e.Out), Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
 		StandIns: e.network != cluster.IsolatedIfPossible, Loads: e.loads, Say: e.say,
 	}
 }

@@ -38,6 +38,8 @@ func (p *progress) finished(pair matrix.Pair, cells []matrix.Cell, took time.Dur
 	counts := map[string]int{}
 	for _, cell := range cells {
 		switch {
+		case cell.Accepted:
+			counts["accepted"]++
 		case cell.Outcome == matrix.NotRun && cell.Verdict == matrix.VerdictOK:
 			counts["not applicable"]++
 		case cell.Verdict != matrix.VerdictUnexpected && (cell.Outcome == matrix.Incompatible || !isFinding(cell.Outcome)):

@@ -2,15 +2,18 @@ package workflow
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -18,30 +21,60 @@ import (
 
 // resultsFile keeps a run's results, and the files that hold them.
 type resultsFile struct {
-	dir     string
+	dir     outDir
 	lock    sync.Mutex
 	results *matrix.Results
 	// uncounted are cells of a resumed run that are saved again, and are no part of this one.
 	uncounted []matrix.Cell
+
+	// earlier and unfinished are what the directory held at the start, or nil.
+	earlier, unfinished *matrix.Results
+	// aside is set if results.json holds answers that the run lacks. It is then replaced only at the end.
+	aside bool
+	// release lets other runs use the directory.
+	release func()
 }
 
+// newResultsFile claims --out. Call release in the end.
 func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario, pairs []matrix.Pair) (*resultsFile, error) {
-	if err := os.MkdirAll(e.Out, 0o755); err != nil {
-		return nil, badInput("--out must be a directory that you can write to: %w", err)
+	if err := e.admitSettings(); err != nil {
+		return nil, err
 	}
-	results := &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
+	f := &resultsFile{dir: outDir(e.Out)}
+	f.results = &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
 	for _, scenario := range described {
-		results.Scenarios[scenario.Name] = scenario.Description()
+		f.results.Scenarios[scenario.Name] = scenario.Description()
 	}
+	f.noteWindows(pairs)
+	if err := f.open(); err != nil {
+		return nil, inputError{err}
+	}
+	return f, nil
+}
+
+func (f *resultsFile) noteWindows(pairs []matrix.Pair) {
 	for _, pair := range pairs {
 		if pair.KEDA.Window != nil {
-			results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
+			f.results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 		}
 	}
-	return &resultsFile{dir: e.Out, results: results}, nil
 }
 
-func (f *resultsFile) path() string { return filepath.Join(f.dir, "results.json") }
+// open finds at the start all that would keep the results from being saved.
+func (f *resultsFile) open() (err error) {
+	f.release, err = f.dir.claim()
+	if err != nil {
+		return err
+	}
+	var earlierErr, unfinishedErr error
+	f.earlier, earlierErr = f.dir.readResults(resultsName)
+	f.unfinished, unfinishedErr = f.dir.readResults(unfinishedName)
+	err = errors.Join(earlierErr, unfinishedErr, f.dir.checkReport())
+	if err != nil {
+		f.release()
+	}
+	return err
+}
 
 // inherit takes over what an earlier run says about its scenarios and versions, unless this one does.
 func (f *resultsFile) inherit(earlier *matrix.Results) {
@@ -52,10 +85,39 @@ func (f *resultsFile) inherit(earlier *matrix.Results) {
 	maps.Copy(f.results.Windows, windows)
 }
 
+// isAnswer reports whether a cell says anything about its scenario.
+func isAnswer(cell matrix.Cell) bool {
+	return cell.Outcome != matrix.NotRun && judge.ReasonOf(cell) != judge.ClusterFault
+}
+
+func countAnswers(cells []matrix.Cell) (count int) {
+	for _, cell := range cells {
+		if isAnswer(cell) {
+			count++
+		}
+	}
+	return count
+}
+
+// begin decides where the run is saved, once any cells are resumed. It returns the directory for its logs.
+func (f *resultsFile) begin() (logRoot string) {
+	f.aside = f.unfinished != nil || f.earlier != nil && countAnswers(f.earlier.Cells) > countAnswers(f.whole().Cells)
+	if f.aside {
+		return f.dir.path(unfinishedDir)
+	}
+	return string(f.dir)
+}
+
+// add takes new cells, whose logs are below the directory that begin returned.
 func (f *resultsFile) add(cells ...matrix.Cell) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	f.results.Cells = append(f.results.Cells, cells...)
+	for _, cell := range cells {
+		if f.aside && cell.Logs != "" {
+			cell.Logs = path.Join(unfinishedDir, cell.Logs)
+		}
+		f.results.Cells = append(f.results.Cells, cell)
+	}
 }
 
 func (f *resultsFile) whole() *matrix.Results {
@@ -67,20 +129,48 @@ func (f *resultsFile) whole() *matrix.Results {
 func (f *resultsFile) save() error {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	if err := f.whole().Write(f.path()); err != nil {
+	switch {
+	case !f.aside:
+		return f.write(resultsName)
+	case countAnswers(f.results.Cells) > 0:
+		return f.write(unfinishedName)
+	}
+	return nil
+}
+
+func (f *resultsFile) write(name string) error {
+	if err := f.whole().Write(f.dir.path(name)); err != nil {
 		return fmt.Errorf("%w; the pairs saved before are intact, so make room and run again with --resume", err)
 	}
 	return nil
 }
 
-// finish saves the results, and a Markdown report beside them.
-func (f *resultsFile) finish() error {
-	if err := f.save(); err != nil {
+// finish saves the results, and a Markdown report beside them. It returns an error if they are
+// not whole, and so leave the earlier ones in place.
+func (f *resultsFile) finish(ctx context.Context) error {
+	kept := fmt.Sprintf("so %s keeps the earlier results", f.dir.path(resultsName))
+	switch answered := countAnswers(f.results.Cells) > 0; {
+	case !f.aside:
+		// These can only be the logs of a run that got no answer.
+		_ = os.RemoveAll(f.dir.path(unfinishedDir))
+	case ctx.Err() != nil && answered:
+		return cmp.Or(f.save(), fmt.Errorf("%s, %s; what it has finished is in %s", interrupted, kept, f.dir.path(unfinishedName)))
+	case ctx.Err() != nil:
+		return fmt.Errorf("%s, %s", interrupted, kept)
+	case !answered:
+		return fmt.Errorf("the run got no answer, %s", kept)
+	}
+	for _, cells := range [][]matrix.Cell{f.results.Cells, f.uncounted} {
+		for i := range cells {
+			cells[i].Logs = strings.TrimPrefix(cells[i].Logs, unfinishedDir+"/")
+		}
+	}
+	if err := f.write(resultsName); err != nil {
 		return err
 	}
 	var page bytes.Buffer
 	if err := report.Render(&page, "markdown", f.whole(), false); err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(f.dir, "report.md"), page.Bytes(), 0o644, renameio.WithTempDir(f.dir))
+	return errors.Join(f.dir.adoptUnfinished(), f.dir.writeReport(page.Bytes()))
 }

@@ -4,10 +4,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -42,7 +40,7 @@ func (e *Engine) fingerprint(s *subject, pair matrix.Pair) string {
 
 // inputFingerprint starts a fingerprint with what is the same on every pair.
 func (e *Engine) inputFingerprint(s *subject) string {
-	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, e.network, e.loads, thisBuild()) + "-"
+	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, e.network, e.loads, e.settings, thisBuild()) + "-"
 }
 
 func digestOf(values ...any) string {
@@ -55,14 +53,12 @@ func digestOf(values ...any) string {
 // again just the same are its own, judged by today's expectations. Of the rest, a scenario's stay
 // in the file but do not count, and a checked object's are dropped, since the input is the whole.
 func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subject) (finished map[cellKey]bool, err error) {
-	earlier, err := matrix.ReadResults(file.path())
-	if errors.Is(err, fs.ErrNotExist) {
+	if file.earlier == nil && file.unfinished == nil {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	if earlier.Command != file.results.Command {
-		return nil, fmt.Errorf("%s was written by another command, and cannot be resumed by this one; choose another --out", file.path())
+	earlier := file.resumable()
+	if earlier == nil {
+		return nil, fmt.Errorf("%s was written by another command, and cannot be resumed by this one; choose another --out", file.dir.path(resultsName))
 	}
 	file.inherit(earlier)
 	byName := map[string]*subject{}
@@ -91,9 +87,18 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		e.say("notice: %d cells are dropped, as their objects have gone or changed, or were checked in another way", dropped)
 	}
 	if len(file.uncounted) > 0 {
-		e.say("notice: %d other cells stay in %s, but do not count in this run", len(file.uncounted), file.path())
+		e.say("notice: %d other cells stay in %s, but do not count in this run", len(file.uncounted), file.dir.path(resultsName))
 	}
 	return finished, nil
+}
+
+// resumable is what this command has left in the directory, or nil.
+func (f *resultsFile) resumable() *matrix.Results {
+	own := slices.DeleteFunc([]*matrix.Results{f.earlier, f.unfinished}, func(r *matrix.Results) bool { return r == nil || r.Command != f.results.Command })
+	if len(own) == 0 {
+		return nil
+	}
+	return matrix.Merge(own...)
 }
 
 type cellKey struct {

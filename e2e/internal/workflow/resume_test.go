@@ -24,7 +24,7 @@ func subjectOf(name, metric string) *subject {
 func resumed(t *testing.T, command string, change func(*Engine), subjects ...*subject) (counted []string, saved int) {
 	_, first := pairOf(t, "1.26", "")
 	_, second := pairOf(t, "1.30", "")
-	e := &Engine{Options: Options{Out: t.TempDir()}}
+	e := &Engine{Options: Options{Out: t.TempDir()}, redactor: redactors{}}
 	earlier, err := e.newResultsFile(command, nil, nil)
 	require.NoError(t, err)
 	for _, pair := range []matrix.Pair{first, second} {
@@ -35,10 +35,12 @@ func resumed(t *testing.T, command string, change func(*Engine), subjects ...*su
 		}
 	}
 	require.NoError(t, earlier.save())
+	earlier.release()
 
 	change(e)
 	file, err := e.newResultsFile(command, nil, nil)
 	require.NoError(t, err)
+	defer file.release()
 	_, err = e.resume(file, []matrix.Pair{first}, subjects)
 	require.NoError(t, err)
 	require.Zero(t, file.results.ExitCode(), "what counts is judged anew")
@@ -61,6 +63,7 @@ func TestResumeKeepsOnlyWhatThisRunWouldMakeAgain(t *testing.T) {
 		"an object that changed":    {checkCommand, unchanged, []*subject{a, subjectOf("b", "2")}, []string{"a on 1.26", "a on 1.30"}, 2},
 		"a scenario not chosen":     {"", unchanged, []*subject{a}, []string{"a on 1.26", "a on 1.30"}, 4},
 		"another --allow-network":   {checkCommand, func(e *Engine) { e.network = cluster.Open }, []*subject{a}, nil, 0},
+		"other settings":            {checkCommand, func(e *Engine) { e.settings.OperatorEnv = []string{"A=b"} }, []*subject{a}, nil, 0},
 		"another build of the tool": {"", func(*Engine) { thisBuild = func() string { return "next" } }, []*subject{a}, nil, 3},
 	} {
 		counted, saved := resumed(t, test.command, test.change, test.subjects...)

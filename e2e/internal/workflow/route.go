@@ -16,8 +16,18 @@ const outsideCost = 1000
 // takes the one that strays least from the documented windows, and then the shortest.
 // It returns nil if there is none.
 func route(m *matrix.Matrix, from, to matrix.Pair, avoid []matrix.Version) []matrix.Pair {
+	return bestRoute(m, from, to, m.KEDA, len(m.KEDA)+1, avoid)
+}
+
+// routeVia is route through each of the given releases, and no other.
+func routeVia(m *matrix.Matrix, from, to matrix.Pair, via []matrix.KEDA, avoid []matrix.Version) []matrix.Pair {
+	return bestRoute(m, from, to, via, 1, avoid)
+}
+
+// bestRoute moves KEDA by at most stride of the candidates in one step.
+func bestRoute(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA, stride int, avoid []matrix.Version) []matrix.Pair {
 	clusters := between(m.Kubernetes, from.Kubernetes, to.Kubernetes, func(k matrix.Kubernetes) matrix.Version { return k.Minor })
-	releases := between(m.KEDA, from.KEDA, to.KEDA, func(k matrix.KEDA) matrix.Version { return k.Version })
+	releases := between(candidates, from.KEDA, to.KEDA, func(k matrix.KEDA) matrix.Version { return k.Version })
 	if len(clusters) == 1 && from.Kubernetes != to.Kubernetes {
 		clusters = append(clusters, to.Kubernetes)
 	}
@@ -37,7 +47,7 @@ func route(m *matrix.Matrix, from, to matrix.Pair, avoid []matrix.Version) []mat
 			if k == 0 && r == 0 {
 				best[k][r].pairs = []matrix.Pair{pair}
 			}
-			previous := slices.Clone(best[k][:r])
+			previous := slices.Clone(best[k][max(0, r-stride):r])
 			if k > 0 && minorNumber(kubernetes.Minor)-minorNumber(clusters[k-1].Minor) <= 1 {
 				previous = append(previous, best[k-1][r])
 			}

@@ -40,12 +40,21 @@ func (e *Engine) PlayAll(ctx context.Context, pair *PairRun) {
 }
 
 func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matrix.Pair, subjects []*subject, drive Driver) (*matrix.Results, error) {
+	defer file.release()
+	for _, s := range subjects {
+		expect := s.expect
+		s.expect = func(cell *matrix.Cell) {
+			expect(cell)
+			e.baseline.judge(cell)
+		}
+	}
 	// Reading the executable takes a moment, which the first cluster's start can share.
 	go thisBuild()
-	runs, err := e.plan(ctx, file, pairs, subjects)
+	runs, err := e.plan(ctx, file, e.asSet(pairs), subjects)
 	if err != nil {
 		return nil, err
 	}
+	e.logRoot = file.begin()
 	progress := newProgress(len(runs), e.say)
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(e.Jobs, max(e.backend.Capacity(e.network), 1)))
@@ -57,6 +66,9 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 			}
 			drive(groupCtx, run)
 			cells := run.cells()
+			for i := range cells {
+				cells[i].Settings = e.recordedSettings(run.Pair)
+			}
 			file.add(cells...)
 			if !isTried {
 				return nil
@@ -69,7 +81,8 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 		return file.results, err
 	}
 	markDifferences(file.results.Cells, subjects)
-	return file.results, file.finish()
+	e.baseline.advise(file.results.Cells, e.say)
+	return file.results, file.finish(ctx)
 }
 
 // plan returns the pairs that have work left. It gets all programs first, so that no build

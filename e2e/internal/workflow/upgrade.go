@@ -3,9 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/backend"
 	"github.com/keda-compat/keda-compat/e2e/internal/rehearsal"
@@ -16,10 +14,11 @@ import (
 
 // Upgrade applies a user's objects on one pair, and swaps the programs step by step up to another.
 func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *Input) (*rehearsal.Rehearsal, error) {
-	e, err := newEngine(ctx, options, backend.Request{Upgrade: true})
-	if err == nil {
-		err = checkRoute(e.Matrix, from, to)
+	request, err := newUpgradeRequest(options, from, to)
+	if err != nil {
+		return nil, err
 	}
+	e, err := newEngine(ctx, options, backend.Request{Upgrade: true})
 	if err != nil {
 		return nil, err
 	}
@@ -27,15 +26,18 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	if err != nil {
 		return nil, err
 	}
-	route, err := e.fetchRoute(ctx, from, to)
+	file, err := e.newResultsFile(checkCommand, e.builtIns, nil)
 	if err != nil {
 		return nil, err
 	}
-	file, err := e.newResultsFile(checkCommand, e.builtIns, route)
+	defer file.release()
+	route, err := e.fetchRoute(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	result := &rehearsal.Rehearsal{Advice: file.results.Scenarios}
+	file.noteWindows(route)
+	e.logRoot = file.begin()
+	result := &rehearsal.Rehearsal{Advice: file.results.Scenarios, Settings: e.recordedSettings(route[len(route)-1])}
 	for _, pair := range route {
 		result.Steps = append(result.Steps, rehearsal.Step{Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Documented: pair.KEDA.Window.Contains(pair.Kubernetes.Minor)})
 	}
@@ -47,53 +49,49 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 		result.Objects = append(result.Objects, object)
 		file.add(object.Cells()...)
 	}
-	return result, file.finish()
+	return result, file.finish(ctx)
 }
 
 func (e *Engine) answersOf(s *subject, pair matrix.Pair, answers testbed.Answers) rehearsal.Answers {
-	cellOf := func(seen *trace.Trace) matrix.Cell {
+	cellOf := func(seen *trace.Trace) (cell matrix.Cell) {
 		if seen == nil {
-			return e.notRun(s, pair, e.redactor.String(cmp.Or(answers.Skipped, interrupted)))
+			cell = e.notRun(s, pair, e.redactor.String(cmp.Or(answers.Skipped, interrupted)))
+		} else {
+			cell = e.cellOf(s, pair, answers.Setup, seen)
 		}
-		return e.cellOf(s, pair, answers.Setup, seen)
+		cell.Settings = e.recordedSettings(pair)
+		return cell
 	}
 	return rehearsal.Answers{rehearsal.Stored: cellOf(answers.Stored), rehearsal.Reapplied: cellOf(answers.Reapplied), rehearsal.Created: cellOf(answers.Created)}
 }
 
-func checkRoute(m *matrix.Matrix, from, to matrix.Pair) error {
-	for _, pair := range []matrix.Pair{from, to} {
-		if incompatibility := m.ExpectedIncompatibility(pair.Kubernetes.Minor, pair.KEDA.Version); incompatibility != nil {
-			return badInput("%s is incompatible, so no upgrade can start or end there. %s", pair, incompatibility.Cause)
-		}
-	}
-	switch {
-	case to.Kubernetes.Minor.Compare(from.Kubernetes.Minor) < 0 || to.KEDA.Version.Compare(from.KEDA.Version) < 0:
-		return badInput("--to %s is older than --from %s; only upgrades can be rehearsed", to, from)
-	case from.Kubernetes == to.Kubernetes && from.KEDA.Version == to.KEDA.Version:
-		return badInput("--from and --to are both %s; to try one pair, use `keda-compat check`", from)
-	case route(m, from, to, nil) == nil:
-		return badInput("the matrix has no way from %s to %s that goes one Kubernetes minor at a time and avoids incompatible pairs", from, to)
-	}
-	return nil
-}
-
-// fetchRoute gets every program of a route, and goes around a KEDA on the way that cannot be had.
-func (e *Engine) fetchRoute(ctx context.Context, from, to matrix.Pair) ([]matrix.Pair, error) {
-	if err := errors.Join(e.Fetch(ctx, []matrix.Pair{from, to})...); err != nil {
-		return nil, fmt.Errorf("the upgrade was not run: %w", err)
-	}
+// fetchRoute says the route, and then gets its programs. Unless the user has chosen them, it goes
+// around a KEDA on the way that cannot be had.
+func (e *Engine) fetchRoute(ctx context.Context, request *upgradeRequest) ([]matrix.Pair, error) {
 	var avoid []matrix.Version
-	for failure := error(nil); ; {
-		steps := route(e.Matrix, from, to, avoid)
-		if steps == nil || ctx.Err() != nil {
-			return nil, fmt.Errorf("the upgrade was not run: %w", errors.Join(failure, ctx.Err()))
-		}
-		errs := e.Fetch(ctx, steps)
-		failed := slices.IndexFunc(errs, func(err error) bool { return err != nil })
-		if failed < 0 {
+	steps := request.route(nil)
+	for {
+		e.say("%s", request.describe(steps))
+		steps = e.asSet(steps)
+		// No route can do without its ends, so they come first.
+		failed, err := e.fetchUntilFailure(ctx, append([]matrix.Pair{steps[0], steps[len(steps)-1]}, steps...))
+		if err == nil {
 			return steps, nil
 		}
-		failure, avoid = errs[failed], append(avoid, steps[failed].KEDA.Version)
-		e.say("notice: %s cannot run, so looking for a way without KEDA %s: %v", steps[failed], steps[failed].KEDA.Version, failure)
+		avoid = append(avoid, failed.KEDA.Version)
+		steps = request.route(avoid)
+		if steps == nil || ctx.Err() != nil {
+			return nil, fmt.Errorf("the upgrade was not run, as %s cannot run: %w", failed, err)
+		}
+		e.say("notice: %s cannot run, so taking a way without KEDA %s: %v", failed, failed.KEDA.Version, err)
 	}
+}
+
+func (e *Engine) fetchUntilFailure(ctx context.Context, pairs []matrix.Pair) (matrix.Pair, error) {
+	for _, pair := range pairs {
+		if err := e.Fetch(ctx, []matrix.Pair{pair})[0]; err != nil {
+			return pair, err
+		}
+	}
+	return matrix.Pair{}, nil
 }

@@ -1,0 +1,123 @@
+package workflow
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// baseline is an earlier check, whose problems fail no later one.
+type baseline struct {
+	// answers holds each object's cells.
+	answers map[string][]matrix.Cell
+	failOn  []string
+}
+
+// UseBaseline makes a check of the input accept what Options.Baseline shows, if there is one.
+func (e *Engine) UseBaseline(input *Input) {
+	if e.Baseline != nil {
+		e.baseline = newBaseline(e.Baseline, input.request.FailOn)
+	}
+}
+
+func newBaseline(results *matrix.Results, failOn []string) *baseline {
+	b := &baseline{answers: map[string][]matrix.Cell{}, failOn: failOn}
+	for _, cell := range results.Cells {
+		if isAnswer(cell) {
+			b.answers[cell.Scenario] = append(b.answers[cell.Scenario], cell)
+		}
+	}
+	return b
+}
+
+// judge changes the verdict of a cell that fails only as it did in the baseline, which may be nil.
+func (b *baseline) judge(cell *matrix.Cell) {
+	cell.Accepted = b != nil && fails(cell.Verdict) && b.shows(*cell)
+	if cell.Accepted {
+		cell.Verdict = matrix.VerdictKnownIssue
+	}
+}
+
+func fails(verdict matrix.Verdict) bool {
+	return verdict == matrix.VerdictUnexpected || verdict == matrix.VerdictInconclusive
+}
+
+// shows compares on the cell's own pair. On a pair that the baseline lacks, a problem is old only
+// if the object had it on every pair.
+func (b *baseline) shows(cell matrix.Cell) bool {
+	covers := func(earlier matrix.Cell) bool { return b.covers(earlier, cell) }
+	samePair, all := b.onPairOf(cell), b.answers[cell.Scenario]
+	if len(samePair) > 0 {
+		return slices.ContainsFunc(samePair, covers)
+	}
+	return len(all) > 0 && !slices.ContainsFunc(all, func(earlier matrix.Cell) bool { return !covers(earlier) })
+}
+
+func (b *baseline) onPairOf(cell matrix.Cell) []matrix.Cell {
+	return slices.DeleteFunc(slices.Clone(b.answers[cell.Scenario]), func(earlier matrix.Cell) bool {
+		return earlier.Kubernetes.Minor() != cell.Kubernetes.Minor() || earlier.KEDA.Minor() != cell.KEDA.Minor()
+	})
+}
+
+// covers reports whether an earlier cell has all that makes a cell fail.
+func (b *baseline) covers(earlier, cell matrix.Cell) bool {
+	for _, warning := range cell.Warnings {
+		if slices.Contains(b.failOn, string(warning)) && !sameWarning(earlier, cell, warning) {
+			return false
+		}
+	}
+	cell.Warnings = nil
+	return !fails(gateVerdict(cell, b.failOn)) || sameOutcome(earlier, cell)
+}
+
+func sameOutcome(earlier, cell matrix.Cell) bool {
+	switch reason := judge.ReasonOf(cell); {
+	case reason.LacksOnlyOutside():
+		// A driver has many ways to say that its server is absent.
+		return judge.ReasonOf(earlier) == reason && slices.EqualFunc(earlier.Triggers, cell.Triggers, func(a, b matrix.Trigger) bool { return a.Type == b.Type })
+	// A cluster or a KEDA that failed is never passed over.
+	case earlier.Outcome != cell.Outcome, !isFinding(cell.Outcome), reason == judge.CrashedAtStart:
+		return false
+	}
+	was, is := withoutNumbers(earlier.Message), withoutNumbers(cell.Message)
+	// A signature leaves out what is quoted, which tells one missing key from another.
+	return was == is || cell.Signature != "" && earlier.Signature == cell.Signature && slices.Equal(quoted.FindAllString(was, -1), quoted.FindAllString(is, -1))
+}
+
+func sameWarning(earlier, cell matrix.Cell, warning matrix.Warning) bool {
+	if !slices.Contains(earlier.Warnings, warning) || warning == matrix.ScalingDiffers && !slices.Equal(earlier.Scaling, cell.Scaling) {
+		return false
+	}
+	return !slices.ContainsFunc(cell.Evidence.Quotes, func(quote matrix.Quote) bool {
+		return quote.Warning == warning && !slices.ContainsFunc(earlier.Evidence.Quotes, func(old matrix.Quote) bool {
+			return old.Warning == warning && withoutNumbers(old.Text) == withoutNumbers(quote.Text)
+		})
+	})
+}
+
+var (
+	quoted = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	digits = regexp.MustCompile(`\d+`)
+)
+
+// withoutNumbers takes out ports, addresses and times, which differ from run to run.
+func withoutNumbers(text string) string { return digits.ReplaceAllString(text, "0") }
+
+// advise says when the baseline, which may be nil, no longer fits a run's cells.
+func (b *baseline) advise(cells []matrix.Cell, say func(format string, args ...any)) {
+	if b == nil {
+		return
+	}
+	if !slices.ContainsFunc(cells, func(cell matrix.Cell) bool { return b.answers[cell.Scenario] != nil }) {
+		say("notice: the baseline has an answer for none of these objects, so it accepts nothing")
+	}
+	for _, cell := range cells {
+		earlier := b.onPairOf(cell)
+		wasBroken := len(earlier) > 0 && !slices.ContainsFunc(earlier, func(old matrix.Cell) bool { return !judge.ReasonOf(old).IsBroken() })
+		if wasBroken && judge.ReasonOf(cell).IsFine() {
+			say("notice: %s is fine on %s/%s now; renew the baseline, which would still accept its old problem", cell.Scenario, cell.Kubernetes.Minor(), cell.KEDA)
+		}
+	}
+}
