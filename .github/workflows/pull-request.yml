@@ -71,3 +71,17 @@ jobs:
           path: ${{ env.OUT }}
           retention-days: 14
           overwrite: true
+
+  action:
+    name: The action
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          paths: examples/gitops
+          k8s: "1.30"
+          keda: "2.20"

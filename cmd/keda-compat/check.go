@@ -43,6 +43,7 @@ func checkCommand() *cobra.Command {
 			manifests.FailOn = strings.Fields(strings.ReplaceAll(string(failOn), ",", " "))
 			results, status, err := e2e.Check(cmd.Context(), options, pairs, manifests)
 			if results == nil {
+				output.annotateFault(cmd, err)
 				return exitWith(0, err)
 			}
 			return exitWith(status, output.renderRun(cmd, results, options.Out, err))

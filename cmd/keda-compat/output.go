@@ -14,7 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"github.com/keda-compat/keda-compat/internal/annotation"
 	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -94,6 +96,15 @@ func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir
 		cmd.PrintErrf("results.json, report.md and the logs are in %s\n", plaintext.Line(dir))
 	}
 	return errors.Join(runErr, err)
+}
+
+// annotateFault puts a fault of the input on its line, as a finding would be.
+func (f *outputFlags) annotateFault(cmd *cobra.Command, err error) {
+	fault, hasPlace := errors.AsType[*yamlfile.Error](err)
+	if hasPlace && f.format == "github" {
+		origin := fmt.Sprintf("%s:%d", fault.File, fault.Line)
+		cmd.Println(annotation.Annotation{Level: annotation.Error, Origin: origin, Title: "keda-compat cannot read this", Message: fault.Error()})
+	}
 }
 
 func locateLogs(results *matrix.Results, dir string) {

@@ -27,9 +27,17 @@ func gather(cells []*matrix.Cell, details func(*matrix.Cell) []detail) []finding
 	return findings
 }
 
+// isUnplayed reports whether a checked object's cell follows from the input alone, whatever became of the pair.
+func isUnplayed(cell *matrix.Cell) bool {
+	return cell.Outcome == matrix.NotRun && cell.Origin != "" && (cell.Verdict != matrix.VerdictInconclusive || strings.HasPrefix(cell.Message, "not tried: "))
+}
+
+// played returns the cells that needed the run's cluster.
+func (r run) played() []*matrix.Cell { return slices.DeleteFunc(withoutExcluded(r.cells), isUnplayed) }
+
 // blocked reports whether a run was wholly incompatible, could not run, or was spoilt by one fault.
 func (r run) blocked() bool {
-	cells := withoutExcluded(r.cells)
+	cells := r.played()
 	if len(distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })) != 1 {
 		return false
 	}
@@ -46,7 +54,8 @@ func (x *index) obstacles(runs ...run) (obstacles []finding, rest []*matrix.Cell
 	var blocked []*matrix.Cell
 	for _, r := range runs {
 		if r.blocked() {
-			blocked = append(blocked, withoutExcluded(r.cells)...)
+			blocked = append(blocked, r.played()...)
+			rest = append(rest, slices.DeleteFunc(slices.Clone(r.cells), func(cell *matrix.Cell) bool { return !isUnplayed(cell) })...)
 		} else {
 			rest = append(rest, r.cells...)
 		}

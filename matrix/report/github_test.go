@@ -28,9 +28,9 @@ func TestGitHubPutsEachFindingOnItsLine(t *testing.T) {
 	results := &matrix.Results{Command: "check", Cells: []matrix.Cell{
 		checked("a/fine", "a.yaml:1", matrix.Created, matrix.VerdictOK, "made"),
 		checked("b/old", "./k8s/b.yaml:2", matrix.Error, matrix.VerdictKnownIssue, "as before"),
-		checked("c/open", "standard input", matrix.Inconclusive, matrix.VerdictInconclusive, "no server"),
+		checked("c/open", "stdin:4", matrix.Inconclusive, matrix.VerdictInconclusive, "no server"),
 		checked("d/broken", "x,line=1:y.yaml:30", matrix.Rejected, matrix.VerdictUnexpected, "100%0A\nwrong"),
-		checked("e/warned", "e.yaml:5 (overlays/prod)", matrix.Created, matrix.VerdictOK, "made"),
+		checked("e/warned", "e.yaml:5", matrix.Created, matrix.VerdictOK, "made"),
 	}}
 	results.Cells[1].Accepted = true
 	results.Cells[4].Warnings = []matrix.Warning{matrix.DroppedField}
@@ -67,6 +67,19 @@ func TestGitHubSaysOnceThatAPairCouldNotRun(t *testing.T) {
 	commands := commandsIn(render(t, "github", results))
 	require.Len(t, commands, 1)
 	assert.Regexp(t, `^::error title=every object.*no network$`, commands[0])
+}
+
+func TestWhatWasNotTriedKeepsItsNameAndLine(t *testing.T) {
+	t.Setenv("GITHUB_WORKSPACE", "")
+	results := &matrix.Results{Command: "check", Cells: []matrix.Cell{
+		checked("shop/a", "a.yaml:1", matrix.NotRun, matrix.VerdictInconclusive, "no network"),
+		checked("shop/b", "b.yaml:2", matrix.NotRun, matrix.VerdictInconclusive, "not tried: no value"),
+		checked("FlowSchema c", "c.yaml:3", matrix.NotRun, matrix.VerdictOK, "only its apiVersion is checked"),
+	}}
+	results.Cells[2].Warnings = []matrix.Warning{matrix.RemovedAPI}
+	log := render(t, "github", results)
+	assert.Regexp(t, `(?s)shop/b  not-run  b.yaml:2.*FlowSchema c  not-run with removed-api  c.yaml:3`, log)
+	assert.Regexp(t, `^::error title=every.*\n::error file=b.yaml,line=2,.*\n::warning file=c.yaml,line=3,.*$`, strings.Join(commandsIn(log), "\n"))
 }
 
 func TestNoTextOfAManifestStartsAWorkflowCommand(t *testing.T) {

@@ -10,9 +10,8 @@ import (
 
 // baseline is an earlier check, whose problems fail no later one.
 type baseline struct {
-	// answers holds each object's cells.
-	answers map[string][]matrix.Cell
-	failOn  []string
+	byObject map[string][]matrix.Cell
+	failOn   []string
 }
 
 // UseBaseline makes a check of the input accept what Options.Baseline shows, if there is one.
@@ -23,18 +22,17 @@ func (e *Engine) UseBaseline(input *Input) {
 }
 
 func newBaseline(results *matrix.Results, failOn []string) *baseline {
-	b := &baseline{answers: map[string][]matrix.Cell{}, failOn: failOn}
+	b := &baseline{byObject: map[string][]matrix.Cell{}, failOn: failOn}
 	for _, cell := range results.Cells {
-		if isAnswer(cell) {
-			b.answers[cell.Scenario] = append(b.answers[cell.Scenario], cell)
-		}
+		b.byObject[cell.Scenario] = append(b.byObject[cell.Scenario], cell)
 	}
 	return b
 }
 
 // judge changes the verdict of a cell that fails only as it did in the baseline, which may be nil.
-func (b *baseline) judge(cell *matrix.Cell) {
-	cell.Accepted = b != nil && fails(cell.Verdict) && b.shows(*cell)
+// A cell is unplayed if it follows from the input alone.
+func (b *baseline) judge(cell *matrix.Cell, isUnplayed bool) {
+	cell.Accepted = b != nil && fails(cell.Verdict) && b.shows(*cell, isUnplayed)
 	if cell.Accepted {
 		cell.Verdict = matrix.VerdictKnownIssue
 	}
@@ -46,17 +44,18 @@ func fails(verdict matrix.Verdict) bool {
 
 // shows compares on the cell's own pair. On a pair that the baseline lacks, a problem is old only
 // if the object had it on every pair.
-func (b *baseline) shows(cell matrix.Cell) bool {
+func (b *baseline) shows(cell matrix.Cell, isUnplayed bool) bool {
+	all := slices.DeleteFunc(slices.Clone(b.byObject[cell.Scenario]), func(earlier matrix.Cell) bool { return !isUnplayed && !isAnswer(earlier) })
 	covers := func(earlier matrix.Cell) bool { return b.covers(earlier, cell) }
-	samePair, all := b.onPairOf(cell), b.answers[cell.Scenario]
+	samePair := onPairOf(cell, all)
 	if len(samePair) > 0 {
 		return slices.ContainsFunc(samePair, covers)
 	}
 	return len(all) > 0 && !slices.ContainsFunc(all, func(earlier matrix.Cell) bool { return !covers(earlier) })
 }
 
-func (b *baseline) onPairOf(cell matrix.Cell) []matrix.Cell {
-	return slices.DeleteFunc(slices.Clone(b.answers[cell.Scenario]), func(earlier matrix.Cell) bool {
+func onPairOf(cell matrix.Cell, cells []matrix.Cell) []matrix.Cell {
+	return slices.DeleteFunc(slices.Clone(cells), func(earlier matrix.Cell) bool {
 		return earlier.Kubernetes.Minor() != cell.Kubernetes.Minor() || earlier.KEDA.Minor() != cell.KEDA.Minor()
 	})
 }
@@ -78,7 +77,7 @@ func sameOutcome(earlier, cell matrix.Cell) bool {
 		// A driver has many ways to say that its server is absent.
 		return judge.ReasonOf(earlier) == reason && slices.EqualFunc(earlier.Triggers, cell.Triggers, func(a, b matrix.Trigger) bool { return a.Type == b.Type })
 	// A cluster or a KEDA that failed is never passed over.
-	case earlier.Outcome != cell.Outcome, !isFinding(cell.Outcome), reason == judge.CrashedAtStart:
+	case earlier.Outcome != cell.Outcome, cell.Outcome == matrix.Inconclusive, cell.Outcome == matrix.Flaky, reason == judge.CrashedAtStart:
 		return false
 	}
 	was, is := withoutNumbers(earlier.Message), withoutNumbers(cell.Message)
@@ -110,11 +109,11 @@ func (b *baseline) advise(cells []matrix.Cell, say func(format string, args ...a
 	if b == nil {
 		return
 	}
-	if !slices.ContainsFunc(cells, func(cell matrix.Cell) bool { return b.answers[cell.Scenario] != nil }) {
-		say("notice: the baseline has an answer for none of these objects, so it accepts nothing")
+	if !slices.ContainsFunc(cells, func(cell matrix.Cell) bool { return b.byObject[cell.Scenario] != nil }) {
+		say("notice: the baseline holds none of these objects, so it accepts nothing")
 	}
 	for _, cell := range cells {
-		earlier := b.onPairOf(cell)
+		earlier := onPairOf(cell, b.byObject[cell.Scenario])
 		wasBroken := len(earlier) > 0 && !slices.ContainsFunc(earlier, func(old matrix.Cell) bool { return !judge.ReasonOf(old).IsBroken() })
 		if wasBroken && judge.ReasonOf(cell).IsFine() {
 			say("notice: %s is fine on %s/%s now; renew the baseline, which would still accept its old problem", cell.Scenario, cell.Kubernetes.Minor(), cell.KEDA)

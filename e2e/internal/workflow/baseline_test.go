@@ -83,15 +83,26 @@ func TestABaselineAcceptsOnlyWhatItShows(t *testing.T) {
 		if c.accepted {
 			want = matrix.VerdictKnownIssue
 		}
-		newBaseline(&matrix.Results{Cells: c.earlier}, failOn).judge(&c.now)
+		newBaseline(&matrix.Results{Cells: c.earlier}, failOn).judge(&c.now, false)
 		assert.Equal(t, c.accepted, c.now.Accepted, name)
 		assert.Equal(t, want, c.now.Verdict, name)
 	}
 }
 
+func TestWhatWasNotTriedIsAcceptedOnlyForTheSameReason(t *testing.T) {
+	untried := func(why string) matrix.Cell {
+		return matrix.Cell{Scenario: "shop/app", Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Message: "not tried: " + why}
+	}
+	for why, want := range map[string]bool{"it lies in a Template (a.yaml:9)": true, "there is no value for ${MAX}": false} {
+		cell := untried(why)
+		newBaseline(&matrix.Results{Cells: []matrix.Cell{untried("it lies in a Template (a.yaml:3)")}}, nil).judge(&cell, true)
+		assert.Equal(t, want, cell.Accepted, why)
+	}
+}
+
 func TestAResumedCellIsNotAcceptedWithoutABaseline(t *testing.T) {
 	cell := cellWith(judge.ReconcileFails, "", func(c *matrix.Cell) { c.Accepted, c.Verdict = true, matrix.VerdictUnexpected })
-	(*baseline)(nil).judge(&cell)
+	(*baseline)(nil).judge(&cell, false)
 	assert.False(t, cell.Accepted)
 }
 

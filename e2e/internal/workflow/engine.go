@@ -27,6 +27,8 @@ type inputError struct{ error }
 
 func (inputError) Is(target error) bool { return target == ErrInput }
 
+func (e inputError) Unwrap() error { return e.error }
+
 func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
 
 // Options mirrors e2e.Options, which documents the fields.

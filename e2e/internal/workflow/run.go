@@ -45,7 +45,7 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 		expect := s.expect
 		s.expect = func(cell *matrix.Cell) {
 			expect(cell)
-			e.baseline.judge(cell)
+			e.baseline.judge(cell, s.unplayed != "")
 		}
 	}
 	// Reading the executable takes a moment, which the first cluster's start can share.

@@ -49,6 +49,7 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 		result.Objects = append(result.Objects, object)
 		file.add(object.Cells()...)
 	}
+	e.addUnplayed(result, file, route, input)
 	return result, file.finish(ctx)
 }
 
