@@ -27,7 +27,7 @@ func Decode(data []byte, into any) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root, err = Expand(root); err != nil {
+	if err := Expand(root); err != nil {
 		return nil, err
 	}
 	if err := checkShape(root, reflect.TypeOf(into), "the file"); err != nil {

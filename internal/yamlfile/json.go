@@ -1,6 +1,9 @@
 package yamlfile
 
 import (
+	"cmp"
+	"slices"
+
 	"go.yaml.in/yaml/v3"
 	k8syaml "sigs.k8s.io/yaml"
 )
@@ -11,39 +14,40 @@ const (
 	maxAliasedBytes = 8 << 20
 )
 
-// Expand returns a copy of a document with every alias replaced by what it names, so that any
-// part can be read alone. It refuses runaway aliases and nesting.
-func Expand(document *yaml.Node) (*yaml.Node, error) {
-	return new(expansion).copy(document, 0, nil)
+// Expand replaces every alias of a document by a copy of what it names, so that any part can be
+// read alone. It refuses runaway aliases and nesting.
+func Expand(document *yaml.Node) error {
+	_, err := new(expansion).expand(document, 0, nil)
+	return err
 }
 
 type expansion struct{ nodes, bytes int }
 
-func (e *expansion) copy(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.Node, error) {
+// expand copies only below an alias, because a cluster's dump is one huge document.
+func (e *expansion) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.Node, error) {
 	if depth > maxDepth {
 		return nil, At(node, "nesting goes deeper than the limit of %d levels", maxDepth)
 	}
 	if node.Kind == yaml.AliasNode {
-		if alias == nil {
-			alias = node
-		}
-		return e.copy(node.Alias, depth+1, alias)
+		return e.expand(node.Alias, depth+1, cmp.Or(alias, node))
 	}
 	if alias != nil {
 		e.nodes, e.bytes = e.nodes+1, e.bytes+len(node.Value)
 		if e.nodes > maxAliasedNodes || e.bytes > maxAliasedBytes {
 			return nil, At(alias, "aliases expand past the limit of %d values or %d MiB; write the values out", maxAliasedNodes, maxAliasedBytes>>20)
 		}
+		node = new(*node)
+		node.Content = slices.Clone(node.Content)
 	}
-	result := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value, Line: node.Line, Column: node.Column}
-	for _, child := range node.Content {
-		child, err := e.copy(child, depth+1, alias)
+	node.Anchor, node.HeadComment, node.LineComment, node.FootComment = "", "", "", ""
+	for i, member := range node.Content {
+		expanded, err := e.expand(member, depth+1, alias)
 		if err != nil {
 			return nil, err
 		}
-		result.Content = append(result.Content, child)
+		node.Content[i] = expanded
 	}
-	return result, nil
+	return node, nil
 }
 
 // JSON converts an expanded node as kubectl would, by YAML 1.1's rules: a bare `yes` is true.

@@ -3,9 +3,7 @@ package manifest
 import (
 	"bytes"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // A repository holds several versions of an object, and seldom says which of them share a cluster.
@@ -22,12 +20,14 @@ func nearnessOf(a, b *bundle) nearness {
 	if a == b {
 		return nearness{1}
 	}
-	own, others := a.directories(), b.directories()
+	own, others := a.directories, b.directories
 	ownEntry, otherEntry := a.entryDirectories(), b.entryDirectories()
 	namesakes := 0
-	for _, name := range slices.Concat(own, ownEntry) {
-		if slices.Contains(others, name) || slices.Contains(otherEntry, name) {
-			namesakes++
+	for _, names := range [][]string{own, ownEntry} {
+		for _, name := range names {
+			if slices.Contains(others, name) || slices.Contains(otherEntry, name) {
+				namesakes++
+			}
 		}
 	}
 	return nearness{0, commonStart(ownEntry, otherEntry), commonStart(own, others), namesakes}
@@ -35,19 +35,11 @@ func nearnessOf(a, b *bundle) nearness {
 
 func (n nearness) exceeds(other nearness) bool { return slices.Compare(n[:], other[:]) > 0 }
 
-func (b *bundle) directories() []string {
-	names := strings.Split(b.real, string(filepath.Separator))
-	if b.form == plainFile {
-		return names[:len(names)-1]
-	}
-	return names
-}
-
 func (b *bundle) entryDirectories() []string {
 	if b.entry == nil {
 		return nil
 	}
-	return b.entry.bundle.directories()
+	return b.entry.bundle.directories
 }
 
 func commonStart(a, b []string) (count int) {

@@ -1,9 +1,9 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -48,12 +48,12 @@ func (s *size) count(node *yaml.Node, sign int) {
 
 // spend counts a text that is about to be parsed.
 func (b *budget) spend(text []byte) error {
-	total := size{b.parsed.values + mostValuesIn(text), b.parsed.bytes + len(text)}
+	total := size{b.parsed.values + max(mostValuesIn(text), bytes.Count(text, []byte("\n"))), b.parsed.bytes + len(text)}
 	switch {
 	case total.bytes > maxBytes:
 		return limitError{fmt.Errorf("the input is larger than the limit of %d MiB; check it in parts, such as one namespace at a time", maxBytes>>20)}
 	case total.values > maxValues:
-		return limitError{fmt.Errorf("the input holds more than the limit of %d million values; check it in parts", maxValues/1_000_000)}
+		return limitError{fmt.Errorf("the input holds more than the limit of %d million values or lines; check it in parts", maxValues/1_000_000)}
 	}
 	b.parsed = total
 	return nil
@@ -65,13 +65,14 @@ func mostValuesIn(text []byte) (count int) {
 	for i, c := range text {
 		endsWord := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= 0x80
 		switch {
-		case c == ':', c == '?' && endsWord:
+		case c == ':', c == '?':
 			count += 2
 			hasKey = true
 		case c == ',' && !hasKey:
 			// In {a,b,c}, each key brings a null.
 			count += 2
 		case c == ',':
+			count++
 			hasKey = false
 		case c == '[', c == '{', c == '#', c == '-' && endsWord:
 			count++
@@ -80,25 +81,16 @@ func mostValuesIn(text []byte) (count int) {
 	return count
 }
 
-// expand resolves aliases and refuses runaway ones. It copies only a document that needs it,
-// because a cluster's dump is one huge document.
-func (b *budget) expand(root *yaml.Node) (*yaml.Node, error) {
-	if !hasAliasOrTooDeep(root, 0) {
-		return root, nil
-	}
-	expanded, err := yamlfile.Expand(root)
-	if err != nil {
-		return nil, limitError{err}
-	}
-	b.aliased.count(expanded, 1)
+// expand resolves a document's aliases, and refuses runaway ones.
+func (b *budget) expand(root *yaml.Node) error {
 	b.aliased.count(root, -1)
-	if b.aliased.values > maxAliasedValues || b.aliased.bytes > maxBytes {
-		return nil, limitError{yamlfile.At(root, "the input's aliases expand past the limit of %d values or %d MiB; write the values out", maxAliasedValues, maxBytes>>20)}
+	err := yamlfile.Expand(root)
+	b.aliased.count(root, 1)
+	if err == nil && (b.aliased.values > maxAliasedValues || b.aliased.bytes > maxBytes) {
+		err = yamlfile.At(root, "the input's aliases expand past the limit of %d values or %d MiB; write the values out", maxAliasedValues, maxBytes>>20)
 	}
-	return expanded, nil
-}
-
-func hasAliasOrTooDeep(node *yaml.Node, depth int) bool {
-	return node.Kind == yaml.AliasNode || depth > maxDepth ||
-		slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return hasAliasOrTooDeep(child, depth+1) })
+	if err != nil {
+		return limitError{err}
+	}
+	return nil
 }

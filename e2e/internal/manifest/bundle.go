@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type bundle struct {
 	form form
 	// place is its directory or file, as the user would name it, and real is that without links.
 	place, real string
+	// directories are the names on the way to it.
+	directories []string
 	// deployer is the Flux Kustomization that deploys it. entry is the first in a chain of those.
 	deployer, entry *document
 	variables       variables
@@ -42,8 +45,12 @@ const (
 )
 
 func (r *reader) newBundle(form form, place, real string) *bundle {
+	directories := strings.Split(real, string(filepath.Separator))
+	if form == plainFile {
+		directories = directories[:len(directories)-1]
+	}
 	return &bundle{
-		form: form, place: place, real: real, variables: r.variables,
+		form: form, place: place, real: real, directories: directories, variables: r.variables,
 		byIdentity: map[identity]*document{}, uses: map[string]bool{}, written: map[string]bool{}, renamed: map[identity]string{},
 	}
 }

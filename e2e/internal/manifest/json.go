@@ -18,6 +18,9 @@ func parseJSON(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
 	for {
 		root, err := parser.value(0)
+		if root != nil && root.Kind == yaml.ScalarNode {
+			err = errors.New("a value stands outside any object")
+		}
 		if errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {

@@ -57,8 +57,7 @@ func (b *budget) parse(text []byte, take func(root *yaml.Node) error) error {
 
 func (b *budget) takeAll(roots []*yaml.Node, take func(root *yaml.Node) error) error {
 	for _, root := range roots {
-		root, err := b.expand(root)
-		if err != nil {
+		if err := b.expand(root); err != nil {
 			return err
 		}
 		if err := take(root); err != nil {

@@ -79,6 +79,8 @@ func TestBadInputNamesLineAndCause(t *testing.T) {
 		{"too many values", strings.Repeat("1,", maxValues+1), "limit of 5 million values"},
 		{"too many empty keys", strings.Repeat("a:\n", maxValues/2+1), "limit of 5 million values"},
 		{"too many documents", strings.Repeat("---\n", maxValues+1), "limit of 5 million values"},
+		{"too many lines", strings.Repeat("```\n", maxValues+1), "limit of 5 million values or lines"},
+		{"values after JSON", `{"a": 1} 1 1`, "a value stands outside any object"},
 		{"one huge object", good + "list: [" + strings.Repeat("1,", maxObjectValues) + "]", "values for one object"},
 		{"variable in braces", "metadata: {name: ${NAME}}\n", "stdin:1: a ${…} between braces"},
 		{"too large", strings.Repeat(" ", maxBytes+1), "limit of 64 MiB"},
@@ -116,7 +118,7 @@ func TestNoTextHasMoreValuesThanItsBound(t *testing.T) {
 		})
 		if err == nil {
 			parsed++
-			require.LessOrEqual(t, got.values, mostValuesIn(text)*3/2+3, "%q", text)
+			require.LessOrEqual(t, got.values, mostValuesIn(text)+3, "%q", text)
 		}
 	}
 	require.Greater(t, parsed, 1000)
