@@ -13,11 +13,14 @@ import (
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
 
-// maxFluxDepth bounds a chain of Flux Kustomizations that deploy one another.
-const maxFluxDepth = 10
+const (
+	fluxGroup = "kustomize.toolkit.fluxcd.io"
+	// maxFluxDepth bounds a chain of Flux Kustomizations that deploy one another.
+	maxFluxDepth = 10
+)
 
 func (d *document) isFluxKustomization() bool {
-	return d.kind == "Kustomization" && d.group() == "kustomize.toolkit.fluxcd.io"
+	return d.kind == "Kustomization" && d.group() == fluxGroup
 }
 
 // followFlux builds what each Flux Kustomization deploys, in place of the same files read plainly.

@@ -76,8 +76,8 @@ func TestAFailedFluxBuildLeavesNoPlainAnswer(t *testing.T) {
 		"web/web.yaml":        web, "other/web.yaml": web,
 	}.read(t)
 	assert.Equal(t, []string{"shop/web other/web.yaml:1"}, names(input))
-	require.Len(t, input.Untried, 1)
-	assert.Contains(t, untried(input)[0], "web cluster/web.yaml:1: web cannot be built")
-	assert.Contains(t, account(input), "cluster cannot be built")
+	require.Len(t, input.Untried, 2)
+	assert.Contains(t, untried(input)[0], "cluster cluster/sync.yaml:1: cluster cannot be built")
+	assert.Contains(t, untried(input)[1], "web cluster/web.yaml:1: web cannot be built")
 	assert.Contains(t, account(input), "not seen (1): Kustomization remote (cluster/remote.yaml:1)")
 }

@@ -9,23 +9,20 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/redact"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // Installation is a KEDA that the input deploys, by how it differs from a release's own manifests.
 type Installation struct {
-	Origin     string
-	NoWebhooks bool
-	// Env holds the operator's variables as NAME=VALUE, and Flags its flags as --name=value.
-	Env, Flags []string
+	Origin string
+	matrix.Settings
 }
 
 var (
-	// What only wires the operator into a cluster is the backend's business.
-	wiringFlag     = regexp.MustCompile(`^--(zap-|leader-|ca-dir|k8s-cluster-|enable-.*(metrics|patching|rotation)|.*cert|.*-(address|name|path|port)\b)`)
-	wiringVariable = regexp.MustCompile(`^KEDA_(CLUSTER_OBJECT_NAMESPACE|OPERATOR_LEADER_)`)
-	operatorImage  = regexp.MustCompile(`(^|/)keda(:|@|$)`)
-	webhooksImage  = regexp.MustCompile(`(^|/)keda-admission-webhooks(:|@|$)`)
+	// These name files, addresses and leases of the user's cluster, and change no answer.
+	wiring        = regexp.MustCompile(`^(--(ca-dir|k8s-cluster-name|enable-opentelemetry-metrics|.*-address|.*-path)$|KEDA_OPERATOR_LEADER_)`)
+	operatorImage = regexp.MustCompile(`(^|/)keda(:|@|$)`)
+	webhooksImage = regexp.MustCompile(`(^|/)keda-admission-webhooks(:|@|$)`)
 
 	// defaults are what KEDA's chart spells out, and the operator would do anyway.
 	defaults = []string{
@@ -45,7 +42,7 @@ func (inv *inventory) installations() (found []Installation) {
 		} else if layers := kedaValues(d); layers != nil {
 			installation.takeValues(layers)
 		}
-		if installation.NoWebhooks || installation.Env != nil || installation.Flags != nil {
+		if installation.String() != "" {
 			found = append(found, installation)
 		}
 	}
@@ -151,20 +148,17 @@ func (i *Installation) takeEnv(variables []*yaml.Node) {
 
 // addVariable takes only KEDA's own. Others are credentials, or proxies that no stand-in is behind.
 func (i *Installation) addVariable(name, value string) {
-	isSecret := name != "KEDA_RESTRICT_SECRET_ACCESS" && !strings.HasSuffix(name, "_EXPIRY") && redact.IsSecretName(name)
-	if strings.HasPrefix(name, "KEDA_") && !wiringVariable.MatchString(name) && !isSecret {
-		i.Env = withSetting(i.Env, name, value)
+	if strings.HasPrefix(name, "KEDA_") {
+		i.OperatorEnv = withSetting(i.OperatorEnv, name, value)
 	}
 }
 
 func (i *Installation) addFlag(name, value string) {
-	if !wiringFlag.MatchString(name) && !redact.IsSecretName(name) {
-		i.Flags = withSetting(i.Flags, name, value)
-	}
+	i.OperatorFlags = withSetting(i.OperatorFlags, name, value)
 }
 
 func withSetting(settings []string, name, value string) []string {
-	if value == "" || slices.Contains(defaults, name+"="+value) {
+	if value == "" || wiring.MatchString(name) || slices.Contains(defaults, name+"="+value) {
 		return settings
 	}
 	return append(settings, name+"="+value)

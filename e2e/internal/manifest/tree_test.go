@@ -184,14 +184,14 @@ func TestLimitsHoldInsideABuild(t *testing.T) {
 
 func TestNothingInATreeIsSkippedInSilence(t *testing.T) {
 	files{
-		"outside/web.yaml":      web,
-		"tree/.helm/web.yaml":   web,
-		"tree/README.md":        "",
-		"tree/package.json":     "{}",
-		"tree/api.json":         `{"apiVersion": 1, "kind": "discovery", "ids": [` + strings.Repeat("1,", maxValues) + "1]}",
-		"tree/skeleton/a.yaml":  "{{- if .on }}\n" + web + "{{- end }}\n",
-		"tree/skeleton/b.yaml":  "{{- if .on }}\n" + object("v1", "Service", "name: a", "") + "{{- end }}\n",
-		"tree/line\n::error::x": "",
+		"outside/web.yaml":     web,
+		"tree/.helm/web.yaml":  web,
+		"tree/README.md":       "",
+		"tree/package.json":    "{}",
+		"tree/api.json":        `{"apiVersion": 1, "kind": "discovery", "ids": [` + strings.Repeat("1,", maxValues) + "1]}",
+		"tree/skeleton/a.yaml": "{{- if .on }}\n" + web + "{{- end }}\n",
+		"tree/skeleton/b.yaml": "{{- if .on }}\n" + object("v1", "Service", "name: a", "") + "{{- end }}\n",
+		"tree/two\nlines":      "",
 	}.enter(t)
 	for link, target := range map[string]string{"tree/one": "../outside", "tree/two": "../outside", "tree/up": ".", "tree/gone.yaml": "nowhere"} {
 		require.NoError(t, os.Symlink(target, link))
@@ -203,7 +203,7 @@ func TestNothingInATreeIsSkippedInSilence(t *testing.T) {
 		"notice: tree/skeleton/a.yaml:1: " + unrenderedTemplate,
 		"notice: tree/skeleton/b.yaml:1: " + unrenderedTemplate,
 		"left out: files past a limit, with no sign of a Kubernetes object (1): tree/api.json",
-		"left out: files that are not *.yaml, *.yml or *.json (2): tree/README.md, tree/line ::error::x",
+		"left out: files that are not *.yaml, *.yml or *.json (2): tree/README.md, tree/two lines",
 		"left out: files without a Kubernetes object (1): tree/package.json",
 		"left out: hidden files and directories, and node_modules (1): tree/.helm",
 		"left out: what cannot be read (1): tree/gone.yaml (a link to nothing)",

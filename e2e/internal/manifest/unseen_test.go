@@ -61,13 +61,15 @@ func TestRemovedAPIs(t *testing.T) {
 
 func TestTheUsersOwnKEDA(t *testing.T) {
 	const values = `{webhooks: {enabled: false}, http: {timeout: 9000, minTlsVersion: TLS12}, permissions: {operator: {restrict: {secret: true}}},
-  env: [{name: AWS_SECRET_ACCESS_KEY, value: hunter2}, {name: KEDA_API_TOKEN, value: hunter2}], extraArgs: {keda: {kube-api-qps: 50, zap-log-level: debug}}}`
+  env: [{name: AWS_SECRET_ACCESS_KEY, value: hunter2}], extraArgs: {keda: {kube-api-qps: 50, ca-dir: /ca}}}`
 	release := func(chart, values string) string {
 		return object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "name: a", "spec: {chart: {spec: {chart: "+chart+"}}, values: "+values+"}")
 	}
-	operator := deployment("name: keda-operator", `image: "ghcr.io/kedacore/keda:2.17.0", args: [--leader-elect, --cert-dir=/certs, --kube-api-qps, "50", --disable-compression=true],
+	operator := deployment("name: keda-operator", `image: "ghcr.io/kedacore/keda:2.17.0", args: [--k8s-cluster-name=prod, --kube-api-qps, "50", --disable-compression=true],
   env: [{name: WATCH_NAMESPACE, value: shop}, {name: KEDA_HTTP_DEFAULT_TIMEOUT, value: "9000"}, {name: KEDA_RESTRICT_SECRET_ACCESS, value: "true"}]`)
-	want := Installation{"stdin:7", true, []string{"KEDA_HTTP_DEFAULT_TIMEOUT=9000", "KEDA_RESTRICT_SECRET_ACCESS=true"}, []string{"--kube-api-qps=50"}}
+	want := Installation{"stdin:7", matrix.Settings{
+		NoWebhooks: true, OperatorEnv: []string{"KEDA_HTTP_DEFAULT_TIMEOUT=9000", "KEDA_RESTRICT_SECRET_ACCESS=true"}, OperatorFlags: []string{"--kube-api-qps=50"},
+	}}
 	for _, text := range []string{
 		release("keda", values), operator,
 		object("argoproj.io/v1alpha1", "Application", "name: a", "spec: {source: {chart: keda, helm: {values: '"+strings.Replace(values, "9000", "1", 1)+"', parameters: [{name: http.timeout, value: '9000'}]}}}"),

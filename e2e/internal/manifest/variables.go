@@ -116,7 +116,7 @@ func whyUnset(values []unsetValue) string {
 // substitute fills in the object's variables as Flux does. An object that comes from a cluster
 // has been through that.
 func (d *document) substitute() {
-	const optOut = "kustomize.toolkit.fluxcd.io/substitute"
+	const optOut = fluxGroup + "/substitute"
 	metadata := child(d.node, "metadata")
 	if scalar(metadata, "uid") == "" && scalar(metadata, "labels", optOut) != "disabled" && scalar(metadata, "annotations", optOut) != "disabled" {
 		d.substituteBelow(d.node, nil)

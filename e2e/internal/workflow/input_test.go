@@ -26,3 +26,24 @@ func TestOneFindingThatCannotBeSavedStopsNoOther(t *testing.T) {
 	_, err = os.Stat(filepath.Join(dir, "default-web.yaml"))
 	assert.NoError(t, err)
 }
+
+func TestTheFlagsThatMatchTheUsersKEDA(t *testing.T) {
+	const operator = `
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: keda-operator}, spec: {template: {spec: {containers: [{image: kedacore/keda,
+  args: [--leader-elect, --zap-log-level=info, --cert-dir=/certs, "--kube-api-qps=5 0"], env: [{name: KEDA_API_TOKEN, value: hunter2}, {name: KEDA_RESTRICT_SECRET_ACCESS, value: "true"}]}]}}}}`
+	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(unplayedInput + operator)})
+	require.NoError(t, err)
+	advice := func(given matrix.Settings) string {
+		var said strings.Builder
+		(&Engine{Options: Options{Progress: &said}, settings: given}).adviseSettings(input.Installations)
+		return said.String()
+	}
+	const want = "notice: stdin:6 installs KEDA with other settings; these flags match them: " +
+		"--no-webhooks --operator-env KEDA_RESTRICT_SECRET_ACCESS=true '--operator-flag=--kube-api-qps=5 0'\n"
+	given := matrix.Settings{OperatorEnv: []string{"A=b", "KEDA_RESTRICT_SECRET_ACCESS=true"}, OperatorFlags: []string{"--kube-api-qps=5 0"}}
+	assert.Equal(t, want, advice(matrix.Settings{}))
+	assert.Equal(t, want, advice(given))
+	given.NoWebhooks = true
+	assert.Empty(t, advice(given))
+}

@@ -51,10 +51,15 @@ func (in *Input) removedOn(pairs []matrix.Pair) []manifest.Outdated {
 
 // addUnplayed completes a rehearsal with what no cluster got.
 func (e *Engine) addUnplayed(result *rehearsal.Rehearsal, file *resultsFile, route []matrix.Pair, input *Input) {
+	cellOf := func(s *subject, pair matrix.Pair) matrix.Cell {
+		cell := e.notRun(s, pair, s.unplayed)
+		cell.Settings = e.recordedSettings(pair)
+		return cell
+	}
 	for _, s := range input.untried() {
 		object := rehearsal.Object{Name: s.Name}
 		for _, pair := range route {
-			cell := e.notRun(s, pair, s.unplayed)
+			cell := cellOf(s, pair)
 			object.Answers = append(object.Answers, rehearsal.Answers{cell, cell, cell})
 		}
 		result.Objects = append(result.Objects, object)
@@ -62,7 +67,7 @@ func (e *Engine) addUnplayed(result *rehearsal.Rehearsal, file *resultsFile, rou
 	}
 	for _, s := range input.outdated(route) {
 		for _, pair := range route {
-			file.add(e.notRun(s, pair, s.unplayed))
+			file.add(cellOf(s, pair))
 		}
 	}
 	e.sayAccount(input, route)
