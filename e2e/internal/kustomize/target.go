@@ -88,6 +88,7 @@ func (t Target) load(file string) (*types.Kustomization, error) {
 	}
 	k.FixKustomization()
 	// This spelling does just the same, and spares the user a warning at each build.
+	//nolint:staticcheck // Repositories still use the old one.
 	if k.CommonLabels != nil {
 		k.Labels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true})
 		k.CommonLabels = nil
