@@ -26,6 +26,10 @@ func (s *dependencies) missingInMetadata(trigger *yaml.Node, env environment) (m
 	if scalar(trigger, "metadata", "identityOwner") == "operator" {
 		missing = append(missing, absent("the cloud role of KEDA's operator", trace.Identity))
 	}
+	// The Azure storage triggers of KEDA 2.14 and older.
+	if scalar(trigger, "metadata", "useAAdPodIdentity") == "true" {
+		missing = append(missing, absent("an Azure pod identity", trace.Identity))
+	}
 	return missing
 }
 

@@ -15,9 +15,6 @@ import (
 // makeUp fills the gaps in a subject's triggers, and returns nil if it can fill none. It must run
 // after protect, so that the user's secrets are in disguise and the made-up values are not.
 func makeUp(subject Subject) *standin.MadeUp {
-	if len(subject.Missing) == 0 {
-		return nil
-	}
 	filled := *subject.Scenario
 	filled.Steps = slices.Clone(filled.Steps)
 	var supplied []string
@@ -33,6 +30,7 @@ func makeUp(subject Subject) *standin.MadeUp {
 			triggers = standin.TriggersOf(&filled)
 		}
 	}
+	supplied = append(supplied, nameAddresses(&filled, triggers)...)
 	if supplied == nil {
 		return nil
 	}

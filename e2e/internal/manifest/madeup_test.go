@@ -43,6 +43,9 @@ func TestMadeUpValuesLeadToAStandIn(t *testing.T) {
 		{"type: rabbitmq, metadata: {queueName: q, protocol: http}", "host", "rabbitmq.made-up.test:80"},
 		{"type: rabbitmq, metadata: {queueName: q, mode: MessageRate}", "protocol host", "rabbitmq.made-up.test:80"},
 		{"type: nats-jetstream, metadata: {stream: s, consumer: c}", "account natsServerMonitoringEndpoint", "nats.made-up.test:8222"},
+		{"type: aws-cloudwatch, metadata: {expression: e}", "awsRegion awsAccessKeyID awsSecretAccessKey", "monitoring.us-east-1.amazonaws.com:443"},
+		{"type: azure-queue, metadata: {queueName: q}", "connection", "azure-queue.made-up.test:443"},
+		{"type: azure-servicebus, metadata: {queueName: q}", "connection", "servicebus.made-up.test:443"},
 	} {
 		subject := mustRead(t, authenticated(kindAuthentication, test.trigger, strings.Fields(test.parameters)...)).Subjects()[0]
 		plan, err := network.PlanFor(madeUpTrigger(t, subject))

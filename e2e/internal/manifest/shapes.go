@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,9 +62,14 @@ func shapesOf(trigger standin.Trigger, sources []source) shapes {
 		return shapes{"datadogSite": "datadoghq.com"}.with("apiKey", "appKey")
 	case "nats-jetstream":
 		return shapes{"natsServerMonitoringEndpoint": "nats" + madeUpDomain + ":8222"}.with("account", "accountID")
-	case "aws-sqs-queue":
+	case "aws-sqs-queue", "aws-cloudwatch":
 		queue := "https://sqs" + madeUpDomain + "/000000000000/" + madeUpWord
 		return shapes{"queueURL": queue, "awsRegion": "us-east-1"}.with("awsAccessKeyID", "awsAccessKeyId", "awsSecretAccessKey", "awsSessionToken")
+	case "azure-queue":
+		key := base64.StdEncoding.EncodeToString([]byte(madeUpWord))
+		return shapes{"connection": "QueueEndpoint=https://azure-queue" + madeUpDomain + ";AccountName=" + madeUpWord + ";AccountKey=" + key}
+	case "azure-servicebus":
+		return shapes{"connection": "Endpoint=sb://servicebus" + madeUpDomain + "/;SharedAccessKeyName=" + madeUpWord + ";SharedAccessKey=" + madeUpWord}
 	}
 	return nil
 }

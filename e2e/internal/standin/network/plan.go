@@ -46,6 +46,18 @@ func planFor(trigger standin.Trigger) (int, standin.Plan, error) {
 	return 0, standin.Plan{}, errors.New("there is no stand-in for this type of trigger, or for these settings")
 }
 
+// NumericHosts returns the IPv4 addresses, other than loopback, at which a trigger would need a stand-in.
+func NumericHosts(trigger standin.Trigger) (hosts []string) {
+	_, plan, _ := planFor(trigger) // An error about an address comes with the plan.
+	for _, address := range plan.Addresses {
+		host, _, _ := net.SplitHostPort(address)
+		if ip, err := netip.ParseAddr(host); err == nil && ip.Is4() && !ip.IsLoopback() && !ip.IsUnspecified() {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}
+
 // checkAddress lets only names through, so that no address but loopback is ever bound.
 func checkAddress(address string) error {
 	host, port, err := net.SplitHostPort(address)
