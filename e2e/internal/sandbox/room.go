@@ -26,5 +26,5 @@ func CheckRoom(mebibytes uint64) error {
 	if free > mebibytes {
 		return nil
 	}
-	return fmt.Errorf("the temporary directory %s is full (%s); make room, or set TMPDIR to another", os.TempDir(), left)
+	return fmt.Errorf("the temporary directory %s is too full (%s); make room, or set TMPDIR to another", os.TempDir(), left)
 }

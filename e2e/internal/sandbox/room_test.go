@@ -11,7 +11,7 @@ func TestATemporaryDirectoryThatCannotBeUsedIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
 	require.NoError(t, CheckRoom(0))
-	require.ErrorContains(t, CheckRoom(1<<50), "the temporary directory "+dir+" is full")
+	require.ErrorContains(t, CheckRoom(1<<50), "the temporary directory "+dir+" is too full")
 
 	t.Setenv("TMPDIR", filepath.Join(dir, "absent"))
 	_, err := Open(false)
