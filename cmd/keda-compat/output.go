@@ -91,11 +91,14 @@ func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir
 	if f.format == "table" || f.format == "github" {
 		locateLogs(results, dir)
 	}
-	err := f.render(cmd, results)
 	if runErr == nil {
-		cmd.PrintErrf("results.json, report.md and the logs are in %s\n", plaintext.Line(dir))
+		defer cmd.PrintErrf("results.json, report.md and the logs are in %s\n", plaintext.Line(dir))
 	}
-	return errors.Join(runErr, err)
+	earlier, err := os.Stat(f.file)
+	if cmd.Context().Err() != nil && err == nil && earlier.Mode().IsRegular() && earlier.Size() > 0 {
+		return errors.Join(runErr, fmt.Errorf("an interrupted run does not replace %s", f.file))
+	}
+	return errors.Join(runErr, f.render(cmd, results))
 }
 
 // annotateFault puts a fault of the input on its line, as a finding would be.

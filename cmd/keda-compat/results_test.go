@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -117,4 +119,19 @@ func TestUpgradeSaysItsRouteBeforeItFetches(t *testing.T) {
 	before, _, fetched := strings.Cut(stderr, "installing etcd")
 	assert.True(t, fetched, stderr)
 	assert.Contains(t, before, plan)
+}
+
+func TestAnInterruptedRunKeepsAnEarlierOutputFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("KEDA_COMPAT_CACHE", t.TempDir())
+	writeResults(t, "earlier.json", "earlier")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for file, want := range map[string]string{"earlier.json": "earlier", "new.json": "cpu-twice"} {
+		args := strings.Fields("run --k8s 1.26 --scenario cpu-twice --backend process --format json -o " + file)
+		assert.Equal(t, 3, execute(ctx, args, nil, io.Discard, io.Discard))
+		results, err := matrix.ReadResults(file)
+		require.NoError(t, err)
+		assert.Equal(t, want, results.Cells[0].Scenario)
+	}
 }

@@ -29,7 +29,18 @@ func newBaseline(results *matrix.Results, failOn []string) *baseline {
 	return b
 }
 
-// judge changes the verdict of a cell that fails only as it did in the baseline, which may be nil.
+// applyTo has the baseline, which may be nil, follow each verdict on the subjects.
+func (b *baseline) applyTo(subjects []*subject) {
+	for _, s := range subjects {
+		expect := s.expect
+		s.expect = func(cell *matrix.Cell) {
+			expect(cell)
+			b.judge(cell, s.unplayed != "")
+		}
+	}
+}
+
+// judge changes the verdict of a cell that fails only as it did in the baseline.
 // A cell is unplayed if it follows from the input alone.
 func (b *baseline) judge(cell *matrix.Cell, isUnplayed bool) {
 	cell.Accepted = b != nil && fails(cell.Verdict) && b.shows(*cell, isUnplayed)

@@ -26,6 +26,8 @@ type resultsFile struct {
 	results *matrix.Results
 	// uncounted are cells of a resumed run that are saved again, and are no part of this one.
 	uncounted []matrix.Cell
+	// settings are those that each KEDA of this run has.
+	settings map[matrix.Version]*matrix.Settings
 
 	// earlier and unfinished are what the directory held at the start, or nil.
 	earlier, unfinished *matrix.Results
@@ -40,20 +42,21 @@ func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario,
 	if err := e.admitSettings(); err != nil {
 		return nil, err
 	}
-	f := &resultsFile{dir: outDir(e.Out)}
+	f := &resultsFile{dir: outDir(e.Out), settings: map[matrix.Version]*matrix.Settings{}}
 	f.results = &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
 	for _, scenario := range described {
 		f.results.Scenarios[scenario.Name] = scenario.Description()
 	}
-	f.noteWindows(pairs)
+	e.notePairs(f, pairs)
 	if err := f.open(); err != nil {
 		return nil, inputError{err}
 	}
 	return f, nil
 }
 
-func (f *resultsFile) noteWindows(pairs []matrix.Pair) {
+func (e *Engine) notePairs(f *resultsFile, pairs []matrix.Pair) {
 	for _, pair := range pairs {
+		f.settings[pair.KEDA.Version] = e.recordedSettings(pair)
 		if pair.KEDA.Window != nil {
 			f.results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 		}
@@ -113,6 +116,7 @@ func (f *resultsFile) add(cells ...matrix.Cell) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	for _, cell := range cells {
+		cell.Settings = f.settings[cell.KEDA]
 		if f.aside && cell.Logs != "" {
 			cell.Logs = path.Join(unfinishedDir, cell.Logs)
 		}

@@ -74,7 +74,7 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		case asked >= 0 && (!isFinding(cell.Outcome) || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
 		case s != nil && strings.HasPrefix(cell.Fingerprint, e.inputFingerprint(s)):
 			s.expect(&cell)
-			file.add(cell)
+			file.results.Cells = append(file.results.Cells, cell)
 			finished[keyOf(cell)] = true
 		case earlier.Command == checkCommand:
 			dropped++

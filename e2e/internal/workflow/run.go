@@ -41,13 +41,7 @@ func (e *Engine) PlayAll(ctx context.Context, pair *PairRun) {
 
 func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matrix.Pair, subjects []*subject, drive Driver) (*matrix.Results, error) {
 	defer file.release()
-	for _, s := range subjects {
-		expect := s.expect
-		s.expect = func(cell *matrix.Cell) {
-			expect(cell)
-			e.baseline.judge(cell, s.unplayed != "")
-		}
-	}
+	e.baseline.applyTo(subjects)
 	// Reading the executable takes a moment, which the first cluster's start can share.
 	go thisBuild()
 	runs, err := e.plan(ctx, file, e.asSet(pairs), subjects)
@@ -66,9 +60,6 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 			}
 			drive(groupCtx, run)
 			cells := run.cells()
-			for i := range cells {
-				cells[i].Settings = e.recordedSettings(run.Pair)
-			}
 			file.add(cells...)
 			if !isTried {
 				return nil

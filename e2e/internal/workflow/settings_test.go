@@ -71,3 +71,14 @@ func TestWebhooksAreLeftOutByTheFlagOrTheMatrix(t *testing.T) {
 	assert.Equal(t, &matrix.Settings{NoWebhooks: true}, asReleased.recordedSettings(without))
 	assert.Nil(t, asReleased.recordedSettings(beforeWebhooks))
 }
+
+func TestEveryNewCellGetsTheSettings(t *testing.T) {
+	_, pair := pairOf(t, "1.26", "")
+	e := engineWith(t, matrix.Settings{NoWebhooks: true})
+	e.Out = t.TempDir()
+	file, err := e.newResultsFile(checkCommand, nil, []matrix.Pair{pair})
+	require.NoError(t, err)
+	defer file.release()
+	file.add(e.notRun(subjectOf("a", ""), pair, "not tried"))
+	assert.Equal(t, &matrix.Settings{NoWebhooks: true}, file.results.Cells[0].Settings)
+}

@@ -35,9 +35,9 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	if err != nil {
 		return nil, err
 	}
-	file.noteWindows(route)
+	e.notePairs(file, route)
 	e.logRoot = file.begin()
-	result := &rehearsal.Rehearsal{Advice: file.results.Scenarios, Settings: e.recordedSettings(route[len(route)-1])}
+	result := &rehearsal.Rehearsal{Advice: file.results.Scenarios, Settings: file.settings[to.KEDA.Version]}
 	for _, pair := range route {
 		result.Steps = append(result.Steps, rehearsal.Step{Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Documented: pair.KEDA.Window.Contains(pair.Kubernetes.Minor)})
 	}
@@ -54,14 +54,11 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 }
 
 func (e *Engine) answersOf(s *subject, pair matrix.Pair, answers testbed.Answers) rehearsal.Answers {
-	cellOf := func(seen *trace.Trace) (cell matrix.Cell) {
+	cellOf := func(seen *trace.Trace) matrix.Cell {
 		if seen == nil {
-			cell = e.notRun(s, pair, e.redactor.String(cmp.Or(answers.Skipped, interrupted)))
-		} else {
-			cell = e.cellOf(s, pair, answers.Setup, seen)
+			return e.notRun(s, pair, e.redactor.String(cmp.Or(answers.Skipped, interrupted)))
 		}
-		cell.Settings = e.recordedSettings(pair)
-		return cell
+		return e.cellOf(s, pair, answers.Setup, seen)
 	}
 	return rehearsal.Answers{rehearsal.Stored: cellOf(answers.Stored), rehearsal.Reapplied: cellOf(answers.Reapplied), rehearsal.Created: cellOf(answers.Created)}
 }
