@@ -27,6 +27,7 @@ const (
 	maxResultsBytes  = 256 << 20
 	maxResultsValues = 10_000_000
 	maxResultsCells  = 200_000
+	maxCellBytes     = 8 << 20
 )
 
 var errTooLarge = errors.New("it is too large: a results file holds up to 256 MiB of text, 10 million values and 200,000 cells; split the run over several --out directories")
@@ -111,6 +112,9 @@ func explainJSON(err error) (offset int64, problem string) {
 }
 
 func (c *Cell) decode(raw json.RawMessage) error {
+	if len(raw) > maxCellBytes {
+		return errors.New("it is too large: a cell holds up to 8 MiB")
+	}
 	if err := json.Unmarshal(raw, c); err != nil {
 		return err
 	}

@@ -139,9 +139,11 @@ func TestResultsPastALimitAreRefused(t *testing.T) {
 	for name, content := range map[string]string{
 		"2-GiB.json.gz": strings.Repeat(member.String(), 2048),
 		"values.json":   `{"formatVersion": 1, "cells": [{"warnings": [` + strings.Repeat(`"",`, 10_000_001) + `""]}]}`,
+		"cell.json":     `{"formatVersion": 1, "cells": [{"message": "` + strings.Repeat("a", 8<<20) + `"}]}`,
 		"cells.json":    `{"formatVersion": 1, "cells": [` + strings.Repeat(`{},`, 200_000) + `{}]}`,
 	} {
 		_, err := matrix.ReadResults(resultsFile(t, name, content))
-		require.ErrorContains(t, err, name+": it is too large")
+		require.ErrorContains(t, err, "it is too large", name)
+		require.ErrorContains(t, err, name)
 	}
 }

@@ -110,7 +110,8 @@ func verify(dir string, needed []string) error {
 
 func (c contents) compare(found contents) error {
 	for _, path := range slices.Sorted(maps.Keys(c)) {
-		switch made, now := c[path], found[path]; {
+		made, now := c[path], found[path]
+		switch {
 		case now.Size != made.Size:
 			return fmt.Errorf("%s has %d bytes instead of %d", path, now.Size, made.Size)
 		case now.CRC != made.CRC:

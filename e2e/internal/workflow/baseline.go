@@ -83,7 +83,8 @@ func (b *baseline) covers(earlier, cell matrix.Cell) bool {
 }
 
 func sameOutcome(earlier, cell matrix.Cell) bool {
-	switch reason := judge.ReasonOf(cell); {
+	reason := judge.ReasonOf(cell)
+	switch {
 	case reason.LacksOnlyOutside():
 		// A driver has many ways to say that its server is absent.
 		return judge.ReasonOf(earlier) == reason && slices.EqualFunc(earlier.Triggers, cell.Triggers, func(a, b matrix.Trigger) bool { return a.Type == b.Type })

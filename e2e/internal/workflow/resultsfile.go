@@ -153,7 +153,8 @@ func (f *resultsFile) write(name string) error {
 // not whole, and so leave the earlier ones in place.
 func (f *resultsFile) finish(ctx context.Context) error {
 	kept := fmt.Sprintf("so %s keeps the earlier results", f.dir.path(resultsName))
-	switch answered := countAnswers(f.results.Cells) > 0; {
+	answered := countAnswers(f.results.Cells) > 0
+	switch {
 	case !f.aside:
 		// These can only be the logs of a run that got no answer.
 		_ = os.RemoveAll(f.dir.path(unfinishedDir))

@@ -57,7 +57,8 @@ func (b Backend) Capacity(network cluster.Network) int {
 	if network == cluster.Open {
 		return 1
 	}
-	if err := canIsolate(); errors.Is(err, sandbox.ErrNoIsolation) {
+	err := canIsolate()
+	if errors.Is(err, sandbox.ErrNoIsolation) {
 		b.Say("notice: %v, so the programs use free ports of the host, and KEDA listens on all of its addresses", err)
 		return 1
 	}
