@@ -105,6 +105,15 @@ type Evidence struct {
 	Differences []Difference `json:"differences,omitempty"`
 	// Repeats lists the outcome of each repeat of a flaky cell.
 	Repeats []Outcome `json:"repeats,omitempty"`
+	// Replicas holds each new count of a scenario that waits for scaling; for a ScaledJob they are Jobs.
+	Replicas []ReplicaCount `json:"replicas,omitempty"`
+}
+
+// ReplicaCount is a count, with the seconds since the scenario began and the step that was under way.
+type ReplicaCount struct {
+	Seconds  float64 `json:"seconds"`
+	Step     int     `json:"step"`
+	Replicas int     `json:"replicas"`
 }
 
 // Quote is one message, and who said it: "api-server", "operator", "webhooks", "etcd" and so on.

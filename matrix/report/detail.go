@@ -53,6 +53,9 @@ func evidence(cell *matrix.Cell) []detail {
 	if cell.Outcome == matrix.Loop {
 		details = append(details, rewrites(cell)...)
 	}
+	if cell.Outcome == matrix.Wrong {
+		details = append(details, replicasOverTime(cell)...)
+	}
 	details = append(details, detail{Label: "repeats", Text: joinNames(cell.Evidence.Repeats)})
 	for _, quote := range cell.Evidence.Quotes {
 		if quote.Warning != "" {
@@ -158,6 +161,9 @@ func versions(cell *matrix.Cell) []detail {
 func hpa(cell *matrix.Cell) (details []detail, err error) {
 	if cell.Outcome != matrix.Loop {
 		details = rewrites(cell)
+	}
+	if cell.Outcome != matrix.Wrong {
+		details = append(details, replicasOverTime(cell)...)
 	}
 	var spec bytes.Buffer
 	if len(cell.Evidence.HPA) > 0 {

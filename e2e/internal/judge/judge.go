@@ -70,6 +70,9 @@ func (f facts) findingOf(d decision) Finding {
 		return finding
 	}
 	finding.Evidence.Writes = f.writes
+	for _, count := range f.replicas {
+		finding.Evidence.Replicas = append(finding.Evidence.Replicas, matrix.ReplicaCount(count))
+	}
 	if hpa := f.hpa(); hpa != nil {
 		finding.Evidence.HPA = hpa.Spec
 	}

@@ -45,3 +45,8 @@ func TestAValueThatMustStayMayNotEvenDip(t *testing.T) {
 	assert.Equal(t, Unmet, dipped.Reason)
 	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Lead+dipped.Words)
 }
+
+func TestTheReplicasOverTimeAreEvidence(t *testing.T) {
+	finding := judged(events{{Replicas: []trace.Count{{Seconds: 1.5, Step: 2, Replicas: 3}}}}, sound)
+	assert.Equal(t, []matrix.ReplicaCount{{Seconds: 1.5, Step: 2, Replicas: 3}}, finding.Evidence.Replicas)
+}

@@ -18,7 +18,7 @@ func setVerdict(m *matrix.Matrix, scenario *scenarios.Scenario, cell *matrix.Cel
 		cell.Expected, cell.Cause = known.Outcome, cmp.Or(known.Cause, scenario.Cause)
 	}
 	switch {
-	case !scenario.Applies(cell.Kubernetes, cell.KEDA):
+	case !scenario.Applies(cell.Kubernetes, cell.KEDA) || judge.ReasonOf(*cell) == judge.NeedsStandIns:
 		cell.Expected, cell.Cause, cell.Verdict = "", "", matrix.VerdictOK
 	case !isFinding(cell.Outcome):
 		cell.Cause, cell.Verdict = "", matrix.VerdictInconclusive
