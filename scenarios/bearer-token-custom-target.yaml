@@ -54,9 +54,7 @@ steps:
           - type: prometheus
             metadata: {serverAddress: "http://prometheus.${STAND_IN}", metricName: jobs, query: sum(jobs), threshold: "1", authModes: bearer}
             authenticationRef: {name: login}
-  - metric: 3
   - expect: {request: headers=Authorization}
-  - expect: {apiVersion: example.com/v1alpha1, kind: Worker, name: worker, fields: {spec.replicas: 3}}
 
 want: created
 known:

@@ -8,7 +8,8 @@ cause: >-
 workaround: Upgrade to KEDA 2.19, or keep maxReplicaCount at twice the longest queue.
 
 steps:
-  - metric: 2
+  # A new ScaledJob is polled twice at once, which may start a Job too many.
+  - metric: 0
   - apply:
       apiVersion: keda.sh/v1alpha1
       kind: ScaledJob
@@ -22,6 +23,7 @@ steps:
         triggers:
           - type: metrics-api
             metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - metric: 2
   - expect: {kind: Job, count: 2}
 
 want: created

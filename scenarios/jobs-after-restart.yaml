@@ -6,19 +6,20 @@ cause: >-
 workaround: Set rollout.strategy to gradual (rolloutStrategy before 2.8), or upgrade to KEDA 2.14.1.
 
 steps:
-  - metric: 2
+  # A new ScaledJob is polled twice at once, which may start a Job too many.
+  - metric: 0
   - apply:
       apiVersion: keda.sh/v1alpha1
       kind: ScaledJob
       metadata: {name: app}
       spec:
         jobTargetRef: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: none}]}}}
-        # A poll that came sooner might not yet see the Jobs of the one before.
-        pollingInterval: 2
+        pollingInterval: 1
         maxReplicaCount: 2
         triggers:
           - type: metrics-api
             metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - metric: 2
   - expect: {kind: Job, count: 2}
   - restart: operator
   - expect: {kind: Job, count: 2, same: true}

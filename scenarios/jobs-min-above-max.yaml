@@ -7,7 +7,20 @@ workaround: Keep minReplicaCount at or below maxReplicaCount.
 requires: {keda: ">=2.8"}
 
 steps:
-  - metric: 10
+  # A new ScaledJob is polled twice at once, which may start a Job too many.
+  - metric: 0
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledJob
+      metadata: {name: app}
+      spec:
+        jobTargetRef: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: none}]}}}
+        # A poll that came sooner might not yet see the Jobs of the one before.
+        pollingInterval: 2
+        maxReplicaCount: 2
+        triggers:
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
   - apply:
       apiVersion: keda.sh/v1alpha1
       kind: ScaledJob
@@ -21,6 +34,7 @@ steps:
         triggers:
           - type: metrics-api
             metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - metric: 10
   - expect: {kind: Job, count: 2}
 
 want: created

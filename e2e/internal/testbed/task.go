@@ -26,7 +26,7 @@ const (
 	sideBySide = 100
 	// scalingSideBySide is how many of them wait for scaling. Each keeps the API server busy, and
 	// with more of them the HPA controller's passes, which they count, come seldom.
-	scalingSideBySide = 8
+	scalingSideBySide = 10
 	// lastWordsTimeout ends the wait for a panicking operator to exit or to show life.
 	lastWordsTimeout = 2 * time.Minute
 )

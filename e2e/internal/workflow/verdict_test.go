@@ -45,6 +45,15 @@ func TestAKEDAThatCrashesAtItsStartIsNeverAKnownIssue(t *testing.T) {
 	assert.Equal(t, matrix.VerdictUnexpected, cell.Verdict)
 }
 
+func TestOnlyAScenarioThatTheBackendCannotPlayFailsNothing(t *testing.T) {
+	m, _ := pairOf(t, "1.26", "")
+	for reason, want := range map[judge.Reason]matrix.Verdict{judge.NeedsStandIns: matrix.VerdictOK, "": matrix.VerdictInconclusive} {
+		cell := matrix.Cell{Kubernetes: "1.26.15", KEDA: "2.12.1", Outcome: matrix.NotRun, Reason: string(reason)}
+		setVerdict(m, &scenarios.Scenario{Want: matrix.Created}, &cell)
+		assert.Equal(t, want, cell.Verdict, reason)
+	}
+}
+
 func TestFailOnNeverExcusesTheCluster(t *testing.T) {
 	for _, test := range []struct {
 		reason judge.Reason
