@@ -30,7 +30,7 @@ type preparedAPI interface {
 
 // newAPIs lists them in the order in which they are offered a request: the narrowest match first.
 func newAPIs() []api {
-	return []api{&metricsAPI{}, sqs{}, cloudWatch{}, azureQueue{}, serviceBus{}, &jetStream{}, loki{}, datadog{}, prometheus{}}
+	return []api{&metricsAPI{}, &sqs{}, cloudWatch{}, azureQueue{}, serviceBus{}, &jetStream{}, loki{}, datadog{}, prometheus{}}
 }
 
 // Protocol implements standin.Protocol.

@@ -13,21 +13,31 @@ import (
 )
 
 // sqs answers GetQueueAttributes, in the query protocol of older SDKs and the JSON one of newer.
-type sqs struct{}
+type sqs struct {
+	// queues are those that triggers name.
+	queues []string
+}
 
-func (sqs) triggerType() string { return "aws-sqs-queue" }
+func (*sqs) triggerType() string { return "aws-sqs-queue" }
 
-func (sqs) plan(parameters map[string]string) (standin.Plan, bool) {
+func (*sqs) plan(parameters map[string]string) (standin.Plan, bool) {
 	if !usesStaticAWSKeys(parameters) {
 		return standin.Plan{}, false
 	}
 	return planForSDKAt(awsEndpoint("sqs", parameters), parameters["queueURL"])
 }
 
-func (sqs) answer(request *http.Request, load int) (reply, bool) {
+func (s *sqs) expect(parameters map[string]string) error {
+	if queue := strings.TrimSpace(parameters["queueURL"]); !slices.Contains(s.queues, queue) {
+		s.queues = append(s.queues, queue)
+	}
+	return nil
+}
+
+func (s *sqs) answer(request *http.Request, load int) (reply, bool) {
 	switch {
 	case request.Header.Get("X-Amz-Target") == "AmazonSQS.GetQueueAttributes":
-		return answerSQSJSON(request, load), true
+		return s.answerJSON(request, load), true
 	case request.PostFormValue("Action") == "GetQueueAttributes":
 		return answerSQSQuery(request, load), true
 	}
@@ -58,11 +68,20 @@ func sqsAttributes(load int) []sqsAttribute {
 	}
 }
 
-func answerSQSJSON(request *http.Request, load int) reply {
+func (s *sqs) answerJSON(request *http.Request, load int) reply {
 	var asked sqsRequest
 	err := json.NewDecoder(request.Body).Decode(&asked)
 	if err != nil {
 		return notUnderstood()
+	}
+	// KEDA 2.17.0 asks for the name of the variable that holds the URL.
+	if !strings.Contains(asked.QueueURL, "/") && !slices.Contains(s.queues, strings.TrimSpace(asked.QueueURL)) {
+		refusal := jsonReply(map[string]string{
+			"__type":  "com.amazonaws.sqs#QueueDoesNotExist",
+			"message": fmt.Sprintf("no queue is called %s %s", asked.QueueURL, standin.Refusal),
+		})
+		refusal.status = http.StatusBadRequest
+		return refusal
 	}
 	attributes := map[string]string{}
 	for _, attribute := range sqsAttributes(load) {

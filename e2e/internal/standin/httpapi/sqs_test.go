@@ -42,3 +42,15 @@ func TestSQSRecordsBothProtocolsAlike(t *testing.T) {
 
 	assert.Equal(t, []string{"GetQueueAttributes QueueUrl=jobs AttributeNames=ApproximateNumberOfMessages"}, host.Requests(subject))
 }
+
+func TestSQSRefusesANameThatNoTriggerHas(t *testing.T) {
+	host := start(t)
+	expect(t, host, queue())
+	target := http.Header{"X-Amz-Target": {"AmazonSQS.GetQueueAttributes"}}
+	status, body := send(t, http.MethodPost, "http://"+host.Address, `{"QueueUrl":"QUEUE_URL"}`, target)
+	assert.Equal(t, http.StatusBadRequest, status)
+	assert.Contains(t, body, standin.Refusal)
+
+	status, _ = send(t, http.MethodPost, "http://"+host.Address, `{"QueueUrl":"https://sqs.example/1/jobs"}`, target)
+	assert.Equal(t, http.StatusOK, status, "KEDA may have completed a name")
+}
