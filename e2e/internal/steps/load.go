@@ -172,9 +172,10 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 			return err
 		}
 		// From here on the threshold has passed, but polls and the HPA may disagree about a fallback.
+		// At load 0 the HPA stops at one replica, and a poll takes the last step.
 		if !stayed {
 			polls, passes = 0, passesIfMet
-			if l.scalable.Spec.Fallback != nil && load == standin.Down {
+			if l.scalable.Spec.Fallback != nil && load == standin.Down || load == "0" && l.scalable.canScaleToZero() && seen.Replicas[len(seen.Replicas)-1] > 0 {
 				polls = pollsIfMet
 			}
 			continue

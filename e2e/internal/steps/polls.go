@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
@@ -69,9 +70,19 @@ func (p *pollCounter) expectPoll(ctx context.Context) error {
 
 func (p *pollCounter) hasPolled() bool { return p.shown() >= p.awaited }
 
+// areEnoughPolls also asks for the time that so many polls take. Some that seem to show are none:
+// a reconcile can write back the condition that it had read.
+func areEnoughPolls(shown, wanted int, took, interval time.Duration) bool {
+	return shown >= wanted && took >= time.Duration(wanted-1)*interval
+}
+
 func (r *run) awaitPolls(ctx context.Context, subject *kube.Object, polls int) error {
-	counter := r.pollCounter(subject)
-	for range polls {
+	// Or a poll that was abandoned before would count.
+	if err := r.keda.Logs.Read(ctx); err != nil {
+		return err
+	}
+	counter, start, interval := r.pollCounter(subject), time.Now(), readScalable(subject).pollingInterval()
+	for shown := 0; !areEnoughPolls(shown, polls, time.Since(start), interval); shown++ {
 		if err := counter.expectPoll(ctx); err != nil {
 			return err
 		}

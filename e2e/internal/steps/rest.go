@@ -81,32 +81,36 @@ func (c *scalingClock) countPolls(ctx context.Context, since moment, asked quest
 	if c.awaiting != nil && c.awaiting.hasPolled() {
 		c.awaiting, c.polls = nil, append(c.polls, c.now())
 	}
-	if polls, _ := c.last.needs(asked); c.awaiting != nil || c.last.polls == nil || len(c.pollsSince(since)) >= polls {
+	polls, _ := c.last.needs(asked)
+	if _, enough := c.polledSince(since, polls); enough || c.awaiting != nil || c.last.polls == nil {
 		return nil
 	}
 	c.awaiting = c.last.polls
 	return c.awaiting.expectPoll(ctx)
 }
 
-func (c *scalingClock) pollsSince(since moment) []moment {
-	return slices.DeleteFunc(slices.Clone(c.polls), func(ended moment) bool { return !ended.time.After(since.time) })
+// polledSince returns when so many polls had been made, if they have.
+func (c *scalingClock) polledSince(since moment, polls int) (ended moment, enough bool) {
+	shown := slices.DeleteFunc(slices.Clone(c.polls), func(poll moment) bool { return !poll.time.After(since.time) })
+	for i, poll := range append([]moment{since}, shown...) {
+		if areEnoughPolls(i, polls, poll.time.Sub(since.time), c.last.pollingInterval) {
+			return poll, true
+		}
+	}
+	return since, false
 }
 
 func (c *scalingClock) hasWaited(since moment, asked question) bool {
 	polls, passes := c.last.needs(asked)
-	switch shown := c.pollsSince(since); {
-	case polls == 0:
-	case c.last.polls == nil:
+	ended, polled := c.polledSince(since, polls)
+	if c.last.polls == nil {
 		// No poll would show, so this is the time that they would take.
-		if time.Since(since.time) < time.Duration(polls)*c.last.pollingInterval {
-			return false
-		}
-	case len(shown) < polls:
-		return false
-	case c.last.cachesMetrics:
-		since = shown[polls-1]
+		polled = time.Since(since.time) >= time.Duration(polls)*c.last.pollingInterval
 	}
-	return !c.last.hasHPA || c.passes()-since.passes >= passes
+	if c.last.cachesMetrics {
+		since = ended
+	}
+	return polled && (!c.last.hasHPA || c.passes()-since.passes >= passes)
 }
 
 // needs returns the polls and passes for which a value must stay.

@@ -79,15 +79,16 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 		"what a cooldown may hold": {scaling{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
 		"pods without readings":    {scaling{hasHPA: true, hasPods: true, podMetric: "cpu", isBlind: true}, unmet, second, nil, never},
 
-		"slow polls":               {polled(scaling{hasHPA: true}, 20*second), met, second, nil, 40 * second},
-		"stalled polls":            {polled(scaling{isJob: true}, time.Hour), met, second, nil, never},
-		"cached metrics":           {polled(scaling{hasHPA: true, cachesMetrics: true}, 20*second), met, second, nil, 42 * second},
-		"unmet Jobs":               {polled(scaling{isJob: true}, second), unmet, second, nil, 3 * second},
-		"zero that does not come":  {polled(scaling{hasHPA: true}, 5*second), question{wantsZero: true}, second, nil, 15 * second},
-		"zero after a cooldown":    {polled(scaling{hasHPA: true, coolingDown: true}, second), question{wantsZero: true}, second, nil, never},
-		"a fallback from zero":     {polled(scaling{hasHPA: true, atZero: true, metricFails: true, failureThreshold: 2}, 5*second), unmet, second, nil, 25 * second},
-		"polls that do not show":   {scaling{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 60 * second},
-		"unmet Jobs without polls": {scaling{isJob: true, pollsScale: true}, unmet, second, nil, never},
+		"slow polls":                {polled(scaling{hasHPA: true}, 20*second), met, second, nil, 40 * second},
+		"polls too soon to be real": {polled(scaling{isJob: true}, second/5), unmet, second, nil, 2 * second},
+		"stalled polls":             {polled(scaling{isJob: true}, time.Hour), met, second, nil, never},
+		"cached metrics":            {polled(scaling{hasHPA: true, cachesMetrics: true}, 20*second), met, second, nil, 42 * second},
+		"unmet Jobs":                {polled(scaling{isJob: true}, second), unmet, second, nil, 3 * second},
+		"zero that does not come":   {polled(scaling{hasHPA: true}, 5*second), question{wantsZero: true}, second, nil, 15 * second},
+		"zero after a cooldown":     {polled(scaling{hasHPA: true, coolingDown: true}, second), question{wantsZero: true}, second, nil, never},
+		"a fallback from zero":      {polled(scaling{hasHPA: true, atZero: true, metricFails: true, failureThreshold: 2}, 5*second), unmet, second, nil, 25 * second},
+		"polls that do not show":    {scaling{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 60 * second},
+		"unmet Jobs without polls":  {scaling{isJob: true, pollsScale: true}, unmet, second, nil, never},
 	} {
 		assert.Equal(t, test.want, timeToRest(t, test.look, test.asked, test.period, test.adapter), name)
 	}
