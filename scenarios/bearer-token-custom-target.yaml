@@ -6,6 +6,7 @@ cause: >-
 workaround: Upgrade to KEDA 2.11.1, or give the target a pod template.
 symptoms:
   - pod identity cannot be enabled with other auth types
+requires: {keda: ">=2.8"}
 
 steps:
   - apply:

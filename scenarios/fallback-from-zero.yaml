@@ -4,6 +4,7 @@ cause: >-
   Failures are counted only when the HPA reads the metric, and an HPA reads nothing while its target
   is at zero.
 workaround: Upgrade to KEDA 2.19, or set minReplicaCount to 1.
+requires: {keda: ">=2.8"}
 
 steps:
   - metric: 0

@@ -5,6 +5,7 @@ cause: >-
   whose fix brought this; no report describes it.
 workaround: >-
   Leave the fallback out: a failing trigger then keeps the count that the target has.
+requires: {keda: ">=2.8"}
 
 steps:
   - metric: 0

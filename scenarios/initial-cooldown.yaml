@@ -4,6 +4,7 @@ cause: >-
   The field is newer than the CRD, so the API server drops it, and the target goes to zero at the
   first poll.
 workaround: Before KEDA 2.14, keep minReplicaCount at 1 until the workload has had its first load.
+requires: {keda: ">=2.8"}
 
 steps:
   - metric: 0

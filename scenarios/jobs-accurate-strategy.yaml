@@ -6,6 +6,7 @@ cause: >-
   When the queue's length and the running Jobs together pass the maximum, KEDA fills up to the
   maximum, and forgets that the pending Jobs will take the waiting messages.
 workaround: Upgrade to KEDA 2.19, or keep maxReplicaCount at twice the longest queue.
+requires: {keda: ">=2.8"}
 
 steps:
   # A new ScaledJob is polled twice at once, which may start a Job too many.

@@ -4,6 +4,7 @@ cause: >-
   Each reconcile deletes all the Jobs of a ScaledJob, as if its spec had changed, and a restart
   reconciles every object.
 workaround: Set rollout.strategy to gradual (rolloutStrategy before 2.8), or upgrade to KEDA 2.14.1.
+requires: {keda: ">=2.8"}
 
 steps:
   # A new ScaledJob is polled twice at once, which may start a Job too many.

@@ -6,6 +6,7 @@ cause: >-
 workaround: Write the Secret without the newline, as with echo -n.
 symptoms:
   - err SASL mode
+requires: {keda: ">=2.8"}
 
 steps:
   - apply:

@@ -2,7 +2,8 @@ title: An object is paused at zero while its trigger's database is down
 source: https://github.com/kedacore/keda/issues/4253
 cause: The paused count is set by a poll, and a poll ends early if it cannot connect.
 workaround: Upgrade to KEDA 2.20, or scale the workload to zero by hand as well.
-requires: {keda: ">=2.7"}
+# On 2.9 the polls that end early cannot be counted, so there would be no verdict.
+requires: {keda: "2.8 || >=2.10"}
 
 steps:
   - metric: 3

@@ -4,7 +4,7 @@ cause: >-
   Once it has paused an object, the operator does not look at the annotation's value again. The link
   is to the change that reworked pausing; no report describes this.
 workaround: Remove the annotation, and then set it with the new count.
-requires: {keda: ">=2.7"}
+requires: {keda: ">=2.8"}
 
 steps:
   - apply:

@@ -2,6 +2,7 @@ title: The annotation that pauses a ScaledObject is set to false
 source: https://github.com/kedacore/keda/issues/5215
 cause: KEDA looks only at whether the annotation is there, and not at its value.
 workaround: Remove the annotation, and do not set it to false.
+requires: {keda: ">=2.8"}
 
 steps:
   - metric: 3

@@ -4,7 +4,7 @@ cause: >-
   KEDA sets the paused count once, and then stops polling and deletes the HPA, so nothing holds the
   count. The link is to the feature; no report in KEDA's tracker describes this.
 workaround: Leave replicas out of the workload's manifest.
-requires: {keda: ">=2.7"}
+requires: {keda: ">=2.8"}
 
 steps:
   - apply:
