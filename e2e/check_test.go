@@ -100,13 +100,15 @@ func TestCheckAnApplication(t *testing.T) {
 func TestCheckDoesNotBlameAnAbsentServer(t *testing.T) {
 	run := runOnCheckPair(t, "", "check", "testdata/check/servers.yaml", "--fail-on", "crash,rejected,loop", "--format", "junit")
 	want := map[string]matrix.Outcome{"default/metrics-api": matrix.Created, "default/no-query": matrix.Error}
-	for _, name := range []string{"kafka", "postgresql", "mysql", "mongodb", "redis", "rabbitmq", "external", "sqs", "service-bus"} {
+	// Its connection string is made up, and leads to a stand-in.
+	want["default/service-bus"] = matrix.Created
+	for _, name := range []string{"kafka", "postgresql", "mysql", "mongodb", "redis", "rabbitmq", "external", "sqs"} {
 		want["default/"+name] = matrix.Inconclusive
 		assert.Contains(t, run.cells["default/"+name].Message, "could not be tried", name)
 	}
 	run.assertOutcomes(t, want)
 	assert.Equal(t, 0, run.status)
-	assert.Regexp(t, `<testsuites .* failures="0" errors="0" skipped="10"`, run.output)
+	assert.Regexp(t, `<testsuites .* failures="0" errors="0" skipped="9"`, run.output)
 }
 
 func TestCheckReachesNothingUnlessAllowed(t *testing.T) {

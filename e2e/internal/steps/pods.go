@@ -188,9 +188,26 @@ func (l *LoadTest) playCountedPods(ctx context.Context, count int) error {
 			l.counted = l.newPods("counted", corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: matching}}, false)
 			l.countedBy = selector
 		}
-		if err := l.counted.setCount(ctx, count); err != nil {
+		if err := l.setCountedPods(ctx, count); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// setCountedPods keeps the target's status until the HPA has seen all the pods. They come one by one,
+// and its tolerance would otherwise keep whatever count it had reached shortly before the last.
+func (l *LoadTest) setCountedPods(ctx context.Context, count int) error {
+	if l.target == nil {
+		return l.counted.setCount(ctx, count)
+	}
+	l.target.mirroring.Lock()
+	defer l.target.mirroring.Unlock()
+	if err := errors.Join(l.counted.setCount(ctx, count), l.keda.Logs.Read(ctx)); err != nil {
+		return err
+	}
+	passes := func() int { return l.keda.Logs.Notes(l.namespace.Name).HPAPasses }
+	first := passes()
+	// A pass shows as it begins, so it takes one more to know that it has ended.
+	return l.keda.Logs.Await(ctx, func() bool { return passes()-first > passesIfMet })
 }

@@ -26,6 +26,9 @@ type workload struct {
 	// selector is set for a custom kind, whose own controller would put it into the status.
 	selector string
 
+	// mirroring is held to keep the status as it is.
+	mirroring sync.Mutex
+
 	lock sync.Mutex
 	// counts holds each count that was mirrored since takeCounts, after the one before.
 	counts []int
@@ -66,6 +69,8 @@ func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*w
 }
 
 func (w *workload) mirror(ctx context.Context) error {
+	w.mirroring.Lock()
+	defer w.mirroring.Unlock()
 	replicas, err := w.client.Replicas(ctx, w.ref)
 	w.lock.Lock()
 	isMirrored := len(w.counts) > 0 && w.counts[len(w.counts)-1] == replicas
