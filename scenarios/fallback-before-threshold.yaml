@@ -3,7 +3,7 @@ source: https://github.com/kedacore/keda/issues/6053
 cause: >-
   The operator's own poll sets the fallback count at the first failure, without looking at the
   threshold.
-workaround: Upgrade to KEDA 2.17. Before that, choose a fallback count that a short outage can afford.
+workaround: Upgrade to KEDA 2.17.1. Before that, choose a fallback count that a short outage can afford.
 requires: {keda: ">=2.8"}
 
 steps:

@@ -9,28 +9,21 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// axis is one side of the grid, oldest first.
-type axis struct {
-	versions []matrix.Version
-	// labels holds a version's minor, or all of it for a checkout or one of two patches.
-	labels map[matrix.Version]string
-}
+// maxColumns is how many KEDA versions fit side by side in a README or a terminal.
+const maxColumns = 10
+
+// axis is one side of the grid, oldest first. KEDA's versions are always named in full, since one
+// patch of a minor can differ from the next.
+type axis struct{ versions []matrix.Version }
 
 func newAxis(versions []matrix.Version) axis {
-	a := axis{slices.Compact(slices.SortedFunc(slices.Values(versions), matrix.Version.Compare)), map[matrix.Version]string{}}
-	releases := map[matrix.Version]int{}
-	for _, version := range a.versions {
-		if revision(version) == "" {
-			releases[version.Minor()]++
-		}
-	}
-	for _, version := range a.versions {
-		a.labels[version] = string(version)
-		if revision(version) == "" && releases[version.Minor()] == 1 {
-			a.labels[version] = string(version.Minor())
-		}
-	}
-	return a
+	return axis{slices.Compact(slices.SortedFunc(slices.Values(versions), matrix.Version.Compare))}
+}
+
+// parts splits the columns evenly, into as few grids as fit.
+func (a axis) parts() [][]matrix.Version {
+	grids := max(1, (len(a.versions)+maxColumns-1)/maxColumns)
+	return slices.Collect(slices.Chunk(a.versions, max(1, (len(a.versions)+grids-1)/grids)))
 }
 
 // revision is the commit of a checkout, and empty for a release.
@@ -39,26 +32,30 @@ func revision(version matrix.Version) string {
 	return commit
 }
 
-// ranges names the chosen versions, as in "2.4", "2.8–2.12". A range skips no minor.
+// ranges names the chosen versions, as in "2.4.0", "2.8.2–2.12.1". A range skips no minor, and no
+// version of the axis.
 func (a axis) ranges(chosen []matrix.Version) []string {
 	var ranges []string
-	var first, last string
+	var first, last matrix.Version
 	for _, version := range a.versions {
-		if !slices.Contains(chosen, version) {
-			continue
+		switch {
+		case !slices.Contains(chosen, version):
+			version = ""
+		case follows(last, version):
+			ranges[len(ranges)-1] = string(first + "–" + version)
+		default:
+			first, ranges = version, append(ranges, string(version))
 		}
-		label := a.labels[version]
-		if isNextMinor(last, label) {
-			ranges[len(ranges)-1] = first + "–" + label
-		} else {
-			first, ranges = label, append(ranges, label)
-		}
-		last = label
+		last = version
 	}
 	return ranges
 }
 
-func isNextMinor(label, next string) bool {
-	version, err := semver.NewVersion(label)
-	return err == nil && strings.Count(label, ".") == 1 && version.IncMinor().String() == next+".0"
+// follows reports whether a release is of the same minor as another, or of the next.
+func follows(earlier, later matrix.Version) bool {
+	version, err := semver.NewVersion(string(earlier))
+	if err != nil || revision(earlier) != "" || revision(later) != "" {
+		return false
+	}
+	return later.Minor() == earlier.Minor() || later.Minor() == matrix.Version(version.IncMinor().String()).Minor()
 }

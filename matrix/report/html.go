@@ -53,7 +53,6 @@ type pageState struct {
 
 type pageRelease struct {
 	Version string `json:"version"`
-	Label   string `json:"label"`
 	Window  string `json:"window,omitempty"`
 }
 
@@ -183,7 +182,7 @@ func (x *index) pageGrid() *pageData {
 		data.States = append(data.States, pageState{s, s.symbol(), s.meaning()})
 	}
 	for _, keda := range x.columns.versions {
-		release := pageRelease{Version: plaintext.Line(string(keda)), Label: plaintext.Line(x.columns.labels[keda])}
+		release := pageRelease{Version: plaintext.Line(string(keda))}
 		if window, published := x.Windows[keda]; published {
 			release.Window = fmt.Sprintf("%s–%s", window.From.Minor(), window.To.Minor())
 		}

@@ -58,24 +58,43 @@ func (x *index) markdownOverview() string {
 }
 
 func (x *index) markdownGrid(content func(square) string) string {
-	var grid strings.Builder
-	grid.WriteString("| Kubernetes ↓ KEDA → |")
-	for _, keda := range x.columns.versions {
-		grid.WriteString(" " + inline(x.columns.labels[keda]) + " |")
-	}
-	grid.WriteString("\n|---|" + strings.Repeat(":-:|", len(x.columns.versions)) + "\n")
-	for _, minor := range x.rows.versions {
-		grid.WriteString("| **" + string(minor) + "** |")
-		for _, keda := range x.columns.versions {
-			text := content(square{minor, keda})
-			if x.documented(square{minor, keda}) {
-				text = `**\[` + text + `\]**`
-			}
-			grid.WriteString(" " + text + " |")
+	var grids []string
+	parts := x.columns.parts()
+	for _, releases := range parts {
+		grid := "| Kubernetes ↓ KEDA → |"
+		for _, keda := range releases {
+			grid += " " + inline(string(keda)) + " |"
 		}
-		grid.WriteString("\n")
+		grid += "\n|---|" + strings.Repeat(":-:|", len(releases)) + "\n"
+		var previous string
+		var alike []matrix.Version
+		var rows []string
+		for _, minor := range x.rows.versions {
+			row := x.markdownRow(minor, releases, content)
+			// In a grid so large that it is split, neighbours that say the same share a row.
+			if len(parts) > 1 && row == previous && follows(alike[len(alike)-1], minor) {
+				rows = rows[:len(rows)-1]
+			} else {
+				alike = nil
+			}
+			alike, previous = append(alike, minor), row
+			rows = append(rows, "| **"+x.rows.ranges(alike)[0]+"** |"+row+"\n")
+		}
+		grids = append(grids, grid+strings.Join(rows, ""))
 	}
-	return grid.String()
+	return strings.Join(grids, "\n")
+}
+
+func (x *index) markdownRow(minor matrix.Version, releases []matrix.Version, content func(square) string) string {
+	var row strings.Builder
+	for _, keda := range releases {
+		text := content(square{minor, keda})
+		if x.documented(square{minor, keda}) {
+			text = `**\[` + text + `\]**`
+		}
+		row.WriteString(" " + text + " |")
+	}
+	return row.String()
 }
 
 func (x *index) markdownFinding(subject string, f finding, more ...detail) string {

@@ -26,8 +26,8 @@ func TestSentencesOfTheWholeMatrix(t *testing.T) {
 	kubernetes, keda := allVersions()
 	markdown := render(t, "markdown", madeUpRun(kubernetes, keda, 1))
 	for scenario, want := range map[string]string{
-		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8–2.12 (incompatible pairs aside); works on 128 other pairs; 15 pairs gave no answer.",
-		"lowercase":         "Fails in the operator on Kubernetes 1.20–1.34 with KEDA 2.4, 2.8–2.17 and 2.19–2.20 (incompatible pairs aside); works on 12 other pairs; 15 pairs gave no answer.",
+		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8.2–2.12.1 (incompatible pairs aside); works on 128 other pairs; 15 pairs gave no answer.",
+		"lowercase":         "Fails in the operator on Kubernetes 1.20–1.34 with KEDA 2.4.0, 2.8.2–2.17.1 and 2.19.1–2.20.1 (incompatible pairs aside); works on 12 other pairs; 15 pairs gave no answer.",
 		"more-00":           "Works on 156 pairs; 15 pairs gave no answer.",
 	} {
 		assert.Equal(t, want, sentenceOf(t, markdown, scenario))
@@ -40,7 +40,7 @@ func TestAnUnwantedHPAIsNotCalledWorking(t *testing.T) {
 			cellOf("paused", "1.25.3", "2.10.1", matrix.Created, verdict, ""),
 			cellOf("paused", "1.25.3", "2.11.2", matrix.NoHPA, matrix.VerdictOK, ""),
 		}}
-		assert.Equal(t, "Gets an HPA on Kubernetes 1.25 with KEDA 2.10; gets no HPA on 1 other pair.",
+		assert.Equal(t, "Gets an HPA on Kubernetes 1.25 with KEDA 2.10.1; gets no HPA on 1 other pair.",
 			sentenceOf(t, render(t, "markdown", results), "paused"))
 	}
 }
@@ -75,7 +75,7 @@ func randomRun(random *rand.Rand) *matrix.Results {
 
 // expand lists every minor that a reader would take "2.4, 2.8–2.10 and 2.12" to mean.
 func expand(t *testing.T, list string) (minors []string) {
-	for _, span := range regexp.MustCompile(`(\d)\.(\d+)(?:–\d\.(\d+))?`).FindAllStringSubmatch(list, -1) {
+	for _, span := range regexp.MustCompile(`(\d)\.(\d+)(?:\.\d+)?(?:–\d\.(\d+)(?:\.\d+)?)?`).FindAllStringSubmatch(list, -1) {
 		from, err := strconv.Atoi(span[2])
 		require.NoError(t, err)
 		to, _ := strconv.Atoi(span[3]) // 0 where there is no range
@@ -154,4 +154,36 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 		require.Empty(t, unmentioned, context)
 	}
 	assert.Greater(t, rangesRead, 100, "too few sentences had ranges to prove anything")
+}
+
+func TestAPatchNeverSpeaksForItsMinor(t *testing.T) {
+	for want, outcomes := range map[string]map[matrix.Version]matrix.Outcome{
+		"KEDA 2.17.0;":            {"2.16.1": matrix.Created, "2.17.0": matrix.Rejected},
+		"KEDA 2.16.1 and 2.17.3;": {"2.16.1": matrix.Rejected, "2.17.0": matrix.Created, "2.17.3": matrix.Rejected},
+		"KEDA 2.13.1–2.14.0;":     {"2.13.1": matrix.Rejected, "2.14.0": matrix.Rejected, "2.14.1": matrix.Created},
+	} {
+		results := &matrix.Results{}
+		for keda, outcome := range outcomes {
+			verdict := map[matrix.Outcome]matrix.Verdict{matrix.Created: matrix.VerdictOK, matrix.Rejected: matrix.VerdictKnownIssue}[outcome]
+			results.Cells = append(results.Cells, cellOf("s", "1.30.3", keda, outcome, verdict, ""))
+		}
+		markdown := render(t, "markdown", results)
+		assert.Contains(t, sentenceOf(t, markdown, "s"), "Is rejected on Kubernetes 1.30 with "+want)
+		assert.NotRegexp(t, `\| 2\.\d+ \|`, markdown)
+	}
+}
+
+func TestAWideGridIsSplitAndLosesNoPair(t *testing.T) {
+	kubernetes, keda := allVersions()
+	overview, _, _ := strings.Cut(render(t, "markdown", madeUpRun(kubernetes, keda, 1)), "\n## ")
+	pairs, rows := 0, 0
+	for line := range strings.Lines(overview) {
+		squares := strings.Split(strings.Trim(line, "|\n"), "|")
+		if strings.HasPrefix(line, "| **") {
+			assert.LessOrEqual(t, len(squares), 11)
+			pairs, rows = pairs+len(expand(t, squares[0]))*(len(squares)-1), rows+1
+		}
+	}
+	assert.Equal(t, len(kubernetes)*len(keda), pairs)
+	assert.Less(t, rows, 2*len(kubernetes))
 }

@@ -118,13 +118,21 @@ func (t *tableWriter) obstacle(f finding) {
 }
 
 func (t *tableWriter) grid() {
+	for _, releases := range t.columns.parts() {
+		t.gridOf(releases)
+	}
+	t.paragraph(span{t.legend() + ".\nA number counts scenarios. Brackets mark the window that KEDA documents.", faint})
+	t.line()
+}
+
+func (t *tableWriter) gridOf(releases []matrix.Version) {
 	rows := [][]span{{{}}}
-	for _, keda := range t.columns.versions {
-		rows[0] = append(rows[0], span{t.columns.labels[keda], bold})
+	for _, keda := range releases {
+		rows[0] = append(rows[0], span{string(keda), bold})
 	}
 	for _, minor := range t.rows.versions {
 		row := []span{{string(minor), bold}}
-		for _, keda := range t.columns.versions {
+		for _, keda := range releases {
 			marks := t.marks(square{minor, keda})
 			text := " " + joinMarks(marks)
 			if t.documented(square{minor, keda}) {
@@ -138,8 +146,6 @@ func (t *tableWriter) grid() {
 	for _, row := range columns(rows) {
 		t.line(row...)
 	}
-	t.line()
-	t.paragraph(span{t.legend() + ".\nA number counts scenarios. Brackets mark the window that KEDA documents.", faint})
 	t.line()
 }
 

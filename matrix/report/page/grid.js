@@ -12,8 +12,8 @@ function fill(node, attributes, children) {
 
 // square(minor, version) gives {href, state, content, description, documented}.
 function grid(minors, releases, square) {
-  const heading = ({ version, label }) => {
-    const [number, commit] = label.split("+");
+  const heading = ({ version }) => {
+    const [number, commit] = version.split("+");
     return element("th", { scope: "col", title: version }, commit && element("small", {}, `+${commit}`), number);
   };
   const squares = minors.map((minor) => releases.map((release) => square(minor, release.version)));
