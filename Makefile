@@ -3,7 +3,7 @@ K8S ?= 1.26
 OUT ?= out
 export K8S KEDA SCENARIO LABELS BACKEND SOURCE OUT
 
-.PHONY: help build test lint e2e integration browser bench docs dist
+.PHONY: help build test lint e2e integration container browser bench docs dist
 
 help: ## Show this help
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -23,7 +23,12 @@ e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= LABELS= BACKEN
 	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$' $${LABELS:+-args --labels "$$LABELS"}
 
 integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source
-	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^TestScenarios$$'
+	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^(TestScenarios|TestInAContainer)$$'
+
+# The limit is that of the new user namespace, and not the machine's.
+container: ## Test the process backend in a container: needs Linux and Docker
+	unshare --user --map-root-user sh -c 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$$@"' sh \
+		go test -tags e2e -count=1 -timeout 0 ./e2e -run '^TestInAContainer$$'
 
 browser: ## Test the HTML report in headless Chromium
 	go test -tags browser -count=1 ./matrix/report

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e"
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kind"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -115,7 +115,7 @@ func (s *bench) onePair(b *testing.B) {
 
 func (s *bench) onKind(b *testing.B) {
 	const name = "the first scenarios on kind ÷ on process"
-	if err := kind.Available(b.Context()); err != nil {
+	if _, err := container.Find(b.Context()); err != nil {
 		s.row("%s\tnot run: no container engine answers\t\t5 or more", name)
 		return
 	}

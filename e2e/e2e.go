@@ -66,7 +66,7 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 	if err != nil {
 		return nil, 0, err
 	}
-	e, err := workflow.New(ctx, workflow.Options(options), pairs)
+	e, err := workflow.NewForCheck(ctx, workflow.Options(options), pairs, input)
 	if err != nil {
 		return nil, 0, err
 	}

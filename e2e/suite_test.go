@@ -24,6 +24,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
+	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -56,6 +57,9 @@ func TestScenarios(t *testing.T) {
 	require.NoError(t, err)
 	pairs, err := m.Select(cmp.Or(os.Getenv("K8S"), "1.26"), os.Getenv("KEDA"))
 	require.NoError(t, err)
+	for _, notice := range selection.Notices(m, os.Getenv("KEDA"), pairs) {
+		fmt.Fprintln(os.Stderr, notice)
+	}
 	all, err := scenarios.Load()
 	require.NoError(t, err)
 	list, err := scenarios.Select(all, os.Getenv("SCENARIO"))

@@ -34,10 +34,18 @@ func Diff(before, after *Results) Changes {
 	changes.pairOff(func(c *Cell) question {
 		return question{c.Scenario, c.Settings.String(), c.Kubernetes.Minor(), c.KEDA.Minor()}
 	})
+	// Against a single KEDA, a checkout of a later minor has only that one to be compared with.
+	if isOneKEDA(before) && isOneKEDA(after) && after.Cells[0].KEDA.isCheckout() {
+		changes.pairOff(func(c *Cell) question { return question{c.Scenario, c.Settings.String(), c.Kubernetes.Minor(), ""} })
+	}
 	withEqualSettings := changes.Compared()
 	changes.pairOff(func(c *Cell) question { return question{c.Scenario, "", c.Kubernetes.Minor(), c.KEDA.Minor()} })
 	changes.OtherSettings = changes.Compared() - withEqualSettings
 	return changes
+}
+
+func isOneKEDA(results *Results) bool {
+	return len(results.Cells) > 0 && !slices.ContainsFunc(results.Cells, func(c Cell) bool { return c.KEDA != results.Cells[0].KEDA })
 }
 
 func cellsThatRan(results *Results) []Cell {

@@ -19,6 +19,8 @@ func TestDiff(t *testing.T) {
 		"another outcome":                 {[]string{loop}, []string{"a 1.26.3 2.12.1 process created"}, counts{changed: 1}},
 		"inconclusive is an outcome":      {[]string{loop}, []string{"a 1.26.15 2.12.1 kind inconclusive"}, counts{changed: 1}},
 		"a checkout with a fix":           {[]string{loop}, []string{"a 1.26.15 2.12.1+abc kind created"}, counts{changed: 1}},
+		"a checkout of a later minor":     {[]string{loop}, []string{"a 1.26.15 2.13.0+abc kind created"}, counts{changed: 1}},
+		"a checkout against two releases": {[]string{loop, "a 1.26.15 2.11.2 kind loop"}, []string{"a 1.26.15 2.13.0+abc kind created"}, counts{onlyBefore: 2, onlyAfter: 1}},
 		"another minor":                   {[]string{loop}, []string{"a 1.27.1 2.12.1 kind loop", "a 1.26.15 2.13.1 kind loop"}, counts{onlyBefore: 1, onlyAfter: 2}},
 		"not-run is absent":               {[]string{loop, "b 1.26.15 2.12.1 kind excluded"}, []string{"a 1.26.15 2.12.1 kind not-run"}, counts{onlyBefore: 1}},
 		"one of two backends changed":     {[]string{loop}, []string{loop, "a 1.26.15 2.12.1 process created"}, counts{changed: 1}},

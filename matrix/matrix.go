@@ -52,6 +52,10 @@ type KEDA struct {
 	Bumps map[string]string `yaml:"bumps"`
 	// Checkout is the directory to build, for a KEDA that is not a release.
 	Checkout string `yaml:"-"`
+	// Packages, if set, is the patch that the packages source runs in place of Version.
+	Packages Version `yaml:"packages"`
+	// OtherPatches are further patches of the minor that "all" selects.
+	OtherPatches []Version `yaml:"otherPatches"`
 }
 
 // Window is the range of Kubernetes minors that a KEDA release documents as supported.
@@ -148,6 +152,10 @@ func (m *Matrix) validate(root *yaml.Node) error {
 		switch {
 		case !k.Version.hasPatch():
 			return yamlfile.At(at, "give a full version, such as 2.12.1")
+		case k.Packages != "" && !k.Packages.isPatchOf(k.Version):
+			return yamlfile.At(at, "packages must be a patch of KEDA %s, such as %[1]s.0", k.Version.Minor())
+		case slices.ContainsFunc(k.OtherPatches, func(other Version) bool { return !other.isPatchOf(k.Version) }):
+			return yamlfile.At(at, "otherPatches must be patches of KEDA %s, such as %[1]s.0", k.Version.Minor())
 		case k.Programs.Operator == nil || k.Programs.Adapter == nil:
 			return yamlfile.At(at, "KEDA %s needs programs.operator and programs.adapter", k.Version)
 		case k.Window != nil && (k.Window.From == "" || k.Window.To.Compare(k.Window.From) < 0):

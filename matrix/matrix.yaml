@@ -69,8 +69,23 @@ kubernetes:
     release: 1.34.11
     nodeDigest: sha256:44e222ee2132dab25ff87301682f89eb82c7880ea3a1bf543bfe9708fd08d67d
     packages: 1.34.3
+  - minor: "1.35"
+    release: 1.35.8
+    nodeDigest: sha256:07b2536e30b803ed61d1677a79df6115f798ce64c80f9e22f6ed45afd09323c0
+    packages: 1.35.12
+    compile: true
+  - minor: "1.36"
+    release: 1.36.4
+    nodeDigest: sha256:099e049362a1526b2db71494e1947aae99bd16290d7c895f2b7ea312e3cbfaed
+    packages: 1.36.8
+    compile: true
+  - minor: "1.37"
+    release: 1.37.0
+    nodeDigest: sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5
+    packages: 1.37.3
+    compile: true
 
-# Windows are those that keda.sh documents.
+# Windows are those that keda.sh documents. Each of otherPatches holds a known regression.
 keda:
   - version: 2.4.0
     programs:
@@ -137,14 +152,15 @@ keda:
         flags: [--metrics-bind-address=0, --health-probe-bind-address=0, "--cert-dir=${CERTS}", "--port=${WEBHOOK_PORT}"]
   - {version: 2.12.1, window: {from: "1.26", to: "1.28"}, programs: *current}
   - {version: 2.13.1, window: {from: "1.27", to: "1.29"}, programs: *current}
-  - {version: 2.14.1, window: {from: "1.27", to: "1.29"}, programs: *current}
+  - {version: 2.14.1, otherPatches: [2.14.0], window: {from: "1.27", to: "1.29"}, programs: *current}
   - {version: 2.15.1, window: {from: "1.28", to: "1.30"}, programs: *current}
   - {version: 2.16.1, window: {from: "1.29", to: "1.31"}, programs: *current}
-  - {version: 2.17.3, window: {from: "1.30", to: "1.32"}, programs: *current}
+  - {version: 2.17.3, otherPatches: [2.17.0], window: {from: "1.30", to: "1.32"}, programs: *current}
   - {version: 2.18.3, window: {from: "1.31", to: "1.33"}, programs: *current}
   - {version: 2.19.0, window: {from: "1.32", to: "1.34"}, programs: *current}
   - {version: 2.20.2, window: {from: "1.33", to: "1.35"}, programs: *current}
-  - {version: 2.21.0, programs: *current}
+  # From 2.21.1 KEDA needs Go 1.27.4 to compile, and this project asks only for 1.26.
+  - {version: 2.21.2, packages: 2.21.0, window: {from: "1.34", to: "1.36"}, programs: *current}
 
 incompatible:
   - kubernetes: "<1.23"

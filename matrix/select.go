@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 // Select resolves the values of --k8s and --keda into pairs, oldest first. An empty kubernetes
 // means the newest. An empty keda, or the word "default", gives each Kubernetes version the
-// newest KEDA whose documented window includes it.
+// newest KEDA whose documented window includes it or, if it is newer than every window, the newest.
 func (m *Matrix) Select(kubernetes, keda string) ([]Pair, error) {
 	clusters, err := m.selectKubernetes(kubernetes)
 	if err != nil {
@@ -29,7 +30,8 @@ func (m *Matrix) Select(kubernetes, keda string) ([]Pair, error) {
 			}
 			releases = append(releases, release)
 		}
-		slices.SortFunc(releases, func(a, b KEDA) int { return a.Version.Compare(b.Version) })
+		// A patch that was asked for by name comes first, and so stays.
+		slices.SortFunc(releases, func(a, b KEDA) int { return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(a.Packages, b.Packages)) })
 		for _, release := range slices.CompactFunc(releases, func(a, b KEDA) bool { return a.Version == b.Version }) {
 			pairs = append(pairs, Pair{cluster, release})
 		}
@@ -42,6 +44,9 @@ func (m *Matrix) defaultKEDA(kubernetes Version) (KEDA, error) {
 		if release.Window.Contains(kubernetes) {
 			return release, nil
 		}
+	}
+	if !slices.ContainsFunc(m.KEDA, func(release KEDA) bool { return release.Window != nil && release.Window.To.Compare(kubernetes) > 0 }) {
+		return m.KEDA[len(m.KEDA)-1], nil
 	}
 	return KEDA{}, fmt.Errorf("no KEDA release documents Kubernetes %s as supported; choose one with --keda", kubernetes)
 }
@@ -104,14 +109,24 @@ func (m *Matrix) selectKEDA(list string) (chosen []KEDA, withDefault bool, err e
 			}
 			for _, pick := range picks {
 				release := m.KEDA[pick.index]
-				if pick.patch != "" {
-					release.Version = pick.patch
+				chosen = append(chosen, release.atPatch(pick.patch))
+				for _, patch := range release.OtherPatches {
+					if term == "all" {
+						chosen = append(chosen, release.atPatch(patch))
+					}
 				}
-				chosen = append(chosen, release)
 			}
 		}
 	}
 	return chosen, withDefault, nil
+}
+
+// atPatch makes every source run exactly that patch.
+func (k KEDA) atPatch(patch Version) KEDA {
+	if patch != "" {
+		k.Version, k.Packages, k.OtherPatches = patch, "", nil
+	}
+	return k
 }
 
 func terms(list, ifEmpty string) []string {

@@ -83,7 +83,7 @@ func TestAnySpellingSelectsExactlyTheVersionsNamed(t *testing.T) {
 			pair := pairs[0]
 			pairs = pairs[1:]
 			require.Equal(t, k, pair.Kubernetes, list)
-			require.True(t, pair.KEDA.Window.Contains(k.Minor))
+			require.True(t, pair.KEDA.Window.Contains(k.Minor) || pair.KEDA.Version == m.KEDA[len(m.KEDA)-1].Version)
 			for _, other := range m.KEDA {
 				require.False(t, other.Window.Contains(k.Minor) && other.Version.Compare(pair.KEDA.Version) > 0, "%s is newer than %s", other.Version, pair)
 			}
@@ -141,9 +141,11 @@ func TestTheFirstFormatLoadsHoweverItIsSaved(t *testing.T) {
 
 func TestABrokenMatrixNamesItsLine(t *testing.T) {
 	for _, test := range [][3]string{
-		{"window:", "windows:", `own.yaml:7: unknown key "windows"; the keys here are bumps, programs, version, window`},
+		{"window:", "windows:", `own.yaml:7: unknown key "windows"; the keys here are bumps, otherPatches, packages, programs, version, window`},
 		{"packages: 1.30.3", "packages: 1.3.3", "own.yaml:4: give minor"},
 		{`"<1.23"`, "soon", `own.yaml:14: "soon" is not a version range`},
+		{"    window:", "    packages: 2.15.0\n    window:", "own.yaml:6: packages must be a patch of KEDA 2.16"},
+		{"    window:", "    otherPatches: [2.16]\n    window:", "own.yaml:6: otherPatches must be patches of KEDA 2.16"},
 		{"compile: true", "compile: maybe", "own.yaml:4: compile must be true or false"},
 		{"formatVersion: 1", "formatVersion: 2", "own.yaml:1: this release reads"},
 	} {

@@ -47,6 +47,10 @@ func (v Version) Compare(other Version) int {
 
 func (v Version) hasPatch() bool { return strings.Count(string(v), ".") > 1 }
 
+func (v Version) isPatchOf(other Version) bool { return v.hasPatch() && v.Minor() == other.Minor() }
+
+func (v Version) isCheckout() bool { return strings.Contains(string(v), "+") }
+
 func (v Version) semver() *semver.Version {
 	parsed, err := semver.NewVersion(string(v))
 	if err != nil {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,14 +25,19 @@ func (f *expectFlags) add(cmd *cobra.Command) {
 	addMatrixFlag(cmd, &f.matrixFile)
 }
 
-// placeholders returns a not-run cell for each expected one, or nil if none is expected.
-func (f *expectFlags) placeholders() (*matrix.Results, error) {
-	if len(f.keda) > len(f.kubernetes) || len(f.kubernetes) == 0 && f.scenarios.patterns != "" {
-		return nil, errors.New("--expect-keda and --expect-scenario need an --expect-k8s to go with them")
+func (f *expectFlags) given() bool { return len(f.kubernetes) > 0 }
+
+func (f *expectFlags) validate() error {
+	if len(f.keda) > len(f.kubernetes) || !f.given() && f.scenarios.patterns != "" {
+		return errors.New("--expect-keda and --expect-scenario need an --expect-k8s to go with them")
 	}
-	if len(f.kubernetes) == 0 {
-		return nil, nil
-	}
+	return nil
+}
+
+// placeholders returns a not-run cell for each expected one. What has arrived tells the source,
+// and so the patch that a minor of KEDA stands for.
+func (f *expectFlags) placeholders(arrived *matrix.Results) (*matrix.Results, error) {
+	fromPackages := slices.ContainsFunc(arrived.Cells, func(cell matrix.Cell) bool { return cell.Source == "packages" })
 	m, matrixErr := matrix.Load(f.matrixFile)
 	list, scenariosErr := f.scenarios.load()
 	if err := errors.Join(matrixErr, scenariosErr); err != nil {
@@ -47,6 +54,9 @@ func (f *expectFlags) placeholders() (*matrix.Results, error) {
 			return nil, err
 		}
 		for _, pair := range pairs {
+			if fromPackages {
+				pair.KEDA.Version = cmp.Or(pair.KEDA.Packages, pair.KEDA.Version)
+			}
 			if pair.KEDA.Window != nil {
 				results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -48,9 +49,12 @@ func (f *versionFlags) pairs(cmd *cobra.Command) (*matrix.Matrix, []matrix.Pair,
 	switch {
 	case err != nil || f.kubernetes != "":
 	case f.keda == "":
-		cmd.PrintErrf("versions: Kubernetes %s with KEDA %s, the matrix's newest documented pair (change it with --k8s and --keda)\n", pairs[0].Kubernetes.Minor, pairs[0].KEDA.Version)
+		cmd.PrintErrf("versions: Kubernetes %s, the matrix's newest, with KEDA %s (change it with --k8s and --keda)\n", pairs[0].Kubernetes.Minor, pairs[0].KEDA.Version)
 	default:
 		cmd.PrintErrf("versions: Kubernetes %s, the matrix's newest (change it with --k8s)\n", pairs[0].Kubernetes.Minor)
+	}
+	for _, notice := range selection.Notices(m, string(f.keda), pairs) {
+		cmd.PrintErrln(notice)
 	}
 	return m, pairs, err
 }

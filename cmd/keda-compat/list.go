@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -69,13 +70,17 @@ func listAsTable(w io.Writer, m *matrix.Matrix, pairs []matrix.Pair, list []*sce
 	for _, pair := range pairs {
 		row("%s\t%s\t%s\t%s", pair.Kubernetes.Minor, pair.Kubernetes.Release, pair.Kubernetes.Packages, pair.KEDA.Version)
 	}
-	row("\nKEDA\tDOCUMENTED WINDOW")
+	row("\nKEDA\tDOCUMENTED WINDOW\tPACKAGES\tOTHER PATCHES")
 	for _, release := range m.KEDA {
-		if release.Window == nil {
-			row("%s\tnone", release.Version)
-		} else {
-			row("%s\t%s-%s", release.Version, release.Window.From, release.Window.To)
+		window := "none"
+		if release.Window != nil {
+			window = fmt.Sprintf("%s-%s", release.Window.From, release.Window.To)
 		}
+		var others []string
+		for _, patch := range release.OtherPatches {
+			others = append(others, string(patch))
+		}
+		row("%s\t%s\t%s\t%s", release.Version, window, cmp.Or(release.Packages, release.Version), cmp.Or(strings.Join(others, ", "), "-"))
 	}
 	row("\nSCENARIO\tWANT\tTITLE")
 	for _, scenario := range list {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -20,8 +22,29 @@ func TestMain(m *testing.M) {
 
 // call runs a command line on a machine with an empty cache and no tools, so nothing can start.
 func call(t *testing.T, line string) (status int, stdout, stderr string) {
+	return callWithPath(t, t.TempDir(), line)
+}
+
+// unrunnable gets as far as fetching on any system, and no further: no node image is pinned for that patch.
+const unrunnable = "run --k8s 1.26.1 --backend kind --source release "
+
+// idleEngine returns a PATH whose docker answers, and does nothing.
+func idleEngine(t *testing.T) string {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "docker"), []byte("#!/bin/sh\n"), 0o700))
+	return dir
+}
+
+func needsProcessesOnTheHost(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux runs the process backend without a container engine")
+	}
+}
+
+func callWithPath(t *testing.T, path, line string) (status int, stdout, stderr string) {
 	t.Setenv("KEDA_COMPAT_CACHE", t.TempDir())
-	t.Setenv("PATH", t.TempDir())
+	t.Setenv("KIND_EXPERIMENTAL_PROVIDER", "")
+	t.Setenv("PATH", path)
 	var out, errOut strings.Builder
 	status = execute(t.Context(), strings.Fields(line), strings.NewReader(""), &out, &errOut)
 	return status, out.String(), errOut.String()
@@ -58,13 +81,15 @@ func TestBadInputExits2BeforeAnythingStarts(t *testing.T) {
 	}
 }
 
-func TestKindWithoutAnEngineOffersTheOtherBackend(t *testing.T) {
+func TestKindWithoutAnEngineOffersTheOtherBackendWhereItWorks(t *testing.T) {
 	status, _, stderr := call(t, "run --k8s 1.26 --backend kind")
 	assert.Equal(t, 3, status)
-	assert.Regexp(t, `^keda-compat: .*--backend process.*\n$`, stderr)
+	assert.Regexp(t, `^keda-compat: .*docker is not installed.*\n$`, stderr)
+	assert.Equal(t, runtime.GOOS == "linux", strings.Contains(stderr, "--backend process"))
 }
 
 func TestAProgramThatCannotBeHadIsNotRun(t *testing.T) {
+	needsProcessesOnTheHost(t)
 	out := t.TempDir()
 	status, _, stderr := call(t, "run --k8s 1.26 --scenario cpu-twice --backend process --source packages --out "+out)
 	assert.Equal(t, 3, status)
@@ -98,4 +123,33 @@ func TestReportShowsADeadJobAndDiffSeesAChange(t *testing.T) {
 func TestListForGitHub(t *testing.T) {
 	_, stdout, _ := call(t, "list --format github --k8s 1.29-1.30,1.26.3 --keda all")
 	assert.JSONEq(t, `["1.26.3", "1.29", "1.30"]`, stdout)
+}
+
+func TestAKubernetesThatNoKEDADocumentsIsListedWithANotice(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "matrix.yaml")
+	builtIn, err := os.ReadFile("../../matrix/matrix.yaml")
+	require.NoError(t, err)
+	text := strings.Replace(string(builtIn), "\nkubernetes:\n", "\nkubernetes:\n  - {minor: 1.99, release: 1.99.0, packages: 1.99.0}\n", 1)
+	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+	status, stdout, stderr := call(t, "list --format github --keda default,newest --matrix "+file)
+	assert.Zero(t, status)
+	assert.Contains(t, stdout, `"1.99"]`)
+	assert.Contains(t, stderr, "no KEDA release documents Kubernetes 1.99 yet")
+}
+
+func TestTheCellsNameThePatchThatTheSourceRuns(t *testing.T) {
+	needsProcessesOnTheHost(t)
+	for keda, want := range map[string]matrix.Version{"2.21": "2.21.0", "2.21.0,2.21": "2.21.0", "2.21.2": "2.21.2"} {
+		out := t.TempDir()
+		_, _, stderr := call(t, "run --k8s 1.34 --scenario cpu-twice --backend process --source packages --keda "+keda+" --out "+out)
+		assert.Equal(t, want == "2.21.0", strings.Contains(stderr, "notice: KEDA 2.21 is 2.21.0 from the packages source"), stderr)
+		_, stdout, stderr := call(t, "report --format json --expect-k8s 1.34 --expect-scenario cpu-twice --expect-keda "+keda+" "+out)
+		var results matrix.Results
+		require.NoError(t, json.Unmarshal([]byte(stdout), &results), stderr)
+		require.Len(t, results.Cells, 1, keda)
+		assert.Equal(t, want, results.Cells[0].KEDA)
+	}
+	status, _, stderr := call(t, "upgrade ../../examples/shop.yaml --allow-network --from 1.34/2.21.0 --to 1.34/2.21 --source packages --out "+t.TempDir())
+	assert.Equal(t, 2, status)
+	assert.Contains(t, stderr, "are both 1.34/2.21.0")
 }

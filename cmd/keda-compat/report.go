@@ -23,16 +23,15 @@ RESULTS are results files, or directories that are searched for results.json.`,
 		Example: `  keda-compat report --format html -o report.html
   keda-compat report shard-1 shard-2 --format json -o results.json`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			missing, err := expected.placeholders()
-			if err != nil {
+			if err := expected.validate(); err != nil {
 				return err
 			}
-			files, err := findResults(cmd, paths, missing != nil)
+			files, err := findResults(cmd, paths, expected.given())
 			if err := errors.Join(err, output.validate(files...)); err != nil {
 				return err
 			}
 			var results *matrix.Results
-			if len(paths) == 0 && missing == nil {
+			if len(paths) == 0 && !expected.given() {
 				results, err = matrix.Published()
 			} else {
 				results, err = mergeFiles(files)
@@ -40,7 +39,11 @@ RESULTS are results files, or directories that are searched for results.json.`,
 			if err != nil {
 				return err
 			}
-			if missing != nil {
+			if expected.given() {
+				missing, err := expected.placeholders(results)
+				if err != nil {
+					return err
+				}
 				results = matrix.Merge(missing, results)
 			}
 			err = output.render(cmd, results)

@@ -58,7 +58,7 @@ func TestNothingIsNoPass(t *testing.T) {
 func TestWhatWouldLoseResultsIsRefusedAtTheStart(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeResults(t, "out/results.json", "a")
-	const run = "run --k8s 1.26 --backend process --source packages "
+	const run = unrunnable
 	for line, want := range map[string]string{
 		run + "--out out/results.json/below":          "--out must be a directory that you can write to",
 		run + "--out out -o out/results.json":         "would overwrite results",
@@ -71,17 +71,17 @@ func TestWhatWouldLoseResultsIsRefusedAtTheStart(t *testing.T) {
 		run + "--operator-env WATCH_NAMESPACE=shop":   "WATCH_NAMESPACE cannot be set",
 		run + "--operator-flag k8s-cluster-name=prod": "is not --name=value",
 	} {
-		status, _, stderr := call(t, line)
+		status, _, stderr := callWithPath(t, idleEngine(t), line)
 		assert.Equal(t, 2, status, line)
 		assert.Contains(t, stderr, want, line)
-		assert.NotContains(t, stderr, "installing", line)
+		assert.NotContains(t, stderr, "cannot run", line)
 	}
 }
 
 func TestARunWithoutAnAnswerKeepsTheEarlierResults(t *testing.T) {
 	out := t.TempDir()
 	writeResults(t, resultsIn(out), "earlier")
-	status, _, stderr := call(t, "run --k8s 1.26 --scenario cpu-twice --backend process --source packages --out "+out)
+	status, _, stderr := callWithPath(t, idleEngine(t), unrunnable+"--scenario cpu-twice --out "+out)
 	assert.Equal(t, 3, status)
 	assert.Contains(t, stderr, "keeps the earlier results")
 	assert.NotContains(t, stderr, "the logs are in")
@@ -92,7 +92,7 @@ func TestARunWithoutAnAnswerKeepsTheEarlierResults(t *testing.T) {
 func TestARunIsSavedAlthoughNobodyReadsItsOutput(t *testing.T) {
 	const outVariable = "KEDA_COMPAT_TEST_OUT"
 	if out := os.Getenv(outVariable); out != "" {
-		os.Args = append(strings.Fields("keda-compat run --k8s 1.26 --backend process --source packages --out"), out)
+		os.Args = append(strings.Fields("keda-compat "+unrunnable+"--out"), out)
 		main()
 	}
 	reader, writer, err := os.Pipe()
@@ -101,7 +101,7 @@ func TestARunIsSavedAlthoughNobodyReadsItsOutput(t *testing.T) {
 	require.NoError(t, reader.Close())
 	out := t.TempDir()
 	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = []string{outVariable + "=" + out, "KEDA_COMPAT_CACHE=" + t.TempDir()}
+	cmd.Env = []string{outVariable + "=" + out, "KEDA_COMPAT_CACHE=" + t.TempDir(), "PATH=" + idleEngine(t)}
 	cmd.Stdout, cmd.Stderr = writer, writer
 	require.EqualError(t, cmd.Run(), "exit status 3")
 	assert.FileExists(t, filepath.Join(out, "report.md"))
@@ -114,6 +114,7 @@ func TestUpgradeSaysItsRouteBeforeItFetches(t *testing.T) {
 	assert.Contains(t, plan, "KEDA 2.13.1")
 	assert.Empty(t, stderr)
 
+	needsProcessesOnTheHost(t)
 	status, _, stderr = call(t, "upgrade ../../examples/shop.yaml --allow-network --source packages --out "+t.TempDir()+route)
 	assert.Equal(t, 3, status)
 	before, _, fetched := strings.Cut(stderr, "installing etcd")
@@ -122,6 +123,7 @@ func TestUpgradeSaysItsRouteBeforeItFetches(t *testing.T) {
 }
 
 func TestAnInterruptedRunKeepsAnEarlierOutputFile(t *testing.T) {
+	needsProcessesOnTheHost(t)
 	t.Chdir(t.TempDir())
 	t.Setenv("KEDA_COMPAT_CACHE", t.TempDir())
 	writeResults(t, "earlier.json", "earlier")

@@ -3,7 +3,6 @@ package artifact
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,11 +20,11 @@ const (
 // NodeImage implements Source. It gets the programs; the hook assembles and loads the image.
 func (p Packages) NodeImage(ctx context.Context, version matrix.Kubernetes) (NodeImage, error) {
 	if version.Compile {
-		return NodeImage{}, fmt.Errorf("conda-forge has no kubelet or kubeadm for Kubernetes %s; use --source release or --backend process", version.Minor)
+		return NodeImage{}, NoNodeError{fmt.Sprintf("conda-forge has no kubelet or kubeadm for Kubernetes %s; use --source release", version.Minor)}
 	}
 	hook := os.Getenv(nodeImageHook)
 	if hook == "" {
-		return NodeImage{}, errors.New("kind runs from packages only under scripts/offline-kind.sh; use that, --source release or --backend process")
+		return NodeImage{}, NoNodeError{"kind runs from packages only under scripts/offline-kind.sh; use that, or --source release"}
 	}
 	recipe, err := os.ReadFile(hook)
 	if err != nil {

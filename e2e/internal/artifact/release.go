@@ -44,7 +44,7 @@ func (s *releaseSource) get(ctx context.Context, entry releaseEntry) (dir string
 		case ctx.Err() != nil:
 			return ctx.Err()
 		default:
-			return fmt.Errorf("%w; set %s to a mirror that has it, or try --source packages", err, entry.mirrorVariable)
+			return DownloadError{fmt.Errorf("%w; set %s to a mirror that has it", err, entry.mirrorVariable)}
 		}
 	})
 }

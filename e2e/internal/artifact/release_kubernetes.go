@@ -26,8 +26,8 @@ func (s *releaseSource) ControlPlane(ctx context.Context, version matrix.Kuberne
 // NodeImage implements Source. The container engine pulls the image, and checks its digest.
 func (s *releaseSource) NodeImage(_ context.Context, version matrix.Kubernetes) (NodeImage, error) {
 	if version.NodeDigest == "" {
-		return NodeImage{}, fmt.Errorf("no kind node image is pinned for Kubernetes %s; ask for %s without a patch, use --backend process, or give its nodeDigest in a --matrix file",
-			version.Release, version.Minor)
+		return NodeImage{}, NoNodeError{fmt.Sprintf("no kind node image is pinned for Kubernetes %s; ask for %s without a patch, or give its nodeDigest in a --matrix file",
+			version.Release, version.Minor)}
 	}
 	return NodeImage{Reference: fmt.Sprintf("%s:v%s@%s", s.mirrors.nodeRepository, version.Release, version.NodeDigest)}, nil
 }

@@ -87,3 +87,14 @@ type Image struct {
 	// Archive is the path of a tarball that containerd can import under Reference.
 	Archive string
 }
+
+// NoNodeError means that a kind node of that Kubernetes version cannot be had. The process backend needs none.
+type NoNodeError struct{ Reason string }
+
+func (e NoNodeError) Error() string { return e.Reason }
+
+// DownloadError means that the release source could not get a file or an image.
+type DownloadError struct{ Cause error }
+
+func (e DownloadError) Error() string { return e.Cause.Error() }
+func (e DownloadError) Unwrap() error { return e.Cause }

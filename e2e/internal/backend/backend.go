@@ -7,13 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kind"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/process"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -36,7 +36,11 @@ type Request struct {
 	Backend, Source string
 	// Checkout is set if a KEDA is built from one, and Upgrade if a cluster's programs are swapped.
 	Checkout, Upgrade bool
-	Matrix            *matrix.Matrix
+	// Keep is set if the cluster must outlive the run.
+	Keep bool
+	// Network is other than IsolatedIfPossible for a user's own manifests.
+	Network cluster.Network
+	Matrix  *matrix.Matrix
 	// Settings add to the operator's environment and flags. A pair tells whether there are webhooks.
 	Settings matrix.Settings
 }
@@ -58,63 +62,82 @@ func (r Request) Validate() error {
 type Choice struct {
 	cluster.Backend
 	Name, Source string
+
+	request Request
+	machine machine
 }
 
 // Choose resolves "auto" in a valid request, and says what it chose.
 func Choose(ctx context.Context, request Request, say func(format string, args ...any)) (Choice, error) {
-	name, backendReason, err := chooseBackend(ctx, request)
+	here := thisMachine(ctx)
+	chosen, err := here.chooseBackend(request)
+	if err != nil {
+		return Choice{}, cmp.Or(ctx.Err(), err)
+	}
+	sourceName, sourceReason, err := here.chooseSource(request.Source, chosen.name)
 	if err != nil {
 		return Choice{}, err
 	}
-	sourceName, sourceReason := chooseSource(cmp.Or(request.Source, auto), name)
-	say("backend: %s, %s (change it with --backend or BACKEND=)", name, backendReason)
+	say("backend: %s, %s (change it with --backend or BACKEND=)", chosen.name, chosen.reason)
 	say("source: %s, %s (change it with --source or SOURCE=)", sourceName, sourceReason)
 
-	source, err := openSource(sourceName, request.Matrix, say)
-	if name == kindName {
-		return Choice{kind.New(source, request.Settings, say), name, sourceName}, err
-	}
-	return Choice{process.Backend{Source: source, Settings: request.Settings, Say: say}, name, sourceName}, err
-}
-
-func chooseBackend(ctx context.Context, request Request) (name, reason string, err error) {
-	switch {
-	case request.Backend == kindName:
-		return kindName, asked, kind.Available(ctx)
-	case request.Backend == processName:
-		return processName, asked, process.Available()
-	case request.Upgrade:
-		return processName, "because only it can swap its programs", process.Available()
-	case request.Checkout && process.Available() == nil:
-		return processName, "because KEDA is built from a checkout", nil
-	case kind.Available(ctx) == nil:
-		return kindName, "because a container engine answers", nil
-	}
-	return processName, "because no container engine answers", process.Available()
-}
-
-func chooseSource(requested, backend string) (name, reason string) {
-	if requested != auto {
-		return requested, asked
-	}
-	if backend == kindName {
-		return release, "the default for kind"
-	}
-	if _, err := exec.LookPath("micromamba"); err != nil {
-		return release, "because micromamba is not on the PATH"
-	}
-	return packages, "because micromamba is on the PATH"
-}
-
-func openSource(name string, m *matrix.Matrix, say func(format string, args ...any)) (artifact.Source, error) {
 	cache, err := artifact.OpenCache(say)
 	if err != nil {
-		return nil, err
+		return Choice{}, err
 	}
+	source, err := openSource(sourceName, cache, request.Matrix)
+	if err != nil {
+		return Choice{}, err
+	}
+	choice := Choice{Name: chosen.name, Source: sourceName, request: request, machine: here}
+	onHost := process.Backend{Source: source, Settings: request.Settings, Say: say}
+	switch {
+	case chosen.name == kindName:
+		choice.Backend = kind.New(chosen.engine, source, request.Settings, say)
+	case chosen.engine.Name != "":
+		choice.Backend, err = onHost.InContainers(ctx, chosen.engine, cache)
+	default:
+		choice.Backend = onHost
+	}
+	return choice, err
+}
+
+func openSource(name string, cache *artifact.Cache, m *matrix.Matrix) (artifact.Source, error) {
 	if name == packages {
 		return artifact.Packages{Cache: cache, Etcd: m.Etcd.Packages}, nil
 	}
 	return artifact.NewRelease(cache, m.Etcd.Release)
+}
+
+// Fetch adds to an error the other backend or source, but only where this machine can use it.
+func (c Choice) Fetch(ctx context.Context, pair matrix.Pair) error {
+	err := c.Backend.Fetch(ctx, pair)
+	_, noNode := errors.AsType[artifact.NoNodeError](err)
+	_, noDownload := errors.AsType[artifact.DownloadError](err)
+	if !noNode && !noDownload {
+		return err
+	}
+	_, noProcess := c.machine.placeProcesses(c.request)
+	hasPackages := c.machine.isLinux && c.machine.has("micromamba") && c.machine.has("go")
+	switch {
+	case noProcess != nil, c.Source == packages && !hasPackages:
+	case noNode:
+		return fmt.Errorf("%w, or try --backend process", err)
+	case hasPackages && c.Name == kindName:
+		return fmt.Errorf("%w, or try --backend process --source packages", err)
+	case hasPackages:
+		return fmt.Errorf("%w, or try --source packages", err)
+	}
+	return err
+}
+
+// KEDA is a release at the patch that the source runs.
+func (c Choice) KEDA(release matrix.KEDA) matrix.KEDA {
+	if c.Source == packages {
+		release.Version = cmp.Or(release.Packages, release.Version)
+	}
+	release.Packages = ""
+	return release
 }
 
 // Patch is the version of a pair's Kubernetes that the source runs.
@@ -130,6 +153,15 @@ func Sweep(ctx context.Context) ([]string, error) {
 	sandboxes, sandboxErr := sandbox.Sweep(ctx)
 	nodes, kindErr := kind.Sweep(ctx)
 	return append(sandboxes, nodes...), errors.Join(sandboxErr, kindErr)
+}
+
+// RemoveImages removes those that the process backend has made, and names them.
+func RemoveImages(ctx context.Context) ([]string, error) {
+	engine, absent := container.Find(ctx)
+	if absent != nil {
+		return nil, nil
+	}
+	return sandbox.RemoveImages(ctx, engine)
 }
 
 // Supervise does not return in a copy of the program that a backend started to supervise a cluster,

@@ -11,7 +11,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"net"
-	"os"
 	"time"
 
 	"k8s.io/client-go/util/keyutil"
@@ -84,6 +83,6 @@ func Load(base string) (*Identity, error) {
 }
 
 // Save writes base.crt and base.key.
-func (i *Identity) Save(base string) error {
-	return errors.Join(os.WriteFile(base+".crt", i.CertPEM, 0o600), os.WriteFile(base+".key", i.KeyPEM, 0o600))
+func (i *Identity) Save(base string, write func(path string, content []byte) error) error {
+	return errors.Join(write(base+".crt", i.CertPEM), write(base+".key", i.KeyPEM))
 }

@@ -58,7 +58,7 @@ func makeRoot(paths []string) (string, error) {
 	}
 	errs := []error{
 		os.Mkdir(filepath.Join(root, "etc"), 0o755),
-		os.WriteFile(filepath.Join(root, "etc", "hosts"), []byte("127.0.0.1 localhost\n"), 0o644),
+		os.WriteFile(filepath.Join(root, "etc", "hosts"), []byte(hostsFile), 0o644),
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {

@@ -14,12 +14,14 @@ import (
 // for outgoing connections, and keep messages that quote an address the same in every run.
 const firstPort = 20001
 
+const hostsFile = "127.0.0.1 localhost\n"
+
 func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
 
 func (s *supervisor) Port(_ int, port *int) error {
 	s.control.Lock()
 	defer s.control.Unlock()
-	if s.isolated {
+	if s.fixedPorts {
 		*port = firstPort + len(s.ports)
 	}
 	for *port == 0 || slices.Contains(s.ports, *port) {
@@ -60,21 +62,24 @@ func (s *supervisor) Expose(indexAndPort [2]int, _ *struct{}) error {
 	if err != nil {
 		return err
 	}
-	go func() {
-		for {
-			outside, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go relay(outside, indexAndPort[1])
-		}
-	}()
+	go relayEach(listener, func(net.Conn) (net.Conn, error) { return net.Dial("tcp", loopback(indexAndPort[1])) })
 	return nil
 }
 
-func relay(outside net.Conn, port int) {
+// relayEach joins each connection to the one that dial makes for it, until the listener closes.
+func relayEach(listener net.Listener, dial func(outside net.Conn) (net.Conn, error)) {
+	for {
+		outside, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go relay(outside, dial)
+	}
+}
+
+func relay(outside net.Conn, dial func(net.Conn) (net.Conn, error)) {
 	defer outside.Close()
-	inside, err := net.Dial("tcp", loopback(port))
+	inside, err := dial(outside)
 	if err != nil {
 		return
 	}

@@ -8,23 +8,35 @@ import (
 )
 
 // CheckRoom returns an error, with the way out, if the temporary directory, which holds every
-// sandbox, has no more than so many MiB free. One that does not tell passes.
+// sandbox on the host, has no more than so many MiB free.
 func CheckRoom(mebibytes uint64) error {
+	if left, isFull := roomIn(os.TempDir(), mebibytes); isFull {
+		return fmt.Errorf("the temporary directory %s is too full (%s); make room, or set TMPDIR to another", os.TempDir(), left)
+	}
+	return nil
+}
+
+// CheckRoom is the same for the place where this sandbox is.
+func (s *Sandbox) CheckRoom(mebibytes uint64) error {
+	if s.container != nil {
+		return s.client.Call("Files.CheckRoom", mebibytes, nil)
+	}
+	return CheckRoom(mebibytes)
+}
+
+// roomIn passes a file system that does not tell.
+func roomIn(dir string, mebibytes uint64) (left string, isFull bool) {
 	var stat unix.Statfs_t
-	if unix.Statfs(os.TempDir(), &stat) != nil || stat.Blocks == 0 {
-		return nil
+	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {
+		return "", false
+	}
+	if stat.Files > 0 && stat.Ffree == 0 {
+		return "no inode free", true
 	}
 	blocks := stat.Bavail
 	if os.Geteuid() == 0 {
 		blocks = stat.Bfree
 	}
 	free := blocks * uint64(stat.Bsize) >> 20
-	left := fmt.Sprintf("%d MiB free", free)
-	if stat.Files > 0 && stat.Ffree == 0 {
-		free, left = 0, "no inode free"
-	}
-	if free > mebibytes {
-		return nil
-	}
-	return fmt.Errorf("the temporary directory %s is too full (%s); make room, or set TMPDIR to another", os.TempDir(), left)
+	return fmt.Sprintf("%d MiB free", free), free <= mebibytes
 }

@@ -1,4 +1,4 @@
-// Package sandbox runs programs under a supervisor that has namespaces of its own.
+// Package sandbox runs programs under a supervisor that has namespaces of its own, or a container.
 //
 // The supervisor is this executable, started again. It ends its children and removes its
 // directory as soon as its connection to the parent closes, which even SIGKILL brings about.
@@ -22,12 +22,16 @@ const (
 	exposableCount = 2
 )
 
+// Self is the path of the supervisor's own executable.
+const Self = "/proc/self/exe"
+
 // ErrNoIsolation means that this machine does not let the user make namespaces.
 var ErrNoIsolation = errors.New("this machine does not allow unprivileged user namespaces")
 
 // Sandbox is the parent's handle on a supervisor.
 type Sandbox struct {
-	// Dir is private, and goes when the sandbox does.
+	// Dir is private, and goes when the sandbox does. It may be in a container, so reach its files
+	// only through the methods here.
 	Dir      string
 	Isolated bool
 
@@ -35,6 +39,8 @@ type Sandbox struct {
 	client        *rpc.Client
 	hostAddresses []string
 	exposed       int
+	// container is set, in place of supervisor, if the sandbox is in one.
+	container *runningContainer
 }
 
 // Spec describes a child. It inherits no environment.
@@ -96,7 +102,7 @@ func (s *Sandbox) startSupervisor() error {
 		}
 		files, s.hostAddresses = append(files, file), append(s.hostAddresses, listener.Addr().String())
 	}
-	supervisor := &exec.Cmd{Path: "/proc/self/exe", Args: []string{"keda-compat-supervisor"}, Dir: "/",
+	supervisor := &exec.Cmd{Path: Self, Args: []string{"keda-compat-supervisor"}, Dir: "/",
 		Env: []string{supervisorVariable + "=" + s.Dir}, ExtraFiles: files, SysProcAttr: supervisorAttributes(s.Isolated)}
 	if err = supervisor.Start(); err == nil {
 		s.supervisor = supervisor
@@ -139,9 +145,26 @@ func (s *Sandbox) Port() (port int, err error) {
 
 // Expose returns an address on the host's loopback that leads to a port inside.
 func (s *Sandbox) Expose(port int) (string, error) {
+	if s.container != nil {
+		return s.container.expose(port)
+	}
 	index := s.exposed
 	s.exposed++
 	return s.hostAddresses[index], s.call("Expose", [2]int{index, port}, nil)
+}
+
+// Dial connects to the Unix socket of that name in Dir.
+func (s *Sandbox) Dial(name string) (net.Conn, error) {
+	if s.container != nil {
+		return s.container.dial("unix", filepath.Join(s.Dir, name))
+	}
+	// Through its descriptor, a directory of any length has a path that is short enough for a socket.
+	dir, err := os.Open(s.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return net.Dial("unix", fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), name))
 }
 
 // ServeFiles serves a directory over HTTP on a port inside.
@@ -151,7 +174,14 @@ func (s *Sandbox) ServeFiles(dir string) (port int, err error) {
 }
 
 // Start starts a child, after ending any of the same name. Its output is added to LogPath.
-func (s *Sandbox) Start(spec Spec) error { return s.call("Start", spec, nil) }
+func (s *Sandbox) Start(spec Spec) error {
+	if s.container != nil && spec.Path != Self {
+		if err := s.container.copyProgram(spec.Path); err != nil {
+			return fmt.Errorf("copying %s into the container: %w", spec.Name, err)
+		}
+	}
+	return s.call("Start", spec, nil)
+}
 
 // Stop kills a child, if it runs, and waits for it.
 func (s *Sandbox) Stop(name string) error { return s.call("Stop", name, nil) }
@@ -175,11 +205,17 @@ func logPath(dir, name string) string { return filepath.Join(dir, name+".log") }
 
 // Keep lets the sandbox outlive this process, until Sweep.
 func (s *Sandbox) Keep() error {
+	if s.container != nil {
+		return errors.Join(errors.New("a container ends with the run that started it"), s.Close())
+	}
 	return errors.Join(os.WriteFile(filepath.Join(s.Dir, keptFile), nil, 0o600), s.client.Close())
 }
 
 // Close ends every child and removes Dir.
 func (s *Sandbox) Close() error {
+	if s.container != nil {
+		return s.container.close()
+	}
 	if s.client != nil {
 		_ = s.client.Close()
 	}

@@ -30,7 +30,13 @@ func Supervise() {
 	if dir == "" {
 		return
 	}
-	if err := supervise(dir); err != nil {
+	var err error
+	if dir == inContainer {
+		err = superviseContainer(pipes{os.Stdin, os.Stdout})
+	} else {
+		err = supervise(dir)
+	}
+	if err != nil {
 		os.Exit(1)
 	}
 	os.Exit(0)
@@ -45,7 +51,7 @@ func supervise(dir string) error {
 		return err
 	}
 	lock := flock.New(filepath.Join(dir, lockFile))
-	s := &supervisor{dir: dir, children: map[string]*child{}}
+	s := newSupervisor(dir)
 	server := rpc.NewServer()
 	if err := errors.Join(lock.Lock(), server.RegisterName("Supervisor", s)); err != nil {
 		return err
@@ -71,8 +77,9 @@ func supervise(dir string) error {
 
 // supervisor's exported methods are the calls that Sandbox makes.
 type supervisor struct {
-	dir      string
-	isolated bool
+	dir string
+	// fixedPorts is set if the network is the sandbox's own, and hidesFiles if the host's files are in reach.
+	fixedPorts, hidesFiles bool
 
 	control  sync.Mutex
 	children map[string]*child
@@ -82,6 +89,10 @@ type supervisor struct {
 	exits     []Exit
 }
 
+func newSupervisor(dir string) *supervisor {
+	return &supervisor{dir: dir, children: map[string]*child{}}
+}
+
 type child struct {
 	process *os.Process
 	stopped chan struct{}
@@ -89,7 +100,7 @@ type child struct {
 }
 
 func (s *supervisor) Prepare(isolated bool, _ *struct{}) error {
-	s.isolated = isolated
+	s.fixedPorts, s.hidesFiles = isolated, isolated
 	if !isolated {
 		return nil
 	}
@@ -102,7 +113,7 @@ func (s *supervisor) Start(spec Spec, _ *struct{}) error {
 	s.stop(spec.Name)
 
 	root := ""
-	if s.isolated && spec.Visible != nil {
+	if s.hidesFiles && spec.Visible != nil {
 		var err error
 		if root, err = makeRoot(append(spec.Visible, spec.Path)); err != nil {
 			return fmt.Errorf("hiding the machine's files from %s: %w", spec.Name, err)

@@ -12,6 +12,7 @@ const checkCommand = "check"
 
 // Check tries a user's objects on pairs.
 func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (*matrix.Results, error) {
+	pairs = e.pairsFromSource(pairs)
 	subjects, err := e.prepare(input)
 	if err != nil {
 		return nil, err

@@ -16,12 +16,19 @@ func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
 	for _, name := range removed {
 		e.say("removed the cluster %s", name)
 	}
-	cache, err := artifact.OpenCache(e.say)
-	if err == nil && !keepCache {
-		err = cache.Clean()
-		if err == nil {
-			e.say("emptied the cache %s", cache.Dir())
-		}
+	if keepCache {
+		return sweepErr
 	}
-	return errors.Join(sweepErr, err)
+	images, imagesErr := backend.RemoveImages(ctx)
+	for _, name := range images {
+		e.say("removed the image %s", name)
+	}
+	cache, err := artifact.OpenCache(e.say)
+	if err == nil {
+		err = cache.Clean()
+	}
+	if err == nil {
+		e.say("emptied the cache %s", cache.Dir())
+	}
+	return errors.Join(sweepErr, imagesErr, err)
 }

@@ -62,6 +62,8 @@ type Engine struct {
 	// logRoot is the directory that the run's testbeds save their logs below.
 	logRoot string
 	saying  sync.Mutex
+	// replaced holds the KEDA versions for which the user was told of another patch.
+	replaced []matrix.Version
 
 	// These are set for a user's own manifests.
 	network  cluster.Network
@@ -70,12 +72,22 @@ type Engine struct {
 	loads    []standin.Load
 }
 
-// New resolves "auto", and says what it chose.
+// New resolves "auto" for scenarios, and says what it chose.
 func New(ctx context.Context, options Options, pairs []matrix.Pair) (*Engine, error) {
+	return newForPairs(ctx, options, pairs, cluster.IsolatedIfPossible)
+}
+
+// NewForCheck is New for a user's own manifests.
+func NewForCheck(ctx context.Context, options Options, pairs []matrix.Pair, input *Input) (*Engine, error) {
+	return newForPairs(ctx, options, pairs, input.network())
+}
+
+func newForPairs(ctx context.Context, options Options, pairs []matrix.Pair, network cluster.Network) (*Engine, error) {
 	if options.Keep && (len(pairs) > 1 || options.Repeat > 1) {
 		return nil, badInput("--keep leaves one cluster up; choose one Kubernetes and one KEDA version, without --repeat")
 	}
-	return newEngine(ctx, options, backend.Request{Checkout: slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Checkout != "" })})
+	hasCheckout := slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Checkout != "" })
+	return newEngine(ctx, options, backend.Request{Checkout: hasCheckout, Network: network})
 }
 
 func newEngine(ctx context.Context, options Options, request backend.Request) (e *Engine, err error) {
@@ -93,6 +105,7 @@ func newEngine(ctx context.Context, options Options, request backend.Request) (e
 		return nil, err
 	}
 	request.Backend, request.Source, request.Matrix, request.Settings = e.Backend, e.Source, e.Matrix, e.settings
+	request.Keep = e.Keep
 	if err := request.Validate(); err != nil {
 		return nil, inputError{err}
 	}
@@ -121,6 +134,7 @@ func (e *Engine) Fetch(ctx context.Context, pairs []matrix.Pair) []error {
 	for i, pair := range pairs {
 		errs[i] = ctx.Err()
 		if errs[i] == nil {
+			pair.KEDA = e.fromSource(pair.KEDA)
 			errs[i] = e.backend.Fetch(ctx, pair)
 		}
 	}

@@ -72,11 +72,17 @@ func ReadInput(request Manifests) (*Input, error) {
 	return &Input{request, loads, input}, nil
 }
 
+func (i *Input) network() cluster.Network {
+	if i.request.AllowNetwork {
+		return cluster.Open
+	}
+	return cluster.Isolated
+}
+
 // prepare sets the engine up for a user's objects.
 func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
-	e.redactor, e.network, e.loads = input.Redactor(), cluster.Isolated, input.loads
-	if input.request.AllowNetwork {
-		e.network = cluster.Open
+	e.redactor, e.network, e.loads = input.Redactor(), input.network(), input.loads
+	if e.network == cluster.Open {
 		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
 	}
 	if err := e.backend.Supports(e.network); err != nil {

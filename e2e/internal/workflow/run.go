@@ -16,6 +16,7 @@ import (
 
 // Run plays scenarios on pairs, each pair by drive. It returns the results so far even with an error.
 func (e *Engine) Run(ctx context.Context, pairs []matrix.Pair, list []*scenarios.Scenario, drive Driver) (*matrix.Results, error) {
+	pairs = e.pairsFromSource(pairs)
 	var subjects []*subject
 	for _, scenario := range list {
 		subjects = append(subjects, &subject{

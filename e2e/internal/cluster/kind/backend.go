@@ -6,16 +6,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
-
-	"github.com/pbnjay/memory"
+	"os"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
+// runsRootless are the versions whose kubelet can run in a user namespace.
+const runsRootless matrix.Range = ">=1.22"
+
 type backend struct {
+	engine   engine
 	source   artifact.Source
 	settings matrix.Settings
 	say      func(format string, args ...any)
@@ -23,22 +26,21 @@ type backend struct {
 
 // New returns the backend. The settings add to the operator's environment and flags.
 // It reports long work to say, a line at a time.
-func New(source artifact.Source, settings matrix.Settings, say func(format string, args ...any)) cluster.Backend {
-	return backend{source: source, settings: settings, say: say}
+func New(found container.Engine, source artifact.Source, settings matrix.Settings, say func(format string, args ...any)) cluster.Backend {
+	return backend{engine: engine{found}, source: source, settings: settings, say: say}
 }
 
 // Supports finds no obstacle: only a running node shows whether its firewall can be set up.
 func (backend) Supports(cluster.Network) error { return nil }
 
-func (backend) Capacity(cluster.Network) int {
-	return min(runtime.GOMAXPROCS(0)/4, int(memory.TotalMemory()>>30)/4)
+func (b backend) Capacity(cluster.Network) int {
+	return min(b.engine.CPUs/4, b.engine.MemoryGiB/4, inotifyCapacity(os.DirFS(inotifyLimits)))
 }
 
 // supplies is all that a pair's cluster is made from.
 type supplies struct {
-	engine engine
-	node   artifact.NodeImage
-	keda   artifact.KEDAImages
+	node artifact.NodeImage
+	keda artifact.KEDAImages
 }
 
 func (b backend) Fetch(ctx context.Context, pair matrix.Pair) error {
@@ -47,8 +49,8 @@ func (b backend) Fetch(ctx context.Context, pair matrix.Pair) error {
 }
 
 func (b backend) fetch(ctx context.Context, pair matrix.Pair) (s supplies, err error) {
-	if s.engine, err = findEngine(ctx); err != nil {
-		return s, err
+	if b.engine.Rootless && !runsRootless.Contains(pair.Kubernetes.Minor) {
+		return s, artifact.NoNodeError{Reason: fmt.Sprintf("kind cannot run Kubernetes %s on a rootless %s; use an engine that runs as root", pair.Kubernetes.Minor, b.engine.Name)}
 	}
 	if s.node, err = b.source.NodeImage(ctx, pair.Kubernetes); err != nil {
 		return s, err
@@ -56,7 +58,7 @@ func (b backend) fetch(ctx context.Context, pair matrix.Pair) (s supplies, err e
 	if s.keda, err = b.source.KEDAImages(ctx, pair.KEDA); err != nil {
 		return s, err
 	}
-	return s, s.engine.pull(ctx, s.node.Reference, b.say)
+	return s, b.engine.pull(ctx, s.node.Reference, b.say)
 }
 
 func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Options) (cluster.Cluster, error) {
@@ -68,7 +70,7 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{node: node{engine: supplies.engine, claim: claim}, keda: pair.KEDA, settings: b.settings, images: supplies.keda}
+	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: b.settings, images: supplies.keda}
 	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}

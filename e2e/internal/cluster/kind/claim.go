@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 )
 
 // claim is a cluster's name and private directory. Its lock tells Sweep that the run is alive.
@@ -60,7 +62,8 @@ func Sweep(ctx context.Context) (removed []string, err error) {
 		return nil, err
 	}
 	var clusters []string
-	engine, absent := findEngine(ctx)
+	found, absent := container.Find(ctx)
+	engine := engine{found}
 	if absent == nil {
 		if clusters, err = engine.provider().List(); err != nil {
 			return nil, explain(err)

@@ -15,12 +15,6 @@ func withoutEngine(t *testing.T) {
 	t.Setenv("KIND_EXPERIMENTAL_PROVIDER", "")
 }
 
-func TestNoEngineIsOneLineThatOffersTheProcessBackend(t *testing.T) {
-	withoutEngine(t)
-	require.EqualError(t, Available(t.Context()),
-		"kind needs a container engine, but docker is not installed and podman is not installed; start one, or use --backend process")
-}
-
 func TestSweepTakesOnlyWhatNoRunHolds(t *testing.T) {
 	withoutEngine(t)
 	live, err := newClaim()

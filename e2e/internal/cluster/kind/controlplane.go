@@ -13,6 +13,7 @@ import (
 	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 )
 
 const (
@@ -42,10 +43,11 @@ type program struct {
 
 // describeProgram prints a program's process ID, its newest log file and its version.
 // A pod's directory is newer than its predecessor's, whatever was written last.
+// On arm64, etcd 3.4 does nothing at all without its variable; elsewhere that changes nothing.
 const describeProgram = `pid=$(pgrep --oldest --full "^$1 ")
 echo "$pid"
 ls -v "$(ls -dt "$2"/kube-system_"$1"-* | head -n 1)/$1"/*.log | tail -n 1
-"/proc/$pid/exe" --version`
+ETCD_UNSUPPORTED_ARCH=arm64 "/proc/$pid/exe" --version`
 
 func findControlPlane(ctx context.Context, node node, server logServer) (*controlPlane, error) {
 	plane := &controlPlane{node: node, server: server}
@@ -130,7 +132,7 @@ func (p *controlPlane) fault(ctx context.Context) error {
 	}
 	for _, program := range p.programs {
 		log := fmt.Sprintf("%s/%s/%d.log", logRoot, program.logDir, program.attempt)
-		output, err := p.node.shell(ctx, nil, `test -e "/proc/$1/exe" || { echo died; tail -n "$3" "$2" || true; }`, program.pid, log, fmt.Sprint(quotedLines))
+		output, err := p.node.shell(ctx, nil, `test -e "/proc/$1/exe" || { echo died; tail -n "$3" "$2" || true; }`, program.pid, log, fmt.Sprint(container.QuotedLines))
 		if ctx.Err() != nil {
 			return nil // The caller has given up, which says nothing about the cluster.
 		}
@@ -139,7 +141,7 @@ func (p *controlPlane) fault(ctx context.Context) error {
 		}
 		if records, died := strings.CutPrefix(output+"\n", "died\n"); died {
 			text, _ := decodeRecords([]byte(records))
-			return fmt.Errorf("%s died; its last lines:\n%s", program.name, lastLines(string(text)))
+			return fmt.Errorf("%s died; its last lines:\n%s", program.name, container.LastLines(string(text)))
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func serveFiles(ctx context.Context, node node, client *kube.Client) (fileServer
 		return fileServer{}, err
 	}
 	// It has no credentials, and refuses every request for the API.
-	if _, err := node.engine.run(ctx, nil, "exec", "--detach", node.name(), "kubectl", "proxy",
+	if _, err := node.engine.Run(ctx, nil, "exec", "--detach", node.name(), "kubectl", "proxy",
 		"--kubeconfig=/dev/null", "--api-prefix=/.refused/", "--reject-paths=.*",
 		"--address="+address, "--port="+filesPort, "--www="+filesRoot, "--www-prefix=/"); err != nil {
 		return fileServer{}, err

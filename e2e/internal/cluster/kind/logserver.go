@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"k8s.io/client-go/rest"
 )
 
@@ -50,7 +51,7 @@ func (s logServer) read(ctx context.Context, path string, offset int) ([]byte, e
 	case http.StatusNotFound, http.StatusRequestedRangeNotSatisfiable:
 		return nil, nil
 	}
-	return nil, fmt.Errorf("reading %s from the kubelet: %s: %s", path, response.Status, lastLines(string(body)))
+	return nil, fmt.Errorf("reading %s from the kubelet: %s: %s", path, response.Status, container.LastLines(string(body)))
 }
 
 // listedName finds names in the text of a listing's links, since the API server rewrites their targets.

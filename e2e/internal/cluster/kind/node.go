@@ -16,6 +16,7 @@ import (
 	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 )
 
 const (
@@ -67,7 +68,7 @@ func (n node) outwaitEngine(image string) {
 		if err := n.remove(); err != nil {
 			return false, err
 		}
-		_, err := n.engine.run(ctx, nil, "create", "--pull=never", "--name", n.name(), "--label", "io.x-k8s.kind.cluster="+n.claim.name, image)
+		_, err := n.engine.Run(ctx, nil, "create", "--pull=never", "--name", n.name(), "--label", "io.x-k8s.kind.cluster="+n.claim.name, image)
 		return err == nil || !strings.Contains(err.Error(), "already in use"), nil
 	})
 }
@@ -82,7 +83,7 @@ func (n node) remove() error {
 
 // shell runs a script in the node, with args as $1 and so on.
 func (n node) shell(ctx context.Context, stdin io.Reader, script string, args ...string) (string, error) {
-	return n.engine.run(ctx, stdin, append([]string{"exec", "--interactive", "--privileged", n.name(), "sh", "-euc", script, "sh"}, args...)...)
+	return n.engine.Run(ctx, stdin, append([]string{"exec", "--interactive", "--privileged", n.name(), "sh", "-euc", script, "sh"}, args...)...)
 }
 
 // write replaces a file in one step, so that a reader never sees a part of it.
@@ -112,7 +113,7 @@ func (n node) loadImage(ctx context.Context, archive string) error {
 // explain adds the output of the command that failed, which kind's errors leave out.
 func explain(err error) error {
 	if failed := kindexec.RunErrorForError(err); failed != nil {
-		return fmt.Errorf("%w\n%s", err, lastLines(string(failed.Output)))
+		return fmt.Errorf("%w\n%s", err, container.LastLines(string(failed.Output)))
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -23,24 +24,44 @@ type Backend struct {
 	Settings matrix.Settings
 	// Say takes a notice for the user.
 	Say func(format string, args ...any)
+
+	// engine and image are set if each cluster runs in a container.
+	engine container.Engine
+	image  *sandbox.Image
 }
 
-// Available returns an error if this machine cannot run the backend.
-func Available() error {
-	if runtime.GOOS != "linux" {
-		return errors.New("the process backend needs Linux; start Docker or Podman and use --backend kind")
+// InContainers returns the backend with each cluster in a container of its own.
+func (b Backend) InContainers(ctx context.Context, engine container.Engine, cache *artifact.Cache) (Backend, error) {
+	tool, err := artifact.LinuxTool(ctx, cache)
+	if err != nil {
+		return b, err
 	}
+	image, err := sandbox.NewImage(ctx, engine, tool, timeZones)
+	b.engine, b.image = engine, &image
+	return b, err
+}
+
+// NoNamespaces returns sandbox.ErrNoIsolation if clusters on this host would have to share its network.
+func NoNamespaces() error {
+	box, err := sandbox.Open(true)
+	if err == nil {
+		err = box.Close()
+	}
+	if errors.Is(err, sandbox.ErrNoIsolation) {
+		return err
+	}
+	// Any other fault shows when a cluster starts.
 	return nil
 }
 
 // Supports implements cluster.Backend.
-func (Backend) Supports(network cluster.Network) error {
-	if network == cluster.Isolated {
-		err := canIsolate()
-		if errors.Is(err, sandbox.ErrNoIsolation) {
-			return fmt.Errorf("KEDA cannot be kept from the servers that the manifests name: %w. Use --backend kind, or --allow-network to let it reach them", err)
-		}
+func (b Backend) Supports(network cluster.Network) error {
+	if network == cluster.Isolated && b.image == nil {
+		box, err := b.open(context.Background(), network)
 		if err != nil {
+			return err
+		}
+		if err := box.Close(); err != nil {
 			return err
 		}
 	}
@@ -53,30 +74,22 @@ func (Backend) Supports(network cluster.Network) error {
 
 // Capacity implements cluster.Backend.
 func (b Backend) Capacity(network cluster.Network) int {
+	if b.image != nil {
+		return capacityOf(b.engine.CPUs, b.engine.MemoryGiB)
+	}
 	// On the host's network, some releases listen on ports that no flag can move.
 	if network == cluster.Open {
 		return 1
 	}
-	err := canIsolate()
-	if errors.Is(err, sandbox.ErrNoIsolation) {
+	if err := NoNamespaces(); err != nil {
 		b.Say("notice: %v, so the programs use free ports of the host, and KEDA listens on all of its addresses", err)
 		return 1
 	}
-	// A pair waits for part of its time, so one more than there are cores keeps them busy.
-	return min(runtime.GOMAXPROCS(0)+1, int(memory.TotalMemory()>>30)/2)
+	return capacityOf(runtime.GOMAXPROCS(0), int(memory.TotalMemory()>>30))
 }
 
-// canIsolate returns sandbox.ErrNoIsolation if clusters here would have to share the host's network.
-func canIsolate() error {
-	if err := sandbox.CheckRoom(startMiB); err != nil {
-		return err
-	}
-	box, err := sandbox.Open(true)
-	if err != nil {
-		return err
-	}
-	return box.Close()
-}
+// A pair waits for part of its time, so one more than there are cores keeps them busy.
+func capacityOf(cpus, memoryGiB int) int { return min(cpus+1, memoryGiB/2) }
 
 // Fetch implements cluster.Backend.
 func (b Backend) Fetch(ctx context.Context, pair matrix.Pair) error {
@@ -89,15 +102,9 @@ func (b Backend) Fetch(ctx context.Context, pair matrix.Pair) error {
 
 // Start implements cluster.Backend.
 func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Options) (cluster.Cluster, error) {
-	if err := sandbox.CheckRoom(startMiB); err != nil {
-		return nil, err
-	}
-	box, err := sandbox.Open(options.Network != cluster.Open)
-	if errors.Is(err, sandbox.ErrNoIsolation) && options.Network == cluster.IsolatedIfPossible {
-		box, err = sandbox.Open(false)
-	}
+	box, err := b.open(ctx, options.Network)
 	if err != nil {
-		return nil, fmt.Errorf("starting the sandbox: %w", err)
+		return nil, err
 	}
 	c := &controlPlane{source: b.Source, settings: b.Settings, options: options, box: box}
 	c.standIns = &standIns{plane: c}
@@ -105,4 +112,21 @@ func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 		return nil, errors.Join(err, box.Close())
 	}
 	return c, nil
+}
+
+func (b Backend) open(ctx context.Context, network cluster.Network) (*sandbox.Sandbox, error) {
+	if b.image != nil {
+		return sandbox.OpenContainer(ctx, *b.image, network != cluster.Open)
+	}
+	if err := sandbox.CheckRoom(startMiB); err != nil {
+		return nil, err
+	}
+	box, err := sandbox.Open(network != cluster.Open)
+	if errors.Is(err, sandbox.ErrNoIsolation) && network == cluster.IsolatedIfPossible {
+		box, err = sandbox.Open(false)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting the sandbox: %w", err)
+	}
+	return box, nil
 }

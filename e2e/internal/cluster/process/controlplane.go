@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -68,10 +67,14 @@ func (c *controlPlane) boot(ctx context.Context, pair matrix.Pair) (err error) {
 	address, exposeErr := c.box.Expose(c.ports.apiServer)
 	c.metricsAddress, err = c.box.Expose(c.ports.operatorMetrics)
 	if err := errors.Join(exposeErr, err, c.serveFiles(), c.writeCredentials(address),
-		os.WriteFile(c.path(auditPolicy), []byte(cluster.AuditPolicy), 0o600)); err != nil {
+		c.write(auditPolicy, []byte(cluster.AuditPolicy))); err != nil {
 		return err
 	}
-	if c.config, err = clientcmd.BuildConfigFromFlags("", c.path(adminKubeconfig)); err != nil {
+	kubeconfig, err := c.box.ReadFrom(c.path(adminKubeconfig), 0)
+	if err != nil {
+		return err
+	}
+	if c.config, err = clientcmd.RESTConfigFromKubeConfig(kubeconfig); err != nil {
 		return err
 	}
 	if c.client, err = kube.NewClient(c.config); err != nil {
@@ -115,7 +118,7 @@ func (c *controlPlane) await(ctx context.Context, name string, up func() (bool, 
 		return up()
 	})
 	if wait.Interrupted(err) && ctx.Err() == nil {
-		return fmt.Errorf("%s did not come up within %s; its last lines:\n%s", name, startTimeout, lastLines(c.box.LogPath(name)))
+		return fmt.Errorf("%s did not come up within %s; its last lines:\n%s", name, startTimeout, c.lastLines(name))
 	}
 	return err
 }
@@ -154,12 +157,12 @@ func (c *controlPlane) Versions() map[string]string {
 	}
 }
 
-func (c *controlPlane) Audit() cluster.Tail { return &fileTail{path: c.path(auditLog)} }
+func (c *controlPlane) Audit() cluster.Tail { return &fileTail{box: c.box, path: c.path(auditLog)} }
 
 func (c *controlPlane) Logs() map[string]cluster.Tail {
 	tails := map[string]cluster.Tail{}
 	for _, name := range []string{etcd, apiServer, hpaController, garbageCollector} {
-		tails[name] = &fileTail{path: c.box.LogPath(name)}
+		tails[name] = &fileTail{box: c.box, path: c.box.LogPath(name)}
 	}
 	return tails
 }
@@ -167,18 +170,18 @@ func (c *controlPlane) Logs() map[string]cluster.Tail {
 func (c *controlPlane) Files() cluster.FileServer { return c.files }
 
 func (c *controlPlane) Fault(context.Context) error {
-	// Without room, programs can also live on and lose the lines of their logs.
-	if err := sandbox.CheckRoom(0); err != nil {
-		return err
-	}
 	exits, err := c.box.Exits()
 	if err != nil {
 		return fmt.Errorf("the cluster's supervisor died: %w", err)
 	}
+	// Without room, programs can also live on and lose the lines of their logs.
+	if err := c.box.CheckRoom(0); err != nil {
+		return err
+	}
 	for _, exit := range exits {
 		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, standInsName}, exit.Name) {
 			// What a program could not reserve is free again by now.
-			return errors.Join(sandbox.CheckRoom(startMiB), fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, lastLines(c.box.LogPath(exit.Name))))
+			return errors.Join(c.box.CheckRoom(startMiB), fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, c.lastLines(exit.Name)))
 		}
 	}
 	return nil

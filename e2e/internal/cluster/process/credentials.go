@@ -3,7 +3,6 @@ package process
 import (
 	"crypto/x509/pkix"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -25,6 +24,10 @@ const (
 )
 
 func (c *controlPlane) path(name string) string { return filepath.Join(c.box.Dir, name) }
+
+func (c *controlPlane) write(name string, content []byte) error {
+	return c.box.WriteFile(c.path(name), content)
+}
 
 // writeCredentials makes every certificate and key of the cluster, and the control plane's kubeconfigs.
 func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
@@ -59,7 +62,7 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 		if issued[request.file], err = request.authority.Issue(request.subject, request.dnsNames...); err != nil {
 			return err
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(c.path(request.file)), 0o700), issued[request.file].Save(c.path(request.file))); err != nil {
+		if err := issued[request.file].Save(request.file, c.write); err != nil {
 			return err
 		}
 	}
@@ -67,11 +70,11 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 		return &clientcmdapi.AuthInfo{ClientCertificateData: issued[name].CertPEM, ClientKeyData: issued[name].KeyPEM}
 	}
 	return errors.Join(
-		os.WriteFile(c.path("ca.crt"), c.authority.CertPEM, 0o600),
-		os.WriteFile(c.path(kedaCerts+"/ca.crt"), c.authority.CertPEM, 0o600),
-		standInAuthority.Save(c.path(network.AuthorityFile)),
-		os.WriteFile(c.path(systemRoots), standInAuthority.CertPEM, 0o600),
-		os.WriteFile(c.path("front-proxy-ca.crt"), proxyAuthority.CertPEM, 0o600),
+		c.write("ca.crt", c.authority.CertPEM),
+		c.write(kedaCerts+"/ca.crt", c.authority.CertPEM),
+		standInAuthority.Save(network.AuthorityFile, c.write),
+		c.write(systemRoots, standInAuthority.CertPEM),
+		c.write("front-proxy-ca.crt", proxyAuthority.CertPEM),
 		c.writeKubeconfig(adminKubeconfig, outsideAddress, user("admin")),
 		c.writeKubeconfig(managerKubeconfig, loopback(c.ports.apiServer), user("manager")),
 	)
@@ -79,10 +82,14 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 
 func (c *controlPlane) writeKubeconfig(name, address string, user *clientcmdapi.AuthInfo) error {
 	const entry = "keda-compat"
-	return clientcmd.WriteToFile(clientcmdapi.Config{
+	text, err := clientcmd.Write(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{entry: {Server: "https://" + address, CertificateAuthorityData: c.authority.CertPEM}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{entry: user},
 		Contexts:       map[string]*clientcmdapi.Context{entry: {Cluster: entry, AuthInfo: entry}},
 		CurrentContext: entry,
-	}, c.path(name))
+	})
+	if err != nil {
+		return err
+	}
+	return c.write(name, text)
 }

@@ -2,20 +2,20 @@ package process
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
 )
 
 // fileServer implements cluster.FileServer with a directory that the supervisor serves.
 type fileServer struct {
+	box      *sandbox.Sandbox
 	dir, url string
 }
 
 func (c *controlPlane) serveFiles() error {
 	port, err := c.box.ServeFiles(c.path("files"))
-	c.files = fileServer{dir: c.path("files"), url: "http://" + loopback(port)}
+	c.files = fileServer{box: c.box, dir: c.path("files"), url: "http://" + loopback(port)}
 	return err
 }
 
@@ -24,10 +24,7 @@ func (f fileServer) URL() string { return f.url }
 func (f fileServer) Put(_ context.Context, path string, body []byte) error {
 	path = filepath.Join(f.dir, path)
 	if body == nil {
-		return os.RemoveAll(path)
+		return f.box.Remove(path)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, body, 0o600, renameio.WithTempDir(f.dir))
+	return f.box.WriteFile(path, body)
 }

@@ -111,7 +111,7 @@ func (i *installation) writeKubeconfig(ctx context.Context) error {
 }
 
 // spec starts from the manifest's container, and adds the flags of matrix.yaml; later ones win.
-func (i *installation) spec(component artifact.Component, from container) (sandbox.Spec, error) {
+func (i *installation) spec(component artifact.Component, from containerSpec) (sandbox.Spec, error) {
 	c := i.plane
 	spec := sandbox.Spec{Name: i.name(component), Path: i.programs.Paths[component], Visible: []string{c.path(kedaHome), timeZones}}
 	for _, arg := range from.Args {
@@ -179,7 +179,7 @@ func (i *installation) name(component artifact.Component) string {
 func (i *installation) Bumps() map[string]string { return i.programs.Bumps }
 
 func (i *installation) Log(component artifact.Component) cluster.Tail {
-	return &fileTail{path: i.plane.box.LogPath(i.name(component))}
+	return &fileTail{box: i.plane.box, path: i.plane.box.LogPath(i.name(component))}
 }
 
 func (i *installation) Exits(context.Context) ([]cluster.Exit, error) {

@@ -17,8 +17,8 @@ const (
 	externalMetricsAPI = "v1beta1.external.metrics.k8s.io"
 )
 
-// container is what a Deployment of the manifest would have started.
-type container struct {
+// containerSpec is what a Deployment of the manifest would have started.
+type containerSpec struct {
 	Args []string `json:"args"`
 	Env  []struct {
 		Name  string `json:"name"`
@@ -31,12 +31,12 @@ type localManifest struct {
 	objects []*kube.Object
 	// apiService is registered last, once the adapter listens.
 	apiService *kube.Object
-	containers map[string]container
+	containers map[string]containerSpec
 }
 
 func (i *installation) localManifest() (localManifest, error) {
 	objects, err := kube.ReadManifest(i.programs.Manifest)
-	manifest := localManifest{containers: map[string]container{}}
+	manifest := localManifest{containers: map[string]containerSpec{}}
 	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.CertPEM)
 	errs := []error{err}
 	for _, object := range cluster.ToInstall(objects, i.plane.pair.KEDA) {
@@ -69,18 +69,18 @@ func (i *installation) localManifest() (localManifest, error) {
 	return manifest, errors.Join(errs...)
 }
 
-func firstContainer(deployment *kube.Object) (container, error) {
+func firstContainer(deployment *kube.Object) (containerSpec, error) {
 	var typed struct {
 		Spec struct {
 			Template struct {
 				Spec struct {
-					Containers []container `json:"containers"`
+					Containers []containerSpec `json:"containers"`
 				} `json:"spec"`
 			} `json:"template"`
 		} `json:"spec"`
 	}
 	if err := kube.Into(deployment, &typed); err != nil || len(typed.Spec.Template.Spec.Containers) == 0 {
-		return container{}, fmt.Errorf("KEDA's Deployment %s has no container that can be read", deployment.GetName())
+		return containerSpec{}, fmt.Errorf("KEDA's Deployment %s has no container that can be read", deployment.GetName())
 	}
 	return typed.Spec.Template.Spec.Containers[0], nil
 }

@@ -22,8 +22,11 @@ type standIns struct {
 }
 
 func (c *controlPlane) StandIns() (cluster.StandIns, error) {
-	if !c.box.Isolated {
+	switch {
+	case c.options.Network == cluster.Open:
 		return nil, errors.New("with --allow-network there are no stand-ins")
+	case !c.box.Isolated:
+		return nil, errors.New("stand-ins need user namespaces or a container engine")
 	}
 	return c.standIns, nil
 }
@@ -46,13 +49,13 @@ func (s *standIns) Serve(ctx context.Context, trigger standin.Trigger) (plan sta
 
 func (s *standIns) start(ctx context.Context) error {
 	box := s.plane.box
-	if err := box.Start(sandbox.Spec{Name: standInsName, Path: "/proc/self/exe", Env: []string{network.DirVariable + "=" + box.Dir, "GOMAXPROCS=1"}}); err != nil {
+	if err := box.Start(sandbox.Spec{Name: standInsName, Path: sandbox.Self, Env: []string{network.DirVariable + "=" + box.Dir, "GOMAXPROCS=1"}}); err != nil {
 		return err
 	}
 	return s.plane.await(ctx, standInsName, func() (bool, error) {
-		client, err := network.Dial(box.Dir)
+		connection, err := box.Dial(network.SocketFile)
 		if err == nil {
-			s.client = client
+			s.client = network.NewClient(connection)
 		}
 		return err == nil, nil
 	})

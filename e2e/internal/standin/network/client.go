@@ -1,9 +1,8 @@
 package network
 
 import (
-	"fmt"
+	"net"
 	"net/rpc"
-	"os"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
@@ -11,17 +10,8 @@ import (
 // Client controls the stand-ins from outside their network.
 type Client struct{ rpc *rpc.Client }
 
-// Dial connects to the stand-ins that were started in a directory. It fails until they listen.
-func Dial(dir string) (*Client, error) {
-	// Through its descriptor, a directory of any length has a path that is short enough for a socket.
-	opened, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	client, err := rpc.Dial("unix", fmt.Sprintf("/proc/self/fd/%d/%s", opened.Fd(), socketFile))
-	return &Client{client}, err
-}
+// NewClient takes a connection to SocketFile.
+func NewClient(connection net.Conn) *Client { return &Client{rpc.NewClient(connection)} }
 
 // PlanFor returns what a trigger needs. An error says why it can have no stand-in.
 func PlanFor(trigger standin.Trigger) (standin.Plan, error) {

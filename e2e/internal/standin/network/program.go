@@ -19,8 +19,9 @@ const (
 	// AuthorityFile, with .crt and .key, is the authority that KEDA trusts.
 	AuthorityFile = "stand-in-ca"
 	// LoadFile lets the user of a cluster that was kept set the load.
-	LoadFile   = "load"
-	socketFile = "stand-ins.sock"
+	LoadFile = "load"
+	// SocketFile takes a Client's calls.
+	SocketFile = "stand-ins.sock"
 
 	loadFilePause = 500 * time.Millisecond
 )
@@ -48,7 +49,7 @@ func run(dir string) error {
 	if err := errors.Join(err, server.Register(network)); err != nil {
 		return err
 	}
-	control, err := net.Listen("unix", socketFile)
+	control, err := net.Listen("unix", SocketFile)
 	if err != nil {
 		return err
 	}
