@@ -10,6 +10,10 @@ version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo de
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+build() {
+  CGO_ENABLED=0 GOOS=$1 GOARCH=$2 go build -trimpath -ldflags='-s -w' -o "$3" ./cmd/keda-compat
+}
+
 for platform in "${platforms[@]}"; do
   if [[ ! $platform =~ ^(linux|darwin)/(amd64|arm64)$ ]]; then
     echo "unknown platform $platform: PLATFORMS takes linux or darwin, a slash, and amd64 or arm64" >&2
@@ -17,8 +21,11 @@ for platform in "${platforms[@]}"; do
   fi
   name=keda-compat_${version}_${platform/\//_}
   echo "building dist/$name.tar.gz" >&2
-  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
-    go build -trimpath -ldflags='-s -w' -o "$work/$name/keda-compat" ./cmd/keda-compat
+  build "${platform%/*}" "${platform#*/}" "$work/$name/keda-compat"
+  if [[ $platform == darwin/* ]]; then
+    # On macOS, this one supervises a cluster inside a container.
+    build linux "${platform#*/}" "$work/$name/keda-compat-linux"
+  fi
   for file in README.md LICENSE; do
     if [[ -f $file ]]; then cp "$file" "$work/$name/"; fi
   done

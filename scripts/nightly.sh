@@ -8,7 +8,8 @@ usage: scripts/nightly.sh STEP
 
   plan         print the Kubernetes versions as a JSON array, one for each job
   run VERSION  run one of them with each KEDA release
-  unreleased   run the newest Kubernetes with the checkout at KEDA_CHECKOUT
+  unreleased   say how the checkout at KEDA_CHECKOUT differs from the newest release; that fails nothing
+  upstream     print the lines that matrix.yaml lacks for upstream's newer releases
   report       merge what those left, into OUT/site; what is missing shows as not-run
   judge        fail unless the merged results are complete and as expected
 
@@ -35,22 +36,52 @@ run() {
     --backend="${BACKEND:-kind}" --source="${SOURCE:-release}" --out="$out/jobs/$1"
 }
 
+# Both run here, on one backend, so that a difference is KEDA's.
 unreleased() {
-  "$tool" run --k8s=newest --keda="${checkout:?set it to a checkout of KEDA}" --scenario="$scenario" \
-    --backend=process --source="${SOURCE:-release}" --out="$out/jobs/unreleased"
+  : "${checkout:?set KEDA_CHECKOUT to a checkout of KEDA}"
+  local dir=$out/unreleased side keda status
+  mkdir -p "$dir"
+  rm -f "$dir/differences.txt"
+  for side in release checkout; do
+    keda=newest status=0
+    [[ $side == release ]] || keda=$checkout
+    "$tool" run --k8s=newest --keda="$keda" --scenario="$scenario" \
+      --backend=process --source="${SOURCE:-release}" --out="$dir/$side" || status=$?
+    # What was expected of a release says nothing about a checkout.
+    ((status == 0 || status == 1 || status == 3)) || return "$status"
+  done
+  status=0
+  "$tool" diff "$dir/release" "$dir/checkout" >"$dir/differences.txt" || status=$?
+  cat "$dir/differences.txt"
+  ((status <= 1)) || return "$status"
+}
+
+upstream() {
+  go -C "$(dirname "$0")/.." run ./scripts/upstream
+}
+
+# Indented, it is a block of code whatever it holds.
+unreleased_section() {
+  printf "\n## KEDA's main branch\n\n"
+  if [[ -s $out/unreleased/differences.txt ]]; then
+    printf 'The old results are those of the newest release, and the new ones those of main. This fails nothing.\n\n'
+    sed 's/^/    /' "$out/unreleased/differences.txt"
+  else
+    echo "Not run: its job left no comparison."
+  fi
 }
 
 report() {
   local expected=(--expect-scenario="$scenario" --expect-k8s="$k8s" --expect-keda="$keda")
-  if [[ -n $checkout ]]; then
-    expected+=(--expect-k8s=newest --expect-keda="$checkout")
-  fi
   # There is no directory of jobs if every one of them died.
   mkdir -p "$out/jobs" "$site"
   "$tool" report "$out/jobs" "${expected[@]}" --format=json -o "$site/results.json"
   "$tool" report "$site/results.json" --format=html -o "$site/index.html"
   "$tool" report "$site/results.json" --format=junit -o "$site/junit.xml"
   "$tool" report "$site/results.json" --format=markdown -o "$site/report.md"
+  if [[ -n $checkout ]]; then
+    unreleased_section >"$site/unreleased.md"
+  fi
 }
 
 judge() {
@@ -58,6 +89,6 @@ judge() {
 }
 
 case "${1:-}:$#" in
-  plan:1 | run:2 | unreleased:1 | report:1 | judge:1) "$@" ;;
+  plan:1 | run:2 | unreleased:1 | upstream:1 | report:1 | judge:1) "$@" ;;
   *) usage ;;
 esac

@@ -37,7 +37,6 @@ jobs:
     timeout-minutes: 15
     outputs:
       versions: ${{ steps.plan.outputs.versions }}
-      keda-commit: ${{ steps.keda.outputs.commit }}
     steps:
       - uses: actions/checkout@v7.0.1
         with:
@@ -51,11 +50,6 @@ jobs:
         run: |
           versions=$(scripts/nightly.sh plan)
           echo "versions=$versions" >>"$GITHUB_OUTPUT"
-      - name: Fix the commit of KEDA's main branch, for its job and for the report
-        id: keda
-        run: |
-          commit=$(git ls-remote --exit-code https://github.com/kedacore/keda refs/heads/main | cut -f1)
-          echo "commit=$commit" >>"$GITHUB_OUTPUT"
       - uses: actions/upload-artifact@v7.0.1
         with:
           name: binary
@@ -94,6 +88,7 @@ jobs:
   unreleased:
     name: KEDA's main branch
     needs: plan
+    continue-on-error: true
     runs-on: ubuntu-24.04
     timeout-minutes: 70
     steps:
@@ -104,23 +99,40 @@ jobs:
       - uses: actions/checkout@v7.0.1
         with:
           repository: kedacore/keda
-          ref: ${{ needs.plan.outputs.keda-commit }}
+          ref: main
+          # Its version comes from its tags, which a shallow clone cannot reach.
+          fetch-depth: 0
+          filter: blob:none
           path: ${{ env.KEDA_CHECKOUT }}
           persist-credentials: false
       - uses: actions/setup-go@v7.0.0
         with:
           go-version-file: ${{ env.KEDA_CHECKOUT }}/go.mod
           cache-dependency-path: ${{ env.KEDA_CHECKOUT }}/go.sum
-      - name: Compile KEDA and run the scenarios
+      - name: Compile KEDA, and compare it with the newest release
         timeout-minutes: 60
         run: scripts/nightly.sh unreleased
       - uses: actions/upload-artifact@v7.0.1
         if: always()
         with:
-          name: results-unreleased
-          path: ${{ env.OUT }}/jobs/unreleased
+          name: unreleased
+          path: ${{ env.OUT }}/unreleased
           retention-days: 14
           overwrite: true
+
+  upstream:
+    name: New releases upstream
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version-file: go.mod
+      - run: scripts/nightly.sh upstream | tee -a "$GITHUB_STEP_SUMMARY"
 
   report:
     name: Report
@@ -136,13 +148,12 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/binary
-      - name: Check out KEDA, to name its cells even if its job died
-        uses: actions/checkout@v7.0.1
+      - uses: actions/download-artifact@v8.0.1
+        # Its job may have died, which the report then says.
+        continue-on-error: true
         with:
-          repository: kedacore/keda
-          ref: ${{ needs.plan.outputs.keda-commit }}
-          path: ${{ env.KEDA_CHECKOUT }}
-          persist-credentials: false
+          name: unreleased
+          path: ${{ env.OUT }}/unreleased
       - uses: actions/download-artifact@v8.0.1
         with:
           pattern: results-*
@@ -151,6 +162,8 @@ jobs:
         run: |
           scripts/nightly.sh report
           cat "$OUT/site/report.md" >>"$GITHUB_STEP_SUMMARY"
+      - name: Say how KEDA's main branch differs
+        run: cat "$OUT/site/unreleased.md" >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v7.0.1
         with:
           name: report

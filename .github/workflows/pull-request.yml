@@ -29,8 +29,12 @@ jobs:
       - run: make lint
 
   test:
-    name: Tests
-    runs-on: ubuntu-24.04
+    name: Tests on ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v7.0.1
