@@ -23,6 +23,9 @@ type host struct {
 	// shared is the load of all hosts, unless own holds one.
 	shared func() standin.Load
 	own    atomic.Value
+	// number is the last load that was one. A request can be under way when the server goes down,
+	// and must not be told that the load is 0.
+	number atomic.Int64
 	// answersWhenDown is set once a trigger's plan asks for it.
 	answersWhenDown atomic.Bool
 
@@ -43,15 +46,18 @@ func (h *host) load() standin.Load {
 	return h.shared()
 }
 
-// obeyLoad ends every connection if the server now takes none.
+// obeyLoad takes up the present load, and ends every connection if the server now takes none.
 func (h *host) obeyLoad() {
+	if load := h.load(); load != standin.Down && load != standin.Absent {
+		h.number.Store(int64(load.Number()))
+	}
 	if !h.takesConnections() {
 		h.cut()
 	}
 }
 
 func (h *host) IsDown() bool     { return h.load() == standin.Down }
-func (h *host) Load() int        { return h.load().Number() }
+func (h *host) Load() int        { return int(h.number.Load()) }
 func (h *host) TLS() *tls.Config { return h.config }
 
 func (h *host) Record(subject, request string) {

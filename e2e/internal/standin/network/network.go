@@ -99,6 +99,7 @@ func (n *Network) start(address string, protocol int) error {
 		Listener: listener, protocol: protocol, shared: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
 		config: &tls.Config{Certificates: []tls.Certificate{identity.TLS()}},
 	}
+	h.obeyLoad()
 	h.server, err = protocols()[protocol].Start(h, h)
 	if err != nil {
 		return errors.Join(err, listener.Close())

@@ -67,6 +67,7 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 	}
 	assert.Contains(t, read("42"), `"42"`)
 	assert.Regexp(t, `^Get "`, read(standin.Down), "the connection fails")
+	assert.Equal(t, 42, network.hosts[address].Load(), "what a request that was under way is told")
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)
 	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
