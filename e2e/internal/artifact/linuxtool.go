@@ -50,7 +50,7 @@ func linuxToolFor(ctx context.Context, cache *Cache, executable, source string) 
 			return err
 		}
 		env := append(goEnv(scratch), "GOARCH="+runtime.GOARCH)
-		_, err := runClient(ctx, source, env, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, linuxToolName), "./cmd/keda-compat")
+		_, err := runClient(ctx, source, env, "go", "build", "-buildvcs=false", "-race=false", "-ldflags=-s -w", "-o", filepath.Join(dir, linuxToolName), "./cmd/keda-compat")
 		return err
 	})
 	return filepath.Join(dir, linuxToolName), err
