@@ -136,6 +136,7 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 		}
 		mismatch = value.samples[len(value.samples)-1].Mismatch
 		asked := questionOf(expect, mismatch == "")
+		asked.hasLeft = slices.Index(value.samples, value.samples[len(value.samples)-1]) < len(value.samples)-1
 		atRest, err := w.scaling.isAtRest(ctx, value.since, asked)
 		// The value may have changed during that look.
 		seen.AtRest = atRest && len(w.value(index).samples) == len(value.samples)

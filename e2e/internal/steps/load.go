@@ -171,6 +171,12 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 		if err != nil {
 			return err
 		}
+		if stayed && l.scalable.Spec.Fallback != nil && load == standin.Down && seen.Replicas[len(seen.Replicas)-1] > 0 {
+			stayed, err = l.fallbackIsWhole(ctx, seen)
+			if err != nil {
+				return err
+			}
+		}
 		// From here on the threshold has passed, but polls and the HPA may disagree about a fallback.
 		// At load 0 the HPA stops at one replica, and a poll takes the last step.
 		if !stayed {
@@ -191,6 +197,24 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 		}
 	}
 	return nil
+}
+
+// fallbackIsWhole waits for the HPA once more if the object has several metrics, since the last of
+// them may only just have passed the threshold.
+func (l *LoadTest) fallbackIsWhole(ctx context.Context, seen *trace.Load) (bool, error) {
+	subject, err := l.storedSubject(ctx)
+	if subject == nil {
+		return false, err
+	}
+	typed := readScalable(subject)
+	// Not every scaler fails when its server is down.
+	if typed.fallsBackInPart(false) {
+		return false, nil
+	}
+	if len(typed.Status.Health) < 2 {
+		return true, nil
+	}
+	return l.staysFor(ctx, passesIfMet, seen)
 }
 
 // staysFor reports whether the target's count stays for so many passes of the HPA controller, and

@@ -38,6 +38,10 @@ func (m metrics) of(name string) string { return cmp.Or(m[name], m[everyTrigger]
 
 func (m metrics) fail() bool { return slices.Contains(slices.Collect(maps.Values(m)), fail) }
 
+func (m metrics) allFail() bool {
+	return m[everyTrigger] == fail && !slices.ContainsFunc(slices.Collect(maps.Values(m)), func(answer string) bool { return answer != fail })
+}
+
 // servedMetrics are those that the metric server has a path for. Any other path fails, as a scenario may intend.
 func (n *Namespace) servedMetrics() []string {
 	if !n.scenario.UsesMetricServer() {

@@ -116,7 +116,7 @@ func (c *scalingClock) hasWaited(since moment, asked question) bool {
 // needs returns the polls and passes for which a value must stay.
 func (s scaling) needs(asked question) (polls, passes int) {
 	polls, passes = pollsIfUnmet, passesIfUnmet
-	if asked.met {
+	if asked.met && !asked.hasLeft {
 		polls, passes = pollsIfMet, passesIfMet
 	}
 	// A fallback's threshold is in play only while reads fail. At zero, only polls read.

@@ -73,6 +73,8 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 		"a stalled controller":     {scaling{hasHPA: true}, met, time.Hour, nil, never},
 		"unmet":                    {scaling{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
 		"a fallback still to come": {scaling{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
+		"half of a fallback":       {scaling{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
+		"met for the second time":  {scaling{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
 		"a dead adapter":           {scaling{hasHPA: true}, met, second, errors.New("down"), never},
 		"a rate limit":             {scaling{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
 		"a cooldown":               {scaling{hasHPA: true, coolingDown: true}, met, second, nil, never},
@@ -109,6 +111,23 @@ func TestACooldownEnds(t *testing.T) {
 		object := kube.MustParse(`{"kind": "ScaledObject", "spec": {%s}, "status": {"lastActiveTime": %q}}`, spec, time.Now().Add(-time.Minute).Format(time.RFC3339))
 		assert.Equal(t, want, readScalable(object).isCoolingDown(time.Now().Add(-time.Hour)), spec)
 	}
+}
+
+func TestAFallbackIsInPartWhileOnlySomeFailingMetricsArePastTheThreshold(t *testing.T) {
+	for health, want := range map[[4]any][2]bool{
+		{"Failing", 3, "Failing", 2}: {true, true},
+		{"Failing", 3, "Failing", 3}: {false, false},
+		{"Failing", 2, "Failing", 1}: {false, false},
+		{"Failing", 9, "Happy", 0}:   {false, true},
+	} {
+		typed := readScalable(kube.MustParse(`{"kind": "ScaledObject",
+			"spec": {"fallback": {"failureThreshold": 2}, "triggers": [{"type": "redis"}, {"type": "cron"}, {"type": "redis"}]},
+			"status": {"health": {"a": {"status": %q, "numberOfFailures": %d}, "b": {"status": %q, "numberOfFailures": %d}}}}`, health[:]...))
+		assert.Equal(t, want, [2]bool{typed.fallsBackInPart(false), typed.fallsBackInPart(true)}, health)
+	}
+	assert.True(t, metrics{everyTrigger: fail}.allFail())
+	assert.False(t, metrics{everyTrigger: fail, "refunds": "2"}.allFail())
+	assert.False(t, metrics{"refunds": fail}.allFail())
 }
 
 func lookAt(metric, conditions, behavior string) scaling {

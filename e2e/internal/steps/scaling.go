@@ -23,6 +23,8 @@ type question struct {
 	wantsZero                  bool
 	// stays is set for a value that a timer may rightly hold.
 	stays bool
+	// hasLeft is set for a value that was as expected before, and may only be passing by.
+	hasLeft bool
 }
 
 func questionOf(expect *scenarios.Expect, met bool) question {
@@ -43,10 +45,10 @@ type scaling struct {
 	// pollsScale is set if KEDA's own polls can change the replicas, and not only the HPA.
 	pollsScale, cachesMetrics bool
 	// polls is nil for an object whose polls do not show, as one that is paused or fails.
-	polls            *pollCounter
-	pollingInterval  time.Duration
-	failureThreshold int
-	metricFails      bool
+	polls                        *pollCounter
+	pollingInterval              time.Duration
+	failureThreshold             int
+	metricFails, fallsBackInPart bool
 
 	// holdsBack is the HPA's reason for not going all the way yet, if any.
 	holdsBack           string
@@ -63,6 +65,8 @@ func (r *run) lookAtScaling(ctx context.Context) (scaling, error) {
 	}
 	hpa, _, err := r.hpasOf(ctx, subject)
 	s := scalingOf(subject, hpa, r.metrics.fail())
+	// At zero the HPA reads nothing, so the counts may never rise.
+	s.fallsBackInPart = s.metricFails && s.hasHPA && !s.atZero && readScalable(subject).fallsBackInPart(r.metrics.allFail())
 	if r.pollsShow(subject) {
 		s.polls = r.pollCounter(subject)
 	}
@@ -138,7 +142,7 @@ func (s hpaSpec) podMetric() string {
 // isPending reports that the value may yet change with no further cause.
 func (s scaling) isPending(asked question) bool {
 	switch {
-	case s.lacksReadings():
+	case s.lacksReadings(), s.fallsBackInPart:
 		return true
 	case asked.met:
 		return asked.aboutReplicas && !asked.stays && (s.holdsBack != "" || s.coolingDown)
@@ -172,6 +176,8 @@ func (s scaling) whyNotAtRest() string {
 		return "KEDA will scale to zero once cooldownPeriod has passed; shorten that"
 	case s.lacksReadings():
 		return "the HPA gets no readings; each container needs a request for them"
+	case s.fallsBackInPart:
+		return "only some of the failing triggers have passed the fallback's threshold"
 	case s.pollingInterval > stepTimeout/2:
 		return "KEDA polls too rarely; set pollingInterval: 1"
 	}

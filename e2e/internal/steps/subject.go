@@ -66,6 +66,30 @@ func (s scalable) failures() (most int) {
 	return most
 }
 
+// fallsBackInPart reports that one failing metric is past the fallback's threshold, and another is
+// not yet. KEDA counts for each, and when it is busy loses counts or ends a read after the first
+// trigger, so passes alone do not tell. allFail is set if every server is known to fail.
+func (s scalable) fallsBackInPart(allFail bool) bool {
+	if s.Spec.Fallback == nil {
+		return false
+	}
+	past, failing, withServer := 0, 0, 0
+	for _, health := range s.Status.Health {
+		if health.isFailing() {
+			failing++
+		}
+		if health.NumberOfFailures > s.Spec.Fallback.FailureThreshold {
+			past++
+		}
+	}
+	for _, triggerType := range s.triggerTypes() {
+		if NeedsServer(triggerType) {
+			withServer++
+		}
+	}
+	return past > 0 && (past < failing || allFail && past < withServer)
+}
+
 func (h metricHealth) isFailing() bool { return h.Status == "Failing" }
 
 // readScalable also reads an HPA's target. A field of the wrong type is left empty.

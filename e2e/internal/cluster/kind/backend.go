@@ -70,7 +70,7 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: b.settings, images: supplies.keda}
+	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: withoutRateLimit(b.settings, pair.KEDA), images: supplies.keda}
 	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}

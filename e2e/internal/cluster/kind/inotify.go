@@ -10,6 +10,7 @@ import (
 const (
 	inotifyLimits = "/proc/sys/fs/inotify"
 	// Every node's programs count towards one user's limit, as do the machine's own services.
+	// A node with KEDA 2.12 was seen to hold 29.
 	instancesPerNode, instancesOfServices = 40, 48
 )
 

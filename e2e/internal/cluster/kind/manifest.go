@@ -56,6 +56,14 @@ func useImage(manifest []*kube.Object, component artifact.Component, keda matrix
 	return workload{}, fmt.Errorf("the Deployment %s in KEDA's manifest must have one container, and matchLabels", component.Deployment())
 }
 
+// withoutRateLimit puts the matrix's flags for the operator's client before the user's. Throttled by
+// many objects, a read for the HPA takes seconds, and KEDA often ends it after the first trigger.
+func withoutRateLimit(settings matrix.Settings, release matrix.KEDA) matrix.Settings {
+	limits := slices.DeleteFunc(slices.Clone(release.Programs.Operator.Flags), func(flag string) bool { return !strings.HasPrefix(flag, "--kube-api-") })
+	settings.OperatorFlags = append(limits, settings.OperatorFlags...)
+	return settings
+}
+
 // configure adds flags to a container, and sets its variables.
 func configure(container map[string]any, flags, variables []string) {
 	// The kubelet would expand $(NAME), which the process backend does not.

@@ -52,3 +52,9 @@ func TestOnlyTheOperatorGetsTheSettings(t *testing.T) {
 	require.Equal(t, kube.MustParse(deployment, "keda-operator", `"--zap-log-level=2", "--d=e"`, "b=$$(C)"), manifest[0])
 	require.Equal(t, kube.MustParse(deployment, "keda-metrics-apiserver", "", "old"), manifest[1])
 }
+
+func TestOfTheMatrixsFlagsOnlyTheRateLimitGoesToAPod(t *testing.T) {
+	release := matrix.KEDA{Programs: matrix.Programs{Operator: &matrix.Program{Flags: []string{"--cert-dir=${CERTS}", "--kube-api-qps=1000"}}}}
+	settings := withoutRateLimit(matrix.Settings{OperatorFlags: []string{"--kube-api-qps=5"}}, release)
+	require.Equal(t, []string{"--kube-api-qps=1000", "--kube-api-qps=5"}, settings.OperatorFlags)
+}
