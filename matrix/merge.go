@@ -15,12 +15,14 @@ func Merge(all ...*Results) *Results {
 		Command:       sharedCommand(all),
 		Scenarios:     map[string]Description{},
 		Windows:       map[Version]Window{},
+		Schemas:       map[Version]Schema{},
 		Cells:         []Cell{},
 	}
 	best := map[question]answer{}
 	for _, shard := range all {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Windows, shard.Windows)
+		maps.Copy(merged.Schemas, shard.Schemas)
 		for _, cell := range shard.Cells {
 			for _, asked := range []question{cell.question(), {scenario: cell.Scenario, kubernetes: cell.Kubernetes.Minor(), keda: cell.KEDA}} {
 				best[asked] = max(best[asked], cell.answer())

@@ -14,6 +14,8 @@ type Results struct {
 	Scenarios map[string]Description `json:"scenarios,omitempty"`
 	// Windows holds the documented window of each KEDA version that has one.
 	Windows map[Version]Window `json:"windows,omitempty"`
+	// Schemas holds the CRDs of each KEDA version that was installed.
+	Schemas map[Version]Schema `json:"schemas,omitempty"`
 	Cells   []Cell             `json:"cells"`
 }
 
@@ -23,6 +25,28 @@ type Description struct {
 	Source     string `json:"source,omitempty"`
 	Cause      string `json:"cause,omitempty"`
 	Workaround string `json:"workaround,omitempty"`
+	// Want is the outcome of a sound KEDA.
+	Want  Outcome `json:"want,omitempty"`
+	Class Class   `json:"class,omitempty"`
+	Signs *Signs  `json:"signs,omitempty"`
+	// YAML is the file of a scenario that is not built in.
+	YAML string `json:"yaml,omitempty"`
+}
+
+// Class says whose mistake a scenario's known issues are.
+type Class string
+
+// In a Fault a correct manifest goes wrong. In a Trap a wrong one is admitted, and fails later.
+const (
+	Fault Class = "fault"
+	Trap  Class = "trap"
+)
+
+// Signs tell users whether a scenario's problem is theirs. docs/scenarios.md defines each.
+type Signs struct {
+	Triggers []string `json:"triggers,omitempty"`
+	Symptoms []string `json:"symptoms,omitempty"`
+	Frame    string   `json:"frame,omitempty"`
 }
 
 // Cell is what one scenario did on one pair.

@@ -4,6 +4,7 @@ cause: >-
   For a target without containers KEDA reports the pod identity "none", and the prometheus scaler
   takes that for an identity which cannot be combined with a token.
 workaround: Upgrade to KEDA 2.11.1, or give the target a pod template.
+triggers: [prometheus]
 symptoms:
   - pod identity cannot be enabled with other auth types
 requires: {keda: ">=2.8"}

@@ -5,6 +5,7 @@ cause: >-
   the API server empties that metric and then refuses the HPA.
 workaround: >-
   Leave containerName out, or turn the gate on in the API server and the controller manager.
+triggers: [cpu, memory]
 symptoms:
   - only allowed when HPAContainerMetrics feature is enabled
 requires: {keda: ">=2.8"} # for containerName

@@ -4,6 +4,7 @@ cause: >-
   The autoscaling/v1 form of an HPA keeps cpu utilization apart from the other metrics, so it
   comes back last. KEDA compares the lists in order, sees a change, and writes the HPA again.
 workaround: List the cpu trigger last.
+triggers: [cpu, memory]
 symptoms:
   - cpu, memory; stored
 requires: {keda: ">=2.7"} # for metricType

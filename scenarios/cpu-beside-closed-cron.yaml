@@ -4,6 +4,7 @@ cause: >-
   A cpu trigger cannot keep a target above zero once there is a trigger of another type. Upstream
   intends that, but before 2.11 the pods stayed, so an upgrade takes a busy workload to zero.
 workaround: To keep the pods on any release, set minReplicaCount to 1.
+triggers: [cpu, memory]
 requires: {keda: ">=2.8"}
 
 steps:

@@ -4,8 +4,10 @@ cause: >-
   The webhook wants a cpu request on every container. Kubernetes gives a pod its limit as the
   request, but the webhook of KEDA 2.10 to 2.12 does not count that.
 workaround: Set resources.requests.cpu on every container.
+triggers: [cpu, memory]
 symptoms:
   - doesn't have the cpu request defined
+  - doesn't have the memory request defined
 requires: {keda: ">=2.7"} # for metricType
 
 steps:

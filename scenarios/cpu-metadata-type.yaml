@@ -4,6 +4,7 @@ cause: >-
   metadata.type was deprecated in KEDA 2.7 and removed in 2.18. An object that uses it is still
   admitted, and then fails in the operator.
 workaround: Replace metadata.type with metricType, beside the type of the trigger.
+triggers: [cpu, memory]
 symptoms:
   - "scaler cpu info: The 'type' setting is DEPRECATED and is removed"
   - "scaler memory info: The 'type' setting is DEPRECATED and is removed"

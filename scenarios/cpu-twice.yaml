@@ -4,6 +4,7 @@ cause: >-
   The autoscaling/v1 form of an HPA has room for one cpu utilization, so the second is lost. KEDA
   misses it and writes the HPA again.
 workaround: Keep only the trigger with the lower value, which decides anyway.
+triggers: [cpu]
 symptoms:
   - cpu, cpu; stored
 requires: {keda: ">=2.7"} # for metricType

@@ -4,6 +4,7 @@ cause: >-
   An HPA can aim at a utilization or an average value of cpu, but not at a total. KEDA admits the
   ScaledObject and then builds no HPA, so the other triggers do nothing either.
 workaround: Give a cpu or memory trigger the type Utilization or AverageValue.
+triggers: [cpu, memory]
 symptoms:
   - must set either a target raw value or a target utilization
   - allowed values are 'Utilization' or 'AverageValue'

@@ -6,6 +6,7 @@ cause: >-
 workaround: >-
   To hold a count of your own, raise minReplicaCount or set the annotation
   autoscaling.keda.sh/paused-replicas.
+triggers: [cron]
 
 steps:
   - apply:

@@ -2,6 +2,7 @@ title: A cron schedule with a range of weekdays
 source: https://github.com/kedacore/keda/issues/2034
 cause: The cron scaler of KEDA 2.4 refuses any schedule that has a hyphen in it.
 workaround: Use KEDA 2.5 or later.
+triggers: [cron]
 symptoms:
   - range or hyphenated inputs are not allowed
 

@@ -4,6 +4,7 @@ cause: >-
   For a cpu or memory trigger the webhook reads the target's requests. In the dry run of a first
   install, the target has not been stored.
 workaround: Create the target before the dry run, or use a client-side dry run.
+triggers: [cpu, memory]
 
 steps:
   - apply:

@@ -1,9 +1,14 @@
 title: A trigger's server answers, then fails, and the target goes to the fallback count
 source: https://github.com/kedacore/keda/issues/4249
 cause: >-
-  After more failures in a row than failureThreshold, KEDA should serve the HPA a metric that
-  works out to the fallback count.
-workaround: Avoid KEDA 2.8 and 2.9, where the HPA takes the target down again after each poll.
+  A fallback works by serving the HPA a metric that comes out at the fallback count. KEDA 2.8 and
+  2.9 serve 0 instead, and the webhook of 2.14 to 2.17.0 objects to any metricType but a
+  written-out AverageValue.
+workaround: >-
+  Write metricType: AverageValue on each trigger, and avoid KEDA 2.8 and 2.9, where the HPA takes
+  the target down again after each poll.
+symptoms:
+  - Fallback can only be enabled
 
 steps:
   - apply:

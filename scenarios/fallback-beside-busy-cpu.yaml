@@ -4,6 +4,7 @@ cause: >-
   The operator writes the fallback count into the target at each poll, over the higher count that
   the HPA has worked out from the other metric.
 workaround: Upgrade to KEDA 2.17.1, or set the fallback count as high as the other metric may ask for.
+triggers: [cpu, memory]
 requires: {keda: ">=2.8"}
 
 steps:

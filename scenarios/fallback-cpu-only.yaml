@@ -4,6 +4,7 @@ cause: >-
   Fallback replaces a metric that KEDA serves. cpu and memory reach the HPA without passing
   through KEDA, so for them it never acts.
 workaround: Remove fallback, or add an external trigger for it to cover.
+triggers: [cpu, memory]
 symptoms:
   - at least one trigger (that is not cpu or memory)
   - fallback it is not supported by the CPU & memory scalers

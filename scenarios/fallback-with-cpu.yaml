@@ -5,6 +5,7 @@ cause: >-
   logs an error for any cpu or memory trigger beside a fallback, and admits the object.
 workaround: >-
   None is needed while there is an external trigger: the log line is harmless.
+triggers: [cpu, memory]
 symptoms:
   - fallback it is not supported by the CPU & memory scalers
 requires: {keda: ">=2.7"} # for metricType

@@ -4,6 +4,7 @@ cause: Outside its window a cron trigger reports 1 and not 0, so the product is 
 workaround: >-
   Upgrade to KEDA 2.18, or give the trigger a desiredReplicas of 2 and test in the formula whether
   it is above 1.
+triggers: [cron]
 requires: {keda: ">=2.12"}
 
 steps:

@@ -4,6 +4,7 @@ cause: >-
   The minimum is cut down to the maximum, and the load may then add a whole maximum on top of it.
   The link is to the report whose fix changed these limits; no report describes this.
 workaround: Keep minReplicaCount at or below maxReplicaCount.
+class: trap
 requires: {keda: ">=2.8"}
 
 steps:

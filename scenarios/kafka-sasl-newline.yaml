@@ -4,6 +4,7 @@ cause: >-
   KEDA compares the mode with its list without trimming it. A value that was encoded with echo ends
   in a newline.
 workaround: Write the Secret without the newline, as with echo -n.
+triggers: [kafka]
 symptoms:
   - err SASL mode
 requires: {keda: ">=2.8"}

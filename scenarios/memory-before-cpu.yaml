@@ -3,6 +3,7 @@ source: https://github.com/kedacore/keda/issues/5821
 cause: With cpu last, every API server returns the metrics in the order in which KEDA sent them.
 workaround: >-
   None is needed: this order is the cure for cpu-before-memory.
+triggers: [cpu, memory]
 requires: {keda: ">=2.7"} # for metricType
 
 steps:

@@ -1,7 +1,10 @@
 package scenarios
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"regexp"
 
 	"go.yaml.in/yaml/v3"
 
@@ -37,8 +40,12 @@ func (o *Object) UnmarshalYAML(node *yaml.Node) (err error) {
 	return err
 }
 
+// JSON may hold these as they are, and YAML may not.
+var notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
+
 // MarshalYAML writes the object in block style.
 func (o *Object) MarshalYAML() (any, error) {
 	var value any
-	return &value, yaml.Unmarshal(o.JSON, &value)
+	text := notInYAML.ReplaceAllFunc(o.JSON, func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(c)[0]) })
+	return &value, yaml.Unmarshal(text, &value)
 }

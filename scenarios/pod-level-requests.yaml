@@ -4,8 +4,10 @@ cause: >-
   The webhook wants a cpu request on every container. Requests on the pod need Kubernetes 1.34,
   and the webhook counts them from KEDA 2.21.
 workaround: Set resources.requests.cpu on every container.
+triggers: [cpu, memory]
 symptoms:
   - doesn't have the cpu request defined
+  - doesn't have the memory request defined
 requires: {keda: ">=2.7"} # for metricType
 
 steps:

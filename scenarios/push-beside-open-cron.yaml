@@ -4,6 +4,7 @@ cause: >-
   KEDA acts on a pushed "inactive" without asking the other triggers, and scales to zero until its
   next poll.
 workaround: Upgrade to KEDA 2.18, or make cooldownPeriod longer than pollingInterval.
+triggers: [external-push]
 requires: {keda: ">=2.8"}
 
 steps:

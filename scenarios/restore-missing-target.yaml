@@ -4,6 +4,7 @@ cause: >-
   The finalizer reads the target's kind from the status, where it was never recorded. Before KEDA
   2.7 the operator panics, and again after each restart.
 workaround: Remove the finalizer finalizer.keda.sh from the ScaledObject by hand.
+frame: finalizeScaledObject
 alone: true
 
 steps:

@@ -18,8 +18,14 @@ type Scenario struct {
 	Source        string `yaml:"source,omitempty"`
 	Cause         string `yaml:"cause,omitempty"`
 	Workaround    string `yaml:"workaround,omitempty"`
-	// Symptoms are pieces of the cluster's words by which check recognises this problem.
+	// Symptoms are pieces of the cluster's words by which check and explain recognise this problem.
 	Symptoms []string `yaml:"symptoms,omitempty"`
+	// Frame is a function in the stack of its panic, whose first line many faults share.
+	Frame string `yaml:"frame,omitempty"`
+	// Triggers are the types of which an object needs one to meet the problem. Without them any may.
+	Triggers []string `yaml:"triggers,omitempty"`
+	// Class, if empty, is a trap where the object should be rejected, and else a fault.
+	Class matrix.Class `yaml:"class,omitempty"`
 
 	Requires Requires `yaml:"requires,omitempty"`
 	// Alone keeps other scenarios off the cluster meanwhile. A restart step implies it.

@@ -4,6 +4,7 @@ cause: >-
   The operator removes its finalizer with an update. The webhook of KEDA 2.10 to 2.12 validates
   that update unless no finalizer is left, and denies it because the cpu trigger's target is gone.
 workaround: Delete the ScaledObject before its target.
+triggers: [cpu, memory]
 
 steps:
   - apply:

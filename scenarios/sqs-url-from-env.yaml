@@ -2,6 +2,7 @@ title: An SQS trigger has queueURLFromEnv and no queueURL
 source: https://github.com/kedacore/keda/issues/6712
 cause: KEDA takes the name of the variable for the queue's URL, and does not look the variable up.
 workaround: Write queueURL out, or upgrade to KEDA 2.17.1.
+triggers: [aws-sqs-queue]
 requires: {keda: ">=2.14"}
 
 steps:

@@ -4,7 +4,7 @@ cause: >-
   The field is dropped without an error, and the cluster's own tolerance applies. KEDA's schema
   has it from 2.18, and up to Kubernetes 1.34 the HPA keeps it only with the feature gate
   HPAConfigurableTolerance.
-workaround: Use KEDA 2.18 or later on Kubernetes 1.33 or later, with that gate turned on.
+workaround: Use KEDA 2.18 or later, on Kubernetes 1.35 or later, or from 1.33 with that gate turned on.
 symptoms:
   - behavior.scaleDown.tolerance
   - behavior.scaleUp.tolerance

@@ -8,6 +8,7 @@ workaround: >-
   later.
 symptoms:
   - must be specified by name in advanced settings to enable ownership transfer
+frame: verifyHpas
 alone: true
 
 steps:

@@ -21,6 +21,9 @@ func (s *Scenario) validate(root *yaml.Node) error {
 	if err := checkNoEmptyItems(root); err != nil {
 		return err
 	}
+	if !slices.Contains([]matrix.Class{"", matrix.Fault, matrix.Trap}, s.Class) {
+		return yamlfile.At(yamlfile.Find(root, "class"), "class cannot be %q; use fault if the manifest is correct, and trap if it is wrong", s.Class)
+	}
 	if len(s.Steps) == 0 {
 		return yamlfile.At(yamlfile.Find(root, "steps"), "there are no steps; add `steps:` with at least one `- apply:`")
 	}
@@ -34,7 +37,7 @@ func (s *Scenario) validate(root *yaml.Node) error {
 
 // The decoder drops an empty item silently, and an empty symptom would match every message.
 func checkNoEmptyItems(root *yaml.Node) error {
-	for _, list := range []string{"symptoms", "steps", "known"} {
+	for _, list := range []string{"symptoms", "triggers", "steps", "known"} {
 		for _, item := range children(root, list) {
 			if item.Kind == yaml.ScalarNode && (item.ShortTag() == "!!null" || strings.TrimSpace(item.Value) == "") {
 				return yamlfile.At(item, "this item of %s is empty; fill it in or remove it", list)

@@ -10,9 +10,9 @@ trap 'rm -rf "$work"' EXIT
 make -C "$root" build
 # The logs stay on the machine that ran, and nobody resumes a published run.
 "$root/bin/keda-compat" report "$@" --format json | jq -c 'del(.cells[].logs, .cells[].fingerprint)' | gzip -9n >"$work/run.json.gz"
-"$root/bin/keda-compat" report "$work/run.json.gz" --format html -o "$work/report.html"
 cp "$work/run.json.gz" "$root/matrix/published.json.gz"
 make -C "$root" docs
+"$root/bin/keda-compat" report "$root/matrix/published.json.gz" --format html -o "$work/report.html"
 
 flags=(--headless --disable-gpu --disable-background-networking --disable-component-update --hide-scrollbars)
 ((EUID)) || flags+=(--no-sandbox)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Records the traces that `make test` judges, from real runs of an old, a middle and a new KEDA.
+# Records the traces that `make test` judges, from real runs of an old, a middle and a new KEDA,
+# and the results of a check and an upgrade, which the tests of the reports render.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,3 +24,11 @@ mkdir e2e/testdata/traces
 for logs in "$out"/logs/*; do
   cp "$logs/traces.jsonl" "e2e/testdata/traces/$(basename "$logs").jsonl"
 done
+
+record_results() {
+  "$out/keda-compat" "$@" --backend process --source packages --out "$out/$1" >/dev/null || (($? == 1))
+  gzip -9n <"$out/$1/results.json" >"matrix/report/testdata/real-$1.json.gz"
+}
+
+record_results check examples/shop.yaml --k8s 1.21,1.30 --keda 2.12.1,2.20.2
+record_results upgrade examples/shop.yaml --from 1.30/2.12.1 --to 1.30/2.20.2 --via none

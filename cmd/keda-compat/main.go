@@ -82,7 +82,7 @@ Exit status: 0 all as expected; 1 something unexpected; 2 bad usage or input;
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = info.Main.Version
 	}
-	root.AddCommand(runCommand(), checkCommand(), upgradeCommand(), reportCommand(), diffCommand(), listCommand(), fetchCommand(), cleanCommand())
+	root.AddCommand(runCommand(), checkCommand(), upgradeCommand(), reportCommand(), explainCommand(), diffCommand(), listCommand(), fetchCommand(), cleanCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -39,11 +40,18 @@ func (f *outputFlags) validate(results ...string) error {
 	if f.file == "" {
 		return nil
 	}
-	if f.format != "json" && slices.ContainsFunc(results, func(path string) bool { return sameFile(f.file, path) }) {
-		return fmt.Errorf("--output %s would overwrite results with a report; choose another file", f.file)
+	if err := f.sparesAll(results); err != nil && f.format != "json" {
+		return err
 	}
 	if err := mayWrite(f.file); err != nil {
 		return fmt.Errorf("--output %s cannot be written: %w; choose another file", f.file, err)
+	}
+	return nil
+}
+
+func (f *outputFlags) sparesAll(results []string) error {
+	if f.file != "" && slices.ContainsFunc(results, func(path string) bool { return sameFile(f.file, path) }) {
+		return fmt.Errorf("--output %s would overwrite results with a report; choose another file", f.file)
 	}
 	return nil
 }
@@ -69,14 +77,21 @@ func sameFile(a, b string) bool {
 	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
+func wantsColour(cmd *cobra.Command) bool {
+	out, isStream := cmd.OutOrStdout().(stream)
+	return isStream && term.IsTerminal(int(out.file.Fd())) && os.Getenv("NO_COLOR") == ""
+}
+
 func (f *outputFlags) render(cmd *cobra.Command, results *matrix.Results) error {
+	return f.write(cmd, func(w io.Writer, colour bool) error { return report.Render(w, f.format, results, colour) })
+}
+
+func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, colour bool) error) error {
 	if f.file == "" {
-		out, isStream := cmd.OutOrStdout().(stream)
-		colour := isStream && term.IsTerminal(int(out.file.Fd())) && os.Getenv("NO_COLOR") == ""
-		return report.Render(cmd.OutOrStdout(), f.format, results, colour)
+		return render(cmd.OutOrStdout(), wantsColour(cmd))
 	}
 	var rendered bytes.Buffer
-	if err := report.Render(&rendered, f.format, results, false); err != nil {
+	if err := render(&rendered, false); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(f.file), 0o755); err != nil {

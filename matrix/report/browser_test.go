@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -103,9 +104,16 @@ func (p *tab) focused() string {
 	return p.eval(`document.activeElement.getAttribute("href") ?? document.activeElement.id`)
 }
 
-func (p *tab) search(query string) string {
-	p.MustElement("#q").MustSelectAllText().MustInput(query)
-	return p.eval(`[...document.querySelectorAll(".list > li > :first-child")].map((label) => (label.querySelector("code") ?? label).textContent)`)
+// search returns the names of what matches, and of what only shares words.
+func (p *tab) search(text string) (matches, byWords []string) {
+	p.MustEval(`(text) => { q.value = text; q.dispatchEvent(new Event("input")); }`, text)
+	return p.names("#matches"), p.names("#by-words")
+}
+
+func (p *tab) names(list string) (names []string) {
+	found := p.MustEval(`(list) => [...document.querySelectorAll(list + " li > :first-child")].map((label) => (label.querySelector("code") ?? label).textContent)`, list)
+	require.NoError(p.t, found.Unmarshal(&names))
+	return names
 }
 
 // photograph saves a screenshot if SCREENSHOTS names a directory.
@@ -119,6 +127,7 @@ func views() map[string]string {
 	return map[string]string{
 		"overview": "", "pair": "k8s=1.26&keda=2.12.1", "scenario": "scenario=cpu-before-memory",
 		"cell": "k8s=1.26&keda=2.12.1&scenario=cpu-before-memory", "search": "q=" + url.QueryEscape(lowercaseError),
+		"upgrade": "from=1.25/2.8&to=1.27/2.13", "no-match": "q=hours",
 	}
 }
 
@@ -139,18 +148,20 @@ const worstContrast = `() => {
 func TestPage(t *testing.T) {
 	browser := startBrowser(t)
 
-	t.Run("the grid needs no colour, and outlines the windows", func(t *testing.T) {
+	t.Run("the grid says first whether KEDA runs, and needs no colour", func(t *testing.T) {
 		p := openReport(t, browser, wholeMatrix())
-		for pair, want := range map[string]string{"1.30&keda=2.21.1": "✓", "1.26&keda=2.12.1": "▲\u20092", "1.21&keda=2.12.1": "✕", "1.30&keda=2.18.1": "·"} {
+		for pair, want := range map[string]string{
+			"1.30&keda=2.21.1": "runs*", "1.26&keda=2.12.1": "runs▲2/36", "1.21&keda=2.4.0": "runs*▲2/35", "1.21&keda=2.12.1": "✕", "1.30&keda=2.18.1": "·",
+		} {
 			assert.Equal(t, want, p.eval(`document.querySelector('.grid a[href="#k8s=`+pair+`"]').textContent`))
 		}
-		assert.Equal(t, "#k8s=1.26&keda=2.12.1,#k8s=1.27&keda=2.12.1,#k8s=1.28&keda=2.12.1",
-			p.eval(`[...document.querySelectorAll('.documented a[href$="2.12.1"]')].map((a) => a.hash)`))
+		p.visit("scenario=lowercase")
+		assert.Equal(t, "3", p.eval(`document.querySelectorAll('.documented a[href*="2.12.1"]').length`))
 	})
 
 	t.Run("keyboard", func(t *testing.T) {
 		p := openReport(t, browser, wholeMatrix())
-		p.press(input.Tab, input.Tab, input.Tab, input.Tab, input.Tab)
+		p.press(input.Tab, input.Tab, input.Tab, input.Tab, input.Tab, input.Tab)
 		require.Equal(t, "#k8s=1.20&keda=2.4.0", p.focused())
 		p.press(input.ArrowUp, input.ArrowLeft, input.ArrowDown, input.End, input.Home, input.ArrowRight)
 		require.Equal(t, "#k8s=1.21&keda=2.8.2", p.focused())
@@ -170,7 +181,7 @@ func TestPage(t *testing.T) {
 		for view, wants := range map[string][]string{
 			views()["scenario"]: {"Loops on Kubernetes", "List the cpu trigger last.", "https://example.com/issues/1"},
 			views()["pair"]:     {"Inside the window", "must be either Utilization"},
-			views()["search"]:   {"1 match", "A metric type in lower case"},
+			views()["search"]:   {"1 known problem matches", "A metric type in lower case"},
 			views()["cell"]: {
 				"2, 2, 3 after 3 status changes", "sent cpu, memory; stored memory, cpu", "etcd 3.4.16",
 				"keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario cpu-before-memory --backend process --source packages",
@@ -194,33 +205,14 @@ func TestPage(t *testing.T) {
 		assert.Contains(t, p.text(), "Kubernetes 1.26 with KEDA 2.12.1")
 	})
 
-	t.Run("search", func(t *testing.T) {
-		p := openReport(t, browser, wholeMatrix())
-		logLine := func(problem string) string {
-			return `2024-08-06T09:12:01Z	ERROR	Reconciler error	{"controller": "scaledobject", "namespace": "billing-prod", "name": "invoice-worker", "error": "` +
-				problem + `"}` + "\nsigs.k8s.io/controller-runtime/pkg/internal/controller.(*Controller).reconcileHandler\n\t/workspace/controller.go:329"
-		}
-		const invalid = `HorizontalPodAutoscaler.autoscaling \"keda-hpa-invoice-worker\" is invalid: `
-		for query, want := range map[string]string{
-			logLine(invalid + `spec.metrics[2].external.target.type: Invalid value: \"averagevalue\": must be either Utilization, Value, or AverageValue`): "lowercase",
-			logLine(invalid + `spec.behavior.scaleUp.stabilizationWindowSeconds: Invalid value: 7200: must be less than or equal to 3600`):                 "window-too-long",
-			logLine(`no matches for kind \"HorizontalPodAutoscaler\" in version \"autoscaling/v2\"`):                                                       "KEDA cannot run on this Kubernetes at all",
-			logLine("kafka: client has run out of available brokers"):                                                                                      "",
-			"Five Hours":       "window-too-long",
-			"redundant-update": "cpu-before-memory",
-			"(.*[":             "",
-		} {
-			assert.Equal(t, want, p.search(query), query)
-		}
-	})
-
 	t.Run("phone", func(t *testing.T) {
 		p := openReport(t, browser, wholeMatrix())
 		p.MustSetViewport(360, 740, 1, true)
 		for name, view := range views() {
 			p.visit(view)
 			assert.Equal(t, "360", p.eval("document.documentElement.scrollWidth"), name)
-			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("select, input")].every((field) => field.offsetWidth > 120)`), name)
+			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("label:not([hidden]) > *")].every((field) => field.offsetWidth > 120)`), name)
+			assert.Equal(t, name == "overview" || name == "scenario", strings.Contains(p.text(), "The grid scrolls"), name)
 			p.photograph("phone-" + name)
 		}
 	})
@@ -321,7 +313,7 @@ func TestPage(t *testing.T) {
 	t.Run("hostile text stays text", func(t *testing.T) {
 		p := openReport(t, browser, hostileRun("", 1))
 		name := url.QueryEscape(plaintext.Line(hostile))
-		for _, view := range []string{"", "k8s=1.20&keda=2.12.1", "scenario=" + name, "k8s=1.20&keda=2.12.1&scenario=" + name, "q=" + name, "k8s=" + name} {
+		for _, view := range []string{"", "k8s=1.20&keda=2.12.1", "scenario=" + name, "k8s=1.20&keda=2.12.1&scenario=" + name, "q=" + name, "k8s=" + name, "from=" + name} {
 			p.visit(view)
 			assert.Contains(t, p.text(), "</script><img src=x onerror=alert(1)>", view)
 			assert.Equal(t, "0", p.eval(`document.querySelectorAll('img, a:not([href^="#"])').length`), view)

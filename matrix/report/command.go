@@ -1,10 +1,15 @@
 package report
 
 import (
+	"regexp"
+	"strings"
+
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
+
+var notInName = regexp.MustCompile(`[^a-z0-9-]`)
 
 // command is the shell command that reproduces a cell, cut around the scenario's name so that
 // the page can store the rest once for each pair.
@@ -15,11 +20,7 @@ type command struct {
 
 // Results record neither where a checkout was nor all the files of a check: those are placeholders.
 func (x *index) commandFor(cell *matrix.Cell) command {
-	keda := string(cell.KEDA)
-	if commit := revision(cell.KEDA); commit != "" {
-		keda = "path/to/keda-at-" + commit
-	}
-	pair := shellescape.QuoteCommand([]string{"--k8s", string(cell.Kubernetes), "--keda", keda})
+	pair := shellescape.QuoteCommand([]string{"--k8s", string(cell.Kubernetes), "--keda", kedaArgument(cell.KEDA)})
 	c := command{Before: "keda-compat run " + pair}
 	if x.isChecked(cell) {
 		c.Before = "keda-compat check path/to/manifests " + pair
@@ -37,11 +38,32 @@ func (x *index) commandFor(cell *matrix.Cell) command {
 	return c
 }
 
-func (x *index) scenarioFlag(cell *matrix.Cell) string {
-	if x.isChecked(cell) {
-		return ""
+func kedaArgument(keda matrix.Version) string {
+	if commit := revision(keda); commit != "" {
+		return "path/to/keda-at-" + commit
 	}
-	return " --scenario " + shellescape.Quote(cell.Scenario)
+	return string(keda)
+}
+
+// scenarioPart is what a scenario adds to a command: its flags and, unless it is built in, a start
+// that writes its file. Each line is quoted by itself, so indenting the command does not change it.
+func (x *index) scenarioPart(cell *matrix.Cell) (start, flags string) {
+	if x.isChecked(cell) {
+		return "", ""
+	}
+	flags = " --scenario " + shellescape.Quote(cell.Scenario)
+	text := x.Scenarios[cell.Scenario].YAML
+	if text == "" {
+		return "", flags
+	}
+	// Results can come from anyone, so the name must not lead out of the directory.
+	name := notInName.ReplaceAllString(cell.Scenario, "-")
+	dir := "scenario-" + name
+	start = "mkdir -p " + dir + " && printf '%s\\n' \\\n"
+	for line := range strings.Lines(text) {
+		start += "  " + shellescape.Quote(strings.TrimSuffix(line, "\n")) + " \\\n"
+	}
+	return start + "  >" + dir + "/" + name + ".yaml &&\n", " --scenarios " + dir + flags
 }
 
 // isChecked also knows a check's cell that was merged into a run of scenarios.
@@ -49,5 +71,6 @@ func (x *index) isChecked(cell *matrix.Cell) bool { return x.isCheck() || cell.O
 
 func (x *index) reproduce(cell *matrix.Cell) detail {
 	c := x.commandFor(cell)
-	return detail{"reproduce", c.Before + x.scenarioFlag(cell) + c.After, code}
+	start, flags := x.scenarioPart(cell)
+	return detail{"reproduce", start + c.Before + flags + c.After, code}
 }

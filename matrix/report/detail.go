@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,10 +37,14 @@ func withText(details ...detail) []detail {
 
 // details is what a reader needs to understand a cell, wherever it ran.
 func (x *index) details(cell *matrix.Cell) []detail {
-	return slices.Concat(x.expectation(cell), evidence(cell), unreadTriggers(cell), x.advice(cell))
+	return slices.Concat(x.expectation(cell), evidence(cell), unreadTriggers(cell), x.scopeOf(cell), x.advice(cell))
 }
 
 func (x *index) expectation(cell *matrix.Cell) []detail {
+	// Here the message alone would read as if all were well.
+	if stateOf(cell) == knownIssue && !isFailure(cell.Outcome) && !x.isChecked(cell) {
+		return withText(detail{Label: "should be", Text: string(x.Scenarios[cell.Scenario].Want)})
+	}
 	if cell.Verdict != matrix.VerdictUnexpected || cell.Expected == "" || x.isCheck() {
 		return nil
 	}
@@ -111,21 +114,6 @@ func describeWrites(writes *matrix.Writes) string {
 		parts = append(parts, fmt.Sprintf("%d after an extra label", writes.AfterExtraLabel))
 	}
 	return strings.Join(parts, "; ")
-}
-
-// advice explains a known issue, or a checked object by the scenario that it resembles.
-func (x *index) advice(cell *matrix.Cell) []detail {
-	description := x.Scenarios[cell.Resembles]
-	description.Cause = cmp.Or(cell.Cause, description.Cause)
-	return append(withText(detail{Label: "resembles", Text: cell.Resembles}), describe(description)...)
-}
-
-func describe(description matrix.Description) []detail {
-	report := detail{Label: "report", Text: description.Source}
-	if address, err := url.Parse(report.Text); err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https") {
-		report.Kind = link
-	}
-	return withText(detail{Label: "cause", Text: description.Cause}, detail{Label: "workaround", Text: description.Workaround}, report)
 }
 
 // supplied lists what check made up for any of the cells.

@@ -25,6 +25,8 @@ var (
 	gridScript string
 	//go:embed page/chart.js
 	chartScript string
+	//go:embed page/upgrade.js
+	upgradeScript string
 	//go:embed page/page.js
 	pageScript string
 )
@@ -34,6 +36,9 @@ var (
 type pageData struct {
 	Noun     string         `json:"noun"`
 	States   []pageState    `json:"states"`
+	Statuses []pageState    `json:"statuses"`
+	Search   pageSearch     `json:"search"`
+	Upgrades pageUpgrades   `json:"upgrades"`
 	Minors   []string       `json:"minors"`
 	Releases []pageRelease  `json:"releases"`
 	Squares  [][]pageSquare `json:"squares"`
@@ -46,7 +51,7 @@ type pageData struct {
 }
 
 type pageState struct {
-	Name    state  `json:"name"`
+	Name    string `json:"name"`
 	Symbol  string `json:"symbol"`
 	Meaning string `json:"meaning"`
 }
@@ -57,16 +62,22 @@ type pageRelease struct {
 }
 
 type pageSquare struct {
+	Status status `json:"status"`
+	// Excluded are the positions of the scenarios that do not apply.
+	Excluded   []int  `json:"excluded,omitempty"`
 	Marks      []mark `json:"marks"`
 	Documented bool   `json:"documented,omitempty"`
 }
 
 type pageSubject struct {
-	Name         string `json:"name"`
-	Title        string `json:"title"`
-	Sentence     string `json:"sentence"`
-	ScenarioFlag string `json:"scenarioFlag"`
-	Details      []int  `json:"details"`
+	Name         string       `json:"name"`
+	Title        string       `json:"title"`
+	Sentence     string       `json:"sentence"`
+	Class        matrix.Class `json:"class,omitempty"`
+	Triggers     []string     `json:"triggers,omitempty"`
+	CommandStart string       `json:"commandStart,omitempty"`
+	ScenarioFlag string       `json:"scenarioFlag"`
+	Details      []int        `json:"details"`
 	// Scaling has several entries only if objects in different files have this name.
 	Scaling []pageScaling `json:"scaling,omitempty"`
 }
@@ -102,7 +113,7 @@ func writeHTML(w io.Writer, x *index) error {
 	if err != nil {
 		return err
 	}
-	script := searchScript + gridScript + chartScript + pageScript
+	script := searchScript + gridScript + chartScript + upgradeScript + pageScript
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
 		Title, Summary, Provenance, ScriptDigest string
@@ -142,11 +153,7 @@ func (x *index) pageData() (*pageData, error) {
 		return positions
 	}
 	for subject, name := range x.names {
-		description := x.Scenarios[name]
-		data.Subjects = append(data.Subjects, pageSubject{
-			plaintext.Line(name), plaintext.Line(description.Title), plaintext.Line(x.sentence(name)),
-			plaintext.Line(x.scenarioFlag(x.byName[name][0])), store(describe(description)), nil,
-		})
+		data.Subjects = append(data.Subjects, x.pageSubject(name, store(x.about(name))))
 		positions := map[*matrix.Cell]int{}
 		for _, cell := range x.byName[name] {
 			spec, err := hpa(cell)
@@ -172,26 +179,48 @@ func (x *index) pageData() (*pageData, error) {
 			}
 		}
 	}
+	versions, err := matrix.Load("")
+	if err != nil {
+		return nil, err
+	}
+	data.Search, data.Upgrades = x.pageSearch(store), planner{x, versions}.pageUpgrades(store)
 	data.Details, data.Setups, data.Findings = details.values, setups.values, findings.values
 	return data, nil
+}
+
+func (x *index) pageSubject(name string, details []int) pageSubject {
+	description := x.Scenarios[name]
+	start, flags := x.scenarioPart(x.byName[name][0])
+	subject := pageSubject{
+		Name: plaintext.Line(name), Title: plaintext.Line(description.Title), Sentence: plaintext.Line(x.sentence(name)),
+		Class: matrix.Class(plaintext.Line(string(description.Class))), CommandStart: plaintext.Block(start), ScenarioFlag: plaintext.Line(flags), Details: details,
+	}
+	for _, trigger := range signsOf(description).Triggers {
+		subject.Triggers = append(subject.Triggers, plaintext.Line(trigger))
+	}
+	return subject
 }
 
 func (x *index) pageGrid() *pageData {
 	data := &pageData{Noun: x.noun()}
 	for _, s := range states() {
-		data.States = append(data.States, pageState{s, s.symbol(), s.meaning()})
+		data.States = append(data.States, pageState{string(s), s.symbol(), s.meaning()})
+	}
+	for _, s := range statuses() {
+		data.Statuses = append(data.Statuses, pageState{string(s), s.symbol(), s.meaning()})
 	}
 	for _, keda := range x.columns.versions {
 		release := pageRelease{Version: plaintext.Line(string(keda))}
 		if window, published := x.Windows[keda]; published {
-			release.Window = fmt.Sprintf("%s–%s", window.From.Minor(), window.To.Minor())
+			release.Window = windowText(&window)
 		}
 		data.Releases = append(data.Releases, release)
 	}
 	for _, minor := range x.rows.versions {
 		var row []pageSquare
 		for _, keda := range x.columns.versions {
-			row = append(row, pageSquare{x.marks(square{minor, keda}), x.documented(square{minor, keda})})
+			at := square{minor, keda}
+			row = append(row, pageSquare{x.status(at), x.excludedAt(at), x.marks(at), x.documented(at)})
 		}
 		data.Minors, data.Squares = append(data.Minors, string(minor)), append(data.Squares, row)
 	}

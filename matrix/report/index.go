@@ -23,6 +23,7 @@ type index struct {
 	bySquare      map[square][]*matrix.Cell
 	bySlot        map[slot][]*matrix.Cell
 	minors        map[matrix.Version]matrix.Version
+	statuses      map[square]status
 }
 
 // square is a place in the grid: a Kubernetes minor and a KEDA version.
@@ -64,6 +65,7 @@ func newIndex(results *matrix.Results) *index {
 		byName:   map[string][]*matrix.Cell{},
 		bySquare: map[square][]*matrix.Cell{},
 		bySlot:   map[slot][]*matrix.Cell{},
+		statuses: map[square]status{},
 		minors:   map[matrix.Version]matrix.Version{},
 	}
 	bySetup := map[setup][]*matrix.Cell{}
@@ -84,6 +86,9 @@ func newIndex(results *matrix.Results) *index {
 		x.byName[at.name] = append(x.byName[at.name], cell)
 		x.bySquare[at.square] = append(x.bySquare[at.square], cell)
 		x.bySlot[at] = append(x.bySlot[at], cell)
+	}
+	for at := range x.bySquare {
+		x.statuses[at] = x.findStatus(at)
 	}
 	x.rows, x.columns, x.names = newAxis(minors), newAxis(releases), slices.Sorted(maps.Keys(x.byName))
 	return x
@@ -153,36 +158,6 @@ func (x *index) settingsNote() string {
 }
 
 func settingsOf(cell *matrix.Cell) string { return cmp.Or(cell.Settings.String(), "as released") }
-
-// summary counts the cells in each state, and those that a pair lacks.
-func (x *index) summary() string {
-	if len(x.cells) == 0 {
-		return "These results hold no cells."
-	}
-	counts := countStates(x.cells)
-	var parts []string
-	for _, s := range states() {
-		if counts[s] > 0 {
-			parts = append(parts, s.count(counts[s]))
-		}
-	}
-	if n := len(x.allMissing()); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d missing", n))
-	}
-	subjects := map[[2]string]bool{}
-	for _, cell := range x.cells {
-		subjects[[2]string{cell.Scenario, cell.Origin}] = true
-	}
-	return fmt.Sprintf("%s on %s: %s%s%s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), strings.Join(parts, ", "), x.unreadTotal(), x.acceptedTotal())
-}
-
-func (x *index) acceptedTotal() string {
-	accepted := slices.DeleteFunc(slices.Clone(x.cells), func(cell *matrix.Cell) bool { return !cell.Accepted })
-	if len(accepted) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("; the baseline accepts %d of these", len(accepted))
-}
 
 // distinct returns the values that are not empty, once each, in the order of the cells.
 func distinct(cells []*matrix.Cell, value func(*matrix.Cell) string) []string {

@@ -53,8 +53,22 @@ func fit(parts []part) string {
 }
 
 func (x *index) markdownOverview() string {
-	return x.markdownGrid(func(at square) string { return joinMarks(x.marks(at)) }) +
-		fmt.Sprintf("\n%s. A number counts %ss. **\\[Brackets\\]** mark the window that KEDA documents.\n", x.legend(), x.noun())
+	if !x.isCheck() {
+		return x.markdownGrid(x.squareText) + "\n" + x.statusLegend() + "\n"
+	}
+	return x.markdownGrid(x.withWindow(func(at square) string { return joinMarks(x.marks(at)) })) +
+		"\n" + x.legend(x.marks) + ". A number counts objects. " + windowLegend + "\n"
+}
+
+const windowLegend = `**\[Brackets\]** mark the window that KEDA documents.`
+
+func (x *index) withWindow(content func(square) string) func(square) string {
+	return func(at square) string {
+		if x.documented(at) {
+			return `**\[` + content(at) + `\]**`
+		}
+		return content(at)
+	}
 }
 
 func (x *index) markdownGrid(content func(square) string) string {
@@ -88,11 +102,7 @@ func (x *index) markdownGrid(content func(square) string) string {
 func (x *index) markdownRow(minor matrix.Version, releases []matrix.Version, content func(square) string) string {
 	var row strings.Builder
 	for _, keda := range releases {
-		text := content(square{minor, keda})
-		if x.documented(square{minor, keda}) {
-			text = `**\[` + text + `\]**`
-		}
-		row.WriteString(" " + text + " |")
+		row.WriteString(" " + content(square{minor, keda}) + " |")
 	}
 	return row.String()
 }
@@ -132,7 +142,7 @@ var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
 func (x *index) markdownScenarios() []part {
 	var contents strings.Builder
 	var sections []part
-	contents.WriteString("## Scenarios\n\nIn a scenario's grid, ⚑ marks a warning and – a pair that it does not apply to.\n\n| Scenario | What happens |\n|---|---|\n")
+	contents.WriteString("## Scenarios\n\nIn a scenario's grid, ⚑ marks a warning and – a pair that it does not apply to. " + windowLegend + "\n\n| Scenario | What happens |\n|---|---|\n")
 	obstacles, cells := x.obstacles(x.runs...)
 	tried := map[string][]*matrix.Cell{}
 	for _, cell := range cells {
@@ -145,7 +155,7 @@ func (x *index) markdownScenarios() []part {
 		}
 		fmt.Fprintf(&contents, "| %s | %s |\n", label, sentence)
 		description := x.Scenarios[name]
-		details := append(withText(detail{Label: "case", Text: description.Title}), describe(description)...)
+		details := slices.Concat(withText(detail{Label: "case", Text: description.Title}), x.about(name))
 		sections = append(sections,
 			part{text: fmt.Sprintf("### %s\n\n%s\n%s", inline(name), sentence, markdownDetails(details))},
 			part{text: x.markdownEvidence(name, tried[name]), extra: true})
@@ -163,21 +173,22 @@ func (x *index) markdownScenarios() []part {
 // markdownEvidence is a scenario's grid, and the newest cell of each kind as an example.
 func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
 	var text strings.Builder
+	about := x.about(name)
 	text.WriteString("<details><summary>Grid and evidence</summary>\n\n")
-	text.WriteString(x.markdownGrid(func(at square) string {
+	text.WriteString(x.markdownGrid(x.withWindow(func(at square) string {
 		labels := distinct(x.bySlot[slot{name, at}], squareLabel)
 		if len(labels) == 0 {
 			return notRun.symbol()
 		}
 		return inline(strings.Join(labels, " / "))
-	}))
+	})))
 	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(headline(cell), cell.Verdict, cell.Cause) }) {
 		cell := alike[len(alike)-1]
 		title := fmt.Sprintf("%s on %s", judged(cell), setupOf(cell))
 		if len(alike) > 1 {
 			title += fmt.Sprintf(" and %d more", len(alike)-1)
 		}
-		details := slices.DeleteFunc(x.details(cell), func(d detail) bool { return d.Text == x.Scenarios[name].Cause })
+		details := slices.DeleteFunc(x.details(cell), func(d detail) bool { return slices.Contains(about, d) })
 		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), inline(title), markdownDetails(slices.Concat(ownScaling(cell), details, versions(cell), []detail{x.reproduce(cell)})))
 	}
 	text.WriteString("\n</details>\n")

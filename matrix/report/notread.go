@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/scalingtext"
@@ -19,19 +18,6 @@ func unreadTriggers(cell *matrix.Cell) []detail {
 		details = append(details, detail{Label: notRead.symbol() + " not read", Text: text})
 	}
 	return details
-}
-
-// unreadTotal counts the triggers for the summary, where the count of cells does not tell it:
-// a cell can have several, and one with a worse state is counted under that.
-func (x *index) unreadTotal() string {
-	total := 0
-	for _, cell := range x.cells {
-		total += len(scalingtext.NotRead(cell))
-	}
-	if total == countStates(x.cells)[notRead] {
-		return ""
-	}
-	return fmt.Sprintf("; %s not read in all", plural(total, "trigger"))
 }
 
 // unreadPairs counts the pairs on which one of an object's triggers was not read.

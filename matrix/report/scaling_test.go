@@ -154,7 +154,7 @@ func TestATriggerThatIsNotReadNeverLooksLikeOneThatScaled(t *testing.T) {
 	for _, format := range []string{"table", "markdown"} {
 		text := render(t, format, results)
 		assert.Contains(t, text, "○ shop/reports", format)
-		assert.Contains(t, text, "1 object on 2 pairs: 2 not read.", format)
+		assert.Contains(t, text, "1 object on 2 pairs: 1 not read.", format)
 		assert.Contains(t, text, "○ not read (KEDA got no value for a trigger)", format)
 		assert.NotRegexp(t, "✓|[Ww]orks", text, format)
 	}

@@ -28,7 +28,7 @@ func (x *index) sentence(name string) string {
 
 	usual := x.usualOutcome(name, counts)
 	var clauses []string
-	for _, outcome := range matrix.Findings() {
+	for _, outcome := range append(matrix.Findings(), lostField) {
 		if counts[outcome] > 0 && outcome != usual {
 			clauses = append(clauses, x.verb(name, outcome)+" "+x.where(t.known, outcome, counts[outcome]))
 		}
@@ -75,6 +75,9 @@ func (t tally) allThatAnswered(n int) string {
 
 // usualOutcome is the only outcome or else the one that is as expected, if any is.
 func (x *index) usualOutcome(name string, counts map[matrix.Outcome]int) matrix.Outcome {
+	if len(counts) == 1 && counts[lostField] > 0 {
+		return lostField
+	}
 	for _, cell := range x.byName[name] {
 		if counts[cell.Outcome] > 0 && (len(counts) == 1 || stateOf(cell).isExpected()) {
 			return cell.Outcome
@@ -90,7 +93,7 @@ func (x *index) verb(name string, outcome matrix.Outcome) string {
 	return map[matrix.Outcome]string{
 		matrix.Crash: "crashes KEDA", matrix.Rejected: "is rejected", matrix.Error: "fails in the operator",
 		matrix.Loop: "loops", matrix.Wrong: "does the wrong thing", matrix.Deleted: "is deleted cleanly",
-		matrix.NoHPA: "gets no HPA",
+		matrix.NoHPA: "gets no HPA", lostField: "loses a field",
 	}[outcome]
 }
 

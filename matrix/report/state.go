@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,46 +90,47 @@ func countStates(cells []*matrix.Cell) map[state]int {
 	return counts
 }
 
-// mark is one sign in a square of the main grid. Count is 0 where it speaks for the whole square.
+// mark is one sign in a square of the main grid.
 type mark struct {
 	State state `json:"state"`
-	Count int   `json:"count,omitempty"`
+	// Subjects are positions in the names. It is nil where the mark speaks for the whole square.
+	Subjects []int `json:"subjects,omitempty"`
 }
 
 func (m mark) String() string {
-	if m.Count == 0 {
+	if m.Subjects == nil {
 		return m.State.symbol()
 	}
-	return m.State.symbol() + strconv.Itoa(m.Count)
+	return m.State.symbol() + strconv.Itoa(len(m.Subjects))
 }
 
 // marks sums up a square, the most pressing first. A scenario that other squares have and this
 // one lacks counts as unanswered, so that a partial run never reads as "works".
 func (x *index) marks(at square) []mark {
-	counts := map[state]int{}
-	for _, name := range x.names {
+	subjects := map[state][]int{}
+	for position, name := range x.names {
 		cells := x.bySlot[slot{name, at}]
 		if len(cells) == 0 {
-			counts[notRun]++
+			subjects[notRun] = append(subjects[notRun], position)
 		}
 		for s := range countStates(cells) {
-			counts[s]++
+			subjects[s] = append(subjects[s], position)
 		}
 	}
-	tried := counts[ok] + counts[notRead] + counts[knownIssue] + counts[unexpected] + counts[inconclusive]
+	tried := slices.ContainsFunc([]state{ok, notRead, knownIssue, unexpected, inconclusive}, func(s state) bool { return subjects[s] != nil })
 	switch {
-	case tried == 0 && counts[incompatible] > 0:
+	case !tried && subjects[incompatible] != nil:
 		return []mark{{State: incompatible}}
-	case tried == 0 && counts[notRun] > 0:
+	case !tried && subjects[notRun] != nil:
 		return []mark{{State: notRun}}
-	case tried == 0:
+	case !tried:
 		return []mark{{State: excluded}}
 	}
-	counts[inconclusive] += counts[notRun]
+	subjects[inconclusive] = append(subjects[inconclusive], subjects[notRun]...)
 	var marks []mark
 	for _, s := range []state{unexpected, knownIssue, incompatible, inconclusive, notRead} {
-		if counts[s] > 0 {
-			marks = append(marks, mark{s, counts[s]})
+		if subjects[s] != nil {
+			marks = append(marks, mark{s, subjects[s]})
 		}
 	}
 	if marks == nil {
@@ -138,13 +140,11 @@ func (x *index) marks(at square) []mark {
 }
 
 // legend explains the marks that the main grid uses.
-func (x *index) legend() string {
+func (x *index) legend(marksAt func(square) []mark) string {
 	used := map[state]bool{}
-	for _, minor := range x.rows.versions {
-		for _, keda := range x.columns.versions {
-			for _, m := range x.marks(square{minor, keda}) {
-				used[m.State] = true
-			}
+	for _, at := range x.squares() {
+		for _, m := range marksAt(at) {
+			used[m.State] = true
 		}
 	}
 	var entries []string

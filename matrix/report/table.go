@@ -78,9 +78,9 @@ func (t *tableWriter) run(r run) {
 	for i, cell := range cells {
 		t.line(append([]span{bullet(stateOf(cell))}, rows[i+1]...)...)
 		t.replicas(scalingtext.Line(cell))
-		details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), t.expectation(cell), worthPrinting(cell))
+		details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), t.expectation(cell), worthPrinting(cell), t.advice(cell))
 		if t.isChecked(cell) {
-			details = slices.Concat(details, t.advice(cell), supplied(cell))
+			details = append(details, supplied(cell)...)
 		}
 		if isAlarming(cell) {
 			details = append(details, logs(cell)...)
@@ -121,7 +121,7 @@ func (t *tableWriter) grid() {
 	for _, releases := range t.columns.parts() {
 		t.gridOf(releases)
 	}
-	t.paragraph(span{t.legend() + ".\nA number counts scenarios. Brackets mark the window that KEDA documents.", faint})
+	t.paragraph(span{t.statusLegend(), faint})
 	t.line()
 }
 
@@ -133,12 +133,8 @@ func (t *tableWriter) gridOf(releases []matrix.Version) {
 	for _, minor := range t.rows.versions {
 		row := []span{{string(minor), bold}}
 		for _, keda := range releases {
-			marks := t.marks(square{minor, keda})
-			text := " " + joinMarks(marks)
-			if t.documented(square{minor, keda}) {
-				text = "[" + joinMarks(marks) + "]"
-			}
-			row = append(row, span{text, marks[0].State.style()})
+			at := square{minor, keda}
+			row = append(row, span{t.squareText(at), t.squareStyle(at)})
 		}
 		rows = append(rows, row)
 	}
@@ -147,6 +143,15 @@ func (t *tableWriter) gridOf(releases []matrix.Version) {
 		t.line(row...)
 	}
 	t.line()
+}
+
+func (t *tableWriter) squareStyle(at square) style {
+	for _, m := range t.issues(at) {
+		if m.State == unexpected || m.State == inconclusive {
+			return m.State.style()
+		}
+	}
+	return t.status(at).style()
 }
 
 func joinMarks(marks []mark) string {

@@ -10,6 +10,9 @@ import (
 // inconclusive or holds cells that disagree has no entry, and so no range can cover it.
 type answers map[square]matrix.Outcome
 
+// lostField stands in for the outcome created where "works" would mislead.
+const lostField matrix.Outcome = "lost-field"
+
 // tally sorts the pairs of the results by what they say about one scenario.
 type tally struct {
 	known                          answers
@@ -27,6 +30,8 @@ func (x *index) tally(name string) tally {
 			t.excluded++
 		case answered && len(distinct(cells, func(cell *matrix.Cell) string { return string(cell.Outcome) })) > 1:
 			t.disputed++
+		case answered && losesField(cells[0]):
+			t.known[at] = lostField
 		case answered:
 			t.known[at] = cells[0].Outcome
 		case !x.isIncompatible(at):

@@ -61,7 +61,7 @@ func TestEveryFormatOwnsUpToMissingCells(t *testing.T) {
 		onKind.Backend = "kind"
 		results := twoAnswersAnd(command, neighbour(), onKind)
 		for _, format := range []string{"table", "markdown", "html"} {
-			assert.Contains(t, render(t, format, results), "4 ok, 3 missing.", format)
+			assert.Contains(t, render(t, format, results), map[string]string{"": "4 ok, 3 missing.", "check": "2 objects on 3 pairs: 2 inconclusive."}[command], format)
 		}
 		for _, format := range []string{"table", "markdown"} {
 			assert.Contains(t, render(t, format, results), "? some "+noun+" are missing on 1.25–1.27/2.12.1", format)
@@ -107,13 +107,14 @@ func TestAToleratedCellIsNoAnswer(t *testing.T) {
 	}
 }
 
-// pageWithoutLegend is the page's summary and data, less the list of every state there can be.
+// pageWithoutLegend is the page's summary and data, less the lists of every state and group there can be.
 func pageWithoutLegend(t *testing.T, results *matrix.Results) string {
 	parts := regexp.MustCompile(`(?s)<header>(.*)</header>.*type="application/json">(.*?)</script>`).FindStringSubmatch(render(t, "html", results))
 	require.NotNil(t, parts)
 	var data map[string]any
 	require.NoError(t, json.Unmarshal([]byte(parts[2]), &data))
 	delete(data, "states")
+	delete(data["upgrades"].(map[string]any), "groups")
 	text, err := json.Marshal(data)
 	require.NoError(t, err)
 	return parts[1] + string(text)

@@ -1,4 +1,5 @@
-// Gendocs writes docs/compatibility.md and the README's grid from the published run.
+// Gendocs writes docs/compatibility.md and the README's grid from the published run, to which it
+// first gives the scenarios' present descriptions.
 // Run it from the root of the repository.
 package main
 
@@ -9,12 +10,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const (
@@ -28,6 +31,9 @@ func main() {
 	flag.Parse()
 	results, err := matrix.Published()
 	if err == nil {
+		err = redescribe(".", results, *check)
+	}
+	if err == nil {
 		err = generate(".", results, *check)
 	}
 	if err != nil {
@@ -35,6 +41,30 @@ func main() {
 		os.Exit(1)
 	}
 }
+
+// redescribe changes no cell: a better cause or a new symptom needs no new run.
+func redescribe(root string, results *matrix.Results, check bool) error {
+	list, err := scenarios.Load()
+	if err != nil {
+		return err
+	}
+	path, isStale := filepath.Join(root, "matrix", "published.json.gz"), false
+	for _, scenario := range list {
+		recorded, isPublished := results.Scenarios[scenario.Name]
+		if isPublished && !reflect.DeepEqual(recorded, scenario.Description()) {
+			results.Scenarios[scenario.Name], isStale = scenario.Description(), true
+		}
+	}
+	switch {
+	case !isStale:
+		return nil
+	case check:
+		return staleError(path)
+	}
+	return results.Write(path)
+}
+
+func staleError(path string) error { return fmt.Errorf("%s is stale; run `go run ./scripts/gendocs`", path) }
 
 func generate(root string, results *matrix.Results, check bool) error {
 	var page strings.Builder
@@ -72,7 +102,7 @@ func update(path, want string, check bool) error {
 	case string(have) == want:
 		return nil
 	case check:
-		return fmt.Errorf("%s is stale; run `go run ./scripts/gendocs`", path)
+		return staleError(path)
 	}
 	return renameio.WriteFile(path, []byte(want), 0o644)
 }

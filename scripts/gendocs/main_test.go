@@ -39,7 +39,7 @@ func TestGenerateWritesBothFilesAndCheckSeesThemGoStale(t *testing.T) {
 
 	require.NoError(t, generate(root, loops, false))
 	readme := read(t, root, "README.md")
-	assert.Regexp(t, `(?s)^# Intro\n<!-- grid:start -->\n\n1 scenario .*\| \*\*1.26\*\* \| ▲1 \|.*\n<!-- grid:end -->\nOutro\n$`, readme)
+	assert.Regexp(t, `(?s)^# Intro\n<!-- grid:start -->\n\n1 scenario .*\| \*\*1.26\*\* \| ◐ ▲1/1 \|.*\n<!-- grid:end -->\nOutro\n$`, readme)
 	assert.NotContains(t, readme, "cpu-twice")
 	assert.Contains(t, read(t, root, "docs/compatibility.md"), "Loops on Kubernetes 1.26 with KEDA 2.12.")
 
@@ -53,4 +53,18 @@ func TestGenerateNeedsBothMarkersInOrder(t *testing.T) {
 		require.ErrorContains(t, generate(root, &matrix.Results{}, false), "needs the line "+gridStart)
 		assert.Equal(t, readme, read(t, root, "README.md"))
 	}
+}
+
+func TestThePublishedRunGetsThePresentDescriptions(t *testing.T) {
+	root := t.TempDir()
+	stale := func() *matrix.Results {
+		return &matrix.Results{Scenarios: map[string]matrix.Description{"cpu-twice": {Title: "old"}, "gone": {Title: "kept"}}}
+	}
+	require.ErrorContains(t, redescribe(root, stale(), true), "published.json.gz is stale")
+	require.NoError(t, redescribe(root, stale(), false))
+	written, err := matrix.ReadResults(filepath.Join(root, "matrix", "published.json.gz"))
+	require.NoError(t, err)
+	assert.Len(t, written.Scenarios, 2)
+	assert.Equal(t, []string{"cpu"}, written.Scenarios["cpu-twice"].Signs.Triggers)
+	assert.NoError(t, redescribe(root, written, true))
 }

@@ -105,6 +105,8 @@ func LogArgs(component artifact.Component) []string {
 type KEDA interface {
 	// Bumps are the modules that its build raised, if any.
 	Bumps() map[string]string
+	// Manifest is the path of the manifest that it was installed from.
+	Manifest() string
 	// Log follows a component's output, as the program wrote it, across its restarts.
 	Log(component artifact.Component) Tail
 	// Exits lists, oldest first, every time that a component ended other than through Restart.

@@ -29,6 +29,8 @@ type KEDA struct {
 	Conditions *Conditions
 	// Bumps are the modules that its build raised, if any.
 	Bumps map[string]string
+	// Manifest is the path of the manifest that it was installed from.
+	Manifest string
 
 	programs   cluster.KEDA
 	components []artifact.Component
@@ -48,7 +50,7 @@ func Start(ctx context.Context, c cluster.Cluster, client *kube.Client, release 
 	if err != nil {
 		return nil, errors.Join(c.Fault(ctx), fmt.Errorf("installing KEDA: %w", err))
 	}
-	k := &KEDA{Bumps: programs.Bumps(), Conditions: new(Conditions), programs: programs, components: artifact.Components(release), client: client, canary: newCanary()}
+	k := &KEDA{Bumps: programs.Bumps(), Manifest: programs.Manifest(), Conditions: new(Conditions), programs: programs, components: artifact.Components(release), client: client, canary: newCanary()}
 	logs := map[artifact.Component]cluster.Tail{}
 	for _, component := range k.components {
 		logs[component] = programs.Log(component)

@@ -33,7 +33,7 @@ func (f Finding) Signature() string {
 	if !f.Reason.IsBroken() {
 		return ""
 	}
-	return signature(f.Reason, cmp.Or(f.Words, f.Lead))
+	return signatureOf(f.Reason, cmp.Or(f.Words, f.Lead))
 }
 
 // Judge applies the table in docs/outcomes.md: the first row that holds is the outcome.

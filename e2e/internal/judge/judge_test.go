@@ -180,13 +180,13 @@ func TestSignaturesLeaveOutNamesNumbersAndAddresses(t *testing.T) {
 		{"the workload 'web' is managed by keda-hpa-web in shop/web", "the workload 'api' is managed by keda-hpa-api in ops/api"},
 		{"spec.triggers[0].metadata.value must be a string", "spec.triggers.metadata.value must be a string"},
 	} {
-		assert.Equal(t, signature(ReconcileFails, same[0]), signature(ReconcileFails, same[1]))
+		assert.Equal(t, signatureOf(ReconcileFails, same[0]), signatureOf(ReconcileFails, same[1]))
 	}
-	noQuery := signature(ReconcileFails, "error parsing metadata: no query given")
+	noQuery := signatureOf(ReconcileFails, "error parsing metadata: no query given")
 	assert.Equal(t, "reconcile-fails: error parsing metadata: no query given", noQuery)
-	assert.True(t, SameProblem(noQuery, signature(ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
-	assert.False(t, SameProblem(noQuery, signature(ReconcileFails, "error parsing metadata: no host given")))
-	assert.False(t, SameProblem(noQuery, signature(TriggerFails, "error parsing metadata: no query given")))
+	assert.True(t, SameProblem(noQuery, signatureOf(ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
+	assert.False(t, SameProblem(noQuery, signatureOf(ReconcileFails, "error parsing metadata: no host given")))
+	assert.False(t, SameProblem(noQuery, signatureOf(TriggerFails, "error parsing metadata: no query given")))
 	assert.Empty(t, judged(sound).Signature())
 }
 

@@ -6,28 +6,13 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/internal/signature"
 )
 
 const maxSignature = 300
 
-// What differs between two sightings of one problem, in the order in which it is taken out.
-var particulars = []struct {
-	pattern *regexp.Regexp
-	blank   string
-}{
-	{echoedValue, "_"},
-	{regexp.MustCompile(`(^|\W)'[^'\n]*'`), "${1}_"},
-	{regexp.MustCompile(`\b[a-z][a-z0-9+.-]*://\S*[^\s:,.]`), "_"},
-	{regexp.MustCompile(`\[\d+\]`), ""},
-	// A word with a digit, a slash or a hyphen in it is a number, an address or a name.
-	{regexp.MustCompile(`[\w.:\[\]-]*[\d/][\w.:/\[\]-]*[\w\]]|\w+(-\w+)+|\d`), "_"},
-	{regexp.MustCompile(`\s+`), " "},
-}
-
-func signature(reason Reason, words string) string {
-	for _, particular := range particulars {
-		words = particular.pattern.ReplaceAllString(words, particular.blank)
-	}
+func signatureOf(reason Reason, words string) string {
+	words = signature.Of(words)
 	// The end of a chain of errors tells the most.
 	if letters := []rune(words); len(letters) > maxSignature {
 		words = string(letters[len(letters)-maxSignature:])
@@ -58,5 +43,5 @@ func rootCause(words string) string {
 // SameCrash reports whether two crashes are sightings of one. Before 2.9 the operator and the adapter
 // run the same scalers, so either may be the first to meet a fault.
 func SameCrash(a, b trace.Crash) bool {
-	return signature(Crashed, a.Words) == signature(Crashed, b.Words)
+	return signatureOf(Crashed, a.Words) == signatureOf(Crashed, b.Words)
 }

@@ -3,12 +3,11 @@ package judge
 import (
 	"regexp"
 	"strings"
+
+	"github.com/keda-compat/keda-compat/internal/signature"
 )
 
 var (
-	// KEDA echoes the user's values in quotes, or as a whole map of trigger metadata.
-	echoedValue = regexp.MustCompile("\"(?:[^\"\\\\\n]|\\\\.)*\"|`[^`\n]*`|map\\[.*\\]")
-
 	fromAPIServer = regexp.MustCompile(` is invalid: |admission webhook |failed calling webhook `)
 
 	// Each pattern is a client library's whole phrase: "timeout" alone is also a field's name.
@@ -39,5 +38,5 @@ func unreachable(message string) bool {
 }
 
 func withoutValues(message string) string {
-	return echoedValue.ReplaceAllLiteralString(message, `"…"`)
+	return signature.EchoedValue.ReplaceAllLiteralString(message, `"…"`)
 }

@@ -26,11 +26,7 @@ const (
 		"# and addresses that are private, and add a source, a cause and a workaround.\n"
 )
 
-var (
-	notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
-	// JSON may hold these as they are, and YAML may not.
-	notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
-)
+var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Save writes the subject into dir as a scenario file, always in disguise, in which the findings among
 // the subject's cells are known issues. A different file of the same name is left alone.
@@ -38,7 +34,7 @@ func (t Subject) Save(dir string, cells []matrix.Cell) (path string, err error) 
 	scenario := *t.Scenario
 	scenario.Known = knownIssues(cells, scenario.Want)
 	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })
-	scenario.Steps = escaped(t.disguised)
+	scenario.Steps = t.disguised
 	if strings.Contains(scenario.Subject, "${") {
 		return "", fmt.Errorf("saving %s: a scenario cannot hold an object with ${ in its name", scenario.Name)
 	}
@@ -53,15 +49,6 @@ func (t Subject) Save(dir string, cells []matrix.Cell) (path string, err error) 
 	}
 	stem := notInFileName.ReplaceAllString(strings.ToLower(scenario.Name), "-")
 	return writeBeside(dir, cmp.Or(strings.Trim(stem[:min(len(stem), maxFileStem)], "-"), "finding"), text.Bytes())
-}
-
-func escaped(steps []scenarios.Step) []scenarios.Step {
-	steps = slices.Clone(steps)
-	for i, step := range steps {
-		text := notInYAML.ReplaceAllFunc(step.Apply.JSON, func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(c)[0]) })
-		steps[i].Apply = &scenarios.Object{Reference: step.Apply.Reference, JSON: text}
-	}
-	return steps
 }
 
 func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Known) {

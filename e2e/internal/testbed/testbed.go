@@ -64,6 +64,8 @@ type Setup struct {
 	// Logs is the directory of its logs and traces, relative to Config.Out.
 	Logs              string
 	Components, Bumps map[string]string
+	// Manifest is the path of KEDA's manifest, if it was installed.
+	Manifest string
 }
 
 // Testbed is a cluster with one KEDA.
@@ -142,7 +144,8 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	if err != nil {
 		return err
 	}
-	t.Bumps, t.steps = t.keda.Bumps, steps.NewCluster(ctx, t.client, t.keda, t.cluster)
+	t.Bumps, t.Manifest = t.keda.Bumps, t.keda.Manifest
+	t.steps = steps.NewCluster(ctx, t.client, t.keda, t.cluster)
 	t.progress = progress{pair: pair.String(), say: t.config.Say, last: time.Now()}
 	return t.keda.Gate(ctx)
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,6 +23,7 @@ type PairRun struct {
 	unavailable error
 	bed         *testbed.Testbed
 	opened      int
+	manifest    string
 
 	lock sync.Mutex
 	// repeats holds a subject's cell from each testbed.
@@ -55,6 +57,7 @@ func (p *PairRun) Open(ctx context.Context) {
 		logName += fmt.Sprint("/repeat-", p.opened)
 	}
 	p.bed = testbed.Open(ctx, p.engine.testbedConfig(), p.Pair, logName, scenariosOf(p.subjects))
+	p.manifest = cmp.Or(p.manifest, p.bed.Manifest)
 }
 
 // Play returns the cells of some of Scenarios. It is safe for concurrent use.

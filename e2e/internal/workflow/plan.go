@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/route"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -63,7 +64,7 @@ func checkRoute(m *matrix.Matrix, from, to matrix.Pair) error {
 		return badInput("--to %s is older than --from %s; only upgrades can be rehearsed", to, from)
 	case from.Kubernetes == to.Kubernetes && from.KEDA.Version == to.KEDA.Version:
 		return badInput("--from and --to are both %s; to try one pair, use `keda-compat check`", from)
-	case route(m, from, to, nil) == nil:
+	case route.Best(m, from, to, nil) == nil:
 		return badInput("the matrix has no way from %s to %s that goes one Kubernetes minor at a time and avoids incompatible pairs", from, to)
 	}
 	return nil
@@ -88,9 +89,9 @@ func releasesBetween(m *matrix.Matrix, from, to matrix.Pair, list string) ([]mat
 // route returns nil if there is none without the releases to avoid.
 func (u *upgradeRequest) route(avoid []matrix.Version) []matrix.Pair {
 	if u.hasChosen {
-		return routeVia(u.matrix, u.from, u.to, u.via, avoid)
+		return route.Via(u.matrix, u.from, u.to, u.via, avoid)
 	}
-	return route(u.matrix, u.from, u.to, avoid)
+	return route.Best(u.matrix, u.from, u.to, avoid)
 }
 
 // describe lists the steps, and says why they take a KEDA that the user has not named.

@@ -77,3 +77,18 @@ func TestARouteTakesExactlyTheChosenReleases(t *testing.T) {
 		require.Equal(t, slices.Concat([]string{"2.9.3"}, via, []string{"2.20.2"}), slices.Compact(taken))
 	}
 }
+
+func pairOf(t *testing.T, kubernetes, keda string) (*matrix.Matrix, matrix.Pair) {
+	m, err := matrix.Load("")
+	require.NoError(t, err)
+	pairs, err := m.Select(kubernetes, keda)
+	require.NoError(t, err)
+	return m, pairs[0]
+}
+
+func TestOnlyAnUpgradeHasARoute(t *testing.T) {
+	m, from := pairOf(t, "1.24", "2.10")
+	_, to := pairOf(t, "1.30", "2.17")
+	require.NoError(t, checkRoute(m, from, to))
+	assert.ErrorIs(t, checkRoute(m, to, from), ErrInput)
+}

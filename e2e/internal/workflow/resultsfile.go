@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/crdschema"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
@@ -44,6 +45,7 @@ func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario,
 	}
 	f := &resultsFile{dir: outDir(e.Out), settings: map[matrix.Version]*matrix.Settings{}}
 	f.results = &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
+	f.results.Schemas = map[matrix.Version]matrix.Schema{}
 	for _, scenario := range described {
 		f.results.Scenarios[scenario.Name] = scenario.Description()
 	}
@@ -61,6 +63,21 @@ func (e *Engine) notePairs(f *resultsFile, pairs []matrix.Pair) {
 			f.results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 		}
 	}
+}
+
+// noteSchema records the CRDs of a KEDA that was installed, once for each version.
+func (e *Engine) noteSchema(f *resultsFile, pair matrix.Pair, manifest string) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if manifest == "" || f.results.Schemas[pair.KEDA.Version] != nil {
+		return
+	}
+	schema, err := crdschema.Read(manifest)
+	if err != nil {
+		e.say("notice: the CRDs of KEDA %s are not recorded: %v", pair.KEDA.Version, err)
+		return
+	}
+	f.results.Schemas[pair.KEDA.Version] = schema
 }
 
 // open finds at the start all that would keep the results from being saved.
@@ -86,6 +103,7 @@ func (f *resultsFile) inherit(earlier *matrix.Results) {
 	maps.Copy(f.results.Scenarios, scenarios)
 	maps.Copy(f.results.Windows, earlier.Windows)
 	maps.Copy(f.results.Windows, windows)
+	maps.Copy(f.results.Schemas, earlier.Schemas)
 }
 
 // isAnswer reports whether a cell says anything about its scenario.

@@ -62,6 +62,7 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 			drive(groupCtx, run)
 			cells := run.cells()
 			file.add(cells...)
+			e.noteSchema(file, run.Pair, run.manifest)
 			if !isTried {
 				return nil
 			}

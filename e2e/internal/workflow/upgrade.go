@@ -49,6 +49,7 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 		object := rehearsal.Object{Name: subjects[i].Name}
 		for step, pair := range route {
 			object.Answers = append(object.Answers, e.answersOf(subjects[i], pair, answers[step]))
+			e.noteSchema(file, pair, answers[step].Manifest)
 		}
 		result.Objects = append(result.Objects, object)
 		file.add(object.Cells()...)

@@ -1,16 +1,18 @@
-// The views. The address after "#" holds all state: k8s, keda, scenario and q.
+// The views. The address after "#" holds all state: k8s, keda, scenario, from, to, trigger, class and q.
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const siteTitle = document.title;
 const isCheck = data.noun === "object";
 const states = Object.fromEntries(data.states.map((state) => [state.name, state]));
+const statuses = Object.fromEntries(data.statuses.map((status) => [status.name, status]));
 const worstFirst = ["unexpected", "known-issue", "incompatible", "inconclusive", "not-run", "not-read", "ok", "excluded"];
 const releases = (data.releases ?? []).map((release) => release.version);
 const cells = (data.cells ?? []).map(([subject, setup, finding], position) =>
   ({ position, subject: data.subjects[subject], setup: data.setups[setup], finding: data.findings[finding] }));
 const cellsOf = groupBy(cells, (cell) => cell.subject);
-let search;
+// Every link keeps the filters.
+let filters = {};
 
 function groupBy(items, key) {
   const groups = new Map();
@@ -24,15 +26,34 @@ const detailsOf = (holder) => holder.details.map((position) => data.details[posi
 const rank = (some) => Math.min(...some.map((cell) => worstFirst.indexOf(cell.finding.state)));
 const within = (some, { k8s, keda }) => some.filter(({ setup }) => (!k8s || setup.minor === k8s) && (!keda || setup.release === keda));
 const squareAt = (minor, release) => data.squares[data.minors.indexOf(minor)][releases.indexOf(release)];
-const address = (view) => `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
+const address = (view) => `#${new URLSearchParams(Object.entries({ ...filters, ...view }).filter(([, value]) => value))}`;
 const link = (view, ...content) => element("a", { href: address(view) }, content);
 const heading = (text) => element("h2", { tabindex: -1 }, text);
+const isIncompatible = ({ finding }) => finding.outcome === "incompatible";
 const pairOf = ({ setup }) => ({ k8s: setup.minor, keda: setup.release });
 const pairName = ({ k8s, keda }) => [k8s && `Kubernetes ${k8s}`, keda && `KEDA ${keda}`].filter(Boolean).join(" with ");
 
 function currentView() {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(["k8s", "keda", "scenario", "q"].map((name) => [name, parameters.get(name) ?? ""]));
+  return Object.fromEntries(["k8s", "keda", "scenario", "from", "to", "trigger", "class", "q"].map((name) => [name, parameters.get(name) ?? ""]));
+}
+
+// A scenario that names no trigger concerns the users of every type.
+function isShown(position) {
+  const subject = data.subjects[position];
+  return (!filters.trigger || !subject.triggers || subject.triggers.includes(filters.trigger)) && (!filters.class || subject.class === filters.class);
+}
+
+const shownSubjects = () => data.subjects.filter((_, position) => isShown(position));
+
+function copyable(text) {
+  const command = element("pre", {}, text);
+  const copy = element("button", { type: "button" }, "Copy");
+  copy.addEventListener("click", () => {
+    getSelection().selectAllChildren(command);
+    navigator.clipboard?.writeText(text).then(() => { copy.textContent = "Copied"; }, () => { copy.textContent = "Selected"; });
+  });
+  return element("div", { class: "command" }, command, copy);
 }
 
 function detailList(details) {
@@ -41,7 +62,7 @@ function detailList(details) {
 }
 
 function badge({ state, outcome, warnings }) {
-  const remark = { "known-issue": "known issue", unexpected: "unexpected", ok: "as expected", "not-read": "a trigger is not read", excluded: "does not apply" }[state];
+  const remark = { "known-issue": "known issue", unexpected: "unexpected", ok: !warnings && "as expected", "not-read": "a trigger is not read", excluded: "does not apply" }[state];
   return [
     element("span", { class: `badge ${state}` }, `${states[state].symbol} ${outcome}`),
     element("span", { class: "quiet" }, " ", [remark, warnings && `⚑ ${warnings}`].filter(Boolean).join(", ")),
@@ -61,30 +82,58 @@ function narrowedGrid({ k8s, keda }, square) {
     ({ documented: squareAt(minor, release).documented, ...square({ k8s: minor, keda: release }) }));
 }
 
+// marksAt counts the subjects that the filters show. A mark without a count speaks for the whole square.
+function marksAt({ k8s, keda }) {
+  return squareAt(k8s, keda).marks.map(({ state, subjects }) => ({ state, count: subjects?.filter(isShown).length })).filter(({ count }) => count !== 0);
+}
+
 function describeMarks(marks) {
   return marks.map(({ state, count }) => (count ? `${states[state].meaning}: ${count}` : states[state].meaning)).join(", ");
 }
 
-// Nearly every pair has known issues, so the lowest and highest thirds of the counts get a shade.
-function shade({ state, count }) {
-  const counts = data.squares.flat().flatMap(({ marks }) => marks).filter((mark) => mark.state === "known-issue").map((mark) => mark.count);
-  const share = (count - Math.min(...counts)) / (Math.max(...counts) - Math.min(...counts));
-  if (state !== "known-issue") return state;
-  return `${state} ${share < 1 / 3 ? "few" : share > 2 / 3 ? "many" : ""}`;
+function checkSquare(pair) {
+  if (statusAt(pair) === "cannot-run") return { href: address(pair), state: "incompatible", content: states.incompatible.symbol, description: "cannot run" };
+  const marks = marksAt(pair);
+  const content = marks.map(({ state, count }) => element("span", {}, states[state].symbol, count && `\u2009${count}`));
+  return { href: address(pair), state: marks[0].state, content, description: describeMarks(marks) };
+}
+
+// statusSquare says first whether KEDA runs, and then how many of the scenarios that apply have an issue.
+function statusSquare(pair) {
+  const { status, excluded = [] } = squareAt(pair.k8s, pair.keda);
+  const applying = shownSubjects().length - excluded.filter(isShown).length;
+  const marks = marksAt(pair).filter(({ count }) => count);
+  const word = { runs: "runs", "runs-outside-window": "runs*", "cannot-run": statuses[status].symbol, "not-tested": statuses[status].symbol }[status];
+  const counts = marks.map(({ state, count }) => element("small", {}, `${states[state].symbol}${count}${state === "known-issue" ? `/${applying}` : ""}`));
+  return {
+    href: address(pair),
+    state: marks.find(({ state }) => ["unexpected", "inconclusive"].includes(state))?.state ?? status,
+    content: [element("span", {}, word), counts],
+    description: [statuses[status].meaning, marks.length && `${describeMarks(marks)} of ${plural(applying, "scenario")}`].filter(Boolean).join("; "),
+  };
+}
+
+function statusLegend(drawn) {
+  const entry = (name, mark, meaning) => element("li", {}, element("span", { class: name }, mark), meaning);
+  const counted = unique([...drawn.querySelectorAll("tbody small")].map(({ textContent }) => textContent[0]));
+  return element("ul", { class: "legend" },
+    entry("runs", "runs", "runs, inside the window that it documents"),
+    entry("runs-outside-window", "runs*", statuses["runs-outside-window"].meaning),
+    ["cannot-run", "not-tested"].map((name) => entry(name, statuses[name].symbol, statuses[name].meaning)),
+    data.states.filter(({ symbol }) => counted.includes(symbol)).map(({ name, symbol, meaning }) => entry(name, symbol, meaning)));
 }
 
 function overview(view) {
-  const drawn = narrowedGrid(view, (pair) => {
-    const { marks } = squareAt(pair.k8s, pair.keda);
-    const content = marks.map(({ state, count }) => element("span", {}, states[state].symbol, count && `\u2009${count}`));
-    return { href: address(pair), state: shade(marks[0]), content, description: describeMarks(marks) };
-  });
-  const subjects = isCheck ? findingList(data.subjects, view) : element("ul", { class: "list" }, data.subjects.map((subject) => subjectItem(subject, view)));
+  const drawn = narrowedGrid(view, isCheck ? checkSquare : (pair) => ({ ...statusSquare(pair), documented: false }));
+  const subjects = isCheck ? findingList(data.subjects, view) : element("ul", { class: "list" }, shownSubjects().map((subject) => subjectItem(subject, view)));
+  const blocked = isCheck ? within(cells, view).filter(isIncompatible) : [];
   return [
+    allPairs().length > 1 && element("nav", {}, link(firstUpgrade(), "What does an upgrade change? →")),
     heading(pairName(view) || "Every pair"),
-    element("div", { class: "beside" }, drawn, element("aside", {}, legend(drawn),
-      element("p", { class: "quiet" }, `A number counts ${data.noun}s. Open a square to see which, with the evidence. Arrow keys move in the grid.`),
-      !isCheck && element("p", { class: "quiet" }, "KEDA does run on a pair with known issues: each issue needs a particular manifest to show."))),
+    element("div", { class: "beside" }, drawn, element("aside", {}, isCheck ? legend(drawn) : statusLegend(drawn),
+      element("p", { class: "quiet" }, isCheck ? "A number counts objects." : "▲3/20: 3 of the 20 scenarios that apply have a known issue. Each needs a particular manifest to show.",
+        " Open a square to see which, with the evidence. Arrow keys move in the grid."))),
+    blocked.length > 0 && element("p", {}, "KEDA cannot run on ", pairLinks(blocked), ", so no object was tried there."),
     element("h2", {}, isCheck ? "Objects" : "Scenarios"), subjects,
   ];
 }
@@ -93,8 +142,8 @@ function subjectLabel(subject, { k8s, keda }) {
   return element("div", {}, link({ k8s, keda, scenario: subject.name }, subject.title || subject.name), subject.title && element("code", {}, subject.name));
 }
 
-function subjectItem(subject, view, ...more) {
-  return element("li", {}, subjectLabel(subject, view), element("div", {}, element("p", {}, subject.sentence), more));
+function subjectItem(subject, view) {
+  return element("li", {}, subjectLabel(subject, view), element("div", {}, element("p", {}, subject.sentence)));
 }
 
 function pairLinks(some, scenario) {
@@ -127,7 +176,8 @@ function scalingOf(subject, some) {
 }
 
 function findingList(subjects, view) {
-  const rows = subjects.map((subject) => [subject, within(cellsOf.get(subject), view)]).filter(([, some]) => some.length);
+  const tried = (subject) => within(cellsOf.get(subject), view).filter((cell) => !isCheck || !isIncompatible(cell));
+  const rows = subjects.map((subject) => [subject, tried(subject)]).filter(([, some]) => some.length);
   rows.sort(([, a], [, b]) => rank(a) - rank(b));
   // Over several pairs, an object's own cells do not show which pairs lack it. Its sentence does.
   const severalPairs = unique(within(cells, view).map(({ setup }) => `${setup.minor} ${setup.release}`)).length > 1;
@@ -138,21 +188,23 @@ function findingList(subjects, view) {
 }
 
 function pairView(view) {
-  const { marks, documented } = squareAt(view.k8s, view.keda);
+  const { documented, status } = squareAt(view.k8s, view.keda);
   const { window: range } = data.releases[releases.indexOf(view.keda)];
   const some = within(cells, view);
-  const blocked = !marks[0].count && ["incompatible", "not-run"].includes(marks[0].state);
+  const blocked = some.length > 0 && some.every((cell) => isIncompatible(cell) || cell.finding.outcome === "not-run") && (!isCheck || some.some(isIncompatible));
+  const issues = marksAt(view).filter(({ count }) => count || isRunning(view));
   const absent = data.subjects.length - unique(some.map((cell) => cell.subject)).length;
   const obstacles = some.filter((cell) => cell.finding.state !== "excluded");
   return [
-    element("nav", {}, link({}, "← Every pair")),
+    element("nav", {}, link({}, "← Every pair"), allPairs().length > 1 && link(upgradeFrom(view), "What does an upgrade from here change? →")),
     heading(pairName(view)),
-    element("p", {}, element("span", { class: `badge ${marks[0].state}` }, describeMarks(marks)), " ",
+    element("p", {}, element("span", { class: `badge ${status}` }, status === "runs-outside-window" ? "runs" : statuses[status].meaning), " ",
+      issues.length > 0 && [element("span", { class: `badge ${issues[0].state}` }, describeMarks(issues)), " "],
       range ? `${documented ? "Inside" : "Outside"} the window that this KEDA documents, Kubernetes ${range}.` : "No documented window is recorded for this KEDA.",
       absent > 0 && ` ${plural(absent, data.noun)} did not run here.`),
-    blocked && !isCheck
-      ? [...groupBy(obstacles, (cell) => cell.finding).values()].map(([cell]) => evidence(cell))
-      : findingList(data.subjects, view),
+    blocked
+      ? [...groupBy(obstacles, (cell) => (isIncompatible(cell) ? cell.setup : cell.finding)).values()].map(([cell]) => evidence(cell))
+      : findingList(shownSubjects(), view),
   ];
 }
 
@@ -188,19 +240,13 @@ function subjectView(subject, view) {
 
 function evidence(cell) {
   const { subject, setup, finding } = cell;
-  const command = element("pre", {}, setup.command.before + subject.scenarioFlag + setup.command.after);
-  const copy = element("button", { type: "button" }, "Copy");
-  copy.addEventListener("click", () => {
-    getSelection().selectAllChildren(command);
-    navigator.clipboard?.writeText(command.textContent).then(() => { copy.textContent = "Copied"; }, () => { copy.textContent = "Selected"; });
-  });
   return element("section", {},
     element("h3", {}, setup.name),
     element("p", {}, badge(finding)),
     scalingOf(subject, [cell]),
     detailList([...detailsOf(finding), ...detailsOf(setup)]),
     element("dl", {},
-      element("dt", {}, "reproduce"), element("dd", { class: "command" }, command, copy)),
+      element("dt", {}, "reproduce"), element("dd", {}, copyable((subject.commandStart ?? "") + setup.command.before + subject.scenarioFlag + setup.command.after))),
     finding.hpa.length > 0 && element("details", {}, element("summary", {}, "The HPA"), detailList(detailsOf({ details: finding.hpa }))));
 }
 
@@ -217,74 +263,56 @@ function cellView(subject, view) {
   ];
 }
 
-// An incompatible pair says the same for every scenario, so its words are a topic of their own.
-function searchTopics() {
-  const isIncompatible = (cell) => cell.finding.outcome === "incompatible";
-  const topic = (name, subject, some) => {
-    const details = unique(some.flatMap((cell) => cell.finding.details)).map((position) => data.details[position]);
-    const texts = (list) => unique(list.map((detail) => detail.text));
-    const about = [subject?.title, subject?.sentence, ...texts([...(subject ? detailsOf(subject) : []), ...details.filter((detail) => !detail.kind)])];
-    return { name, subject, cells: some, about: about.join("\n"), messages: texts(details.filter((detail) => detail.kind === "words")) };
-  };
-  const blocked = cells.filter(isIncompatible);
-  return [
-    ...data.subjects.map((subject) => topic(subject.name, subject, cellsOf.get(subject).filter((cell) => !isIncompatible(cell) && cell.finding.outcome !== "not-run"))),
-    ...(blocked.length ? [topic("incompatible", null, blocked)] : []),
-  ];
+const minorOf = (version) => version.replace(/^v/, "").split(".").slice(0, 2).join(".");
+const resolveMinor = (wanted) => data.minors.find((minor) => minor === minorOf(wanted)) ?? "";
+
+// A minor is its newest patch that ran. A patch is never another, as it may lack the very fault.
+function resolveRelease(wanted) {
+  const version = wanted.replace(/^v/, "");
+  const patches = releases.filter((release) => minorOf(release) === version && !release.includes("+"));
+  const ran = (keda) => data.minors.some((k8s) => statusAt({ k8s, keda }) !== "not-tested");
+  return releases.includes(version) ? version : patches.findLast(ran) ?? patches[0] ?? "";
 }
 
-function searchView(view) {
-  search ??= searcher(searchTopics());
-  const hits = search(view.q);
-  const item = ({ topic, message }) => {
-    const quote = message && element("pre", {}, message);
-    if (topic.subject) {
-      const here = view.k8s && view.keda ? within(cellsOf.get(topic.subject), view) : [];
-      return subjectItem(topic.subject, view, here.map((cell) => element("p", {}, badge(cell.finding), ` on ${cell.setup.name}`)),
-        quote, detailList(detailsOf(topic.subject)));
-    }
-    const sayingIt = topic.cells.filter((cell) => !message || detailsOf(cell.finding).some((detail) => detail.text === message));
-    return element("li", {}, element("div", {}, "KEDA cannot run on this Kubernetes at all"), element("div", {}, element("p", {}, "Seen on ", pairLinks(sayingIt)), quote));
-  };
-  return [
-    element("nav", {}, link({ k8s: view.k8s, keda: view.keda }, "← Clear the search")),
-    heading(hits.length === 1 ? "1 match" : `${hits.length || "No"} matches`),
-    hits.length ? element("ul", { class: "list" }, hits.map(item)) : element("p", {}, "Nothing here reads like that. Try the last part of the message, or the name of a field."),
-  ];
-}
-
-// A bookmark names a patch, which a later run may have replaced with another of that minor.
-function resolve(wanted, versions) {
-  const minor = (version) => version.replace(/^v/, "").split(".").slice(0, 2).join(".");
-  return versions.includes(wanted) ? wanted : versions.find((version) => !wanted.includes("+") && minor(version) === minor(wanted)) ?? "";
+function show(view) {
+  history.pushState(null, "", address(view));
+  render();
 }
 
 function render() {
   const asked = currentView();
-  const view = { ...asked, k8s: resolve(asked.k8s, data.minors), keda: resolve(asked.keda, releases) };
+  const view = { ...asked, k8s: resolveMinor(asked.k8s), keda: resolveRelease(asked.keda) };
+  filters = { trigger: view.trigger, class: view.class };
   const subject = data.subjects.find(({ name }) => name === view.scenario);
   const missing = [!view.k8s && pairName({ k8s: asked.k8s }), !view.keda && pairName({ keda: asked.keda }), !subject && asked.scenario].filter(Boolean);
   const onePair = view.k8s && view.keda;
   let content;
   if (view.q.trim()) content = searchView(view);
+  else if (view.from || view.to) content = upgradeView(view);
   else if (subject) content = onePair ? cellView(subject, view) : subjectView(subject, view);
   else content = onePair ? pairView(view) : overview(view);
 
   byId("view").replaceChildren(element("div", {}, missing.length > 0 && element("p", { role: "alert" }, `These results do not include ${missing.join(" or ")}.`), content));
-  for (const name of ["k8s", "keda", "q"]) if (byId(name).value !== view[name]) byId(name).value = view[name];
+  for (const name of ["k8s", "keda", "trigger", "class", "q"]) if (byId(name).value !== view[name]) byId(name).value = view[name];
+  // A type that no scenario names shows what "another type" does.
+  if (byId("trigger").value !== view.trigger) byId("trigger").value = "other";
   const title = byId("view").querySelector("h2").textContent;
   document.title = address(asked) === "#" ? siteTitle : `${title} · ${siteTitle}`;
   byId("status").textContent = title;
+  showScrollHints();
 }
 
 function start() {
-  for (const [id, versions] of [["k8s", data.minors], ["keda", releases]]) {
-    byId(id).append(...versions.map((version) => new Option(version)));
-    byId(id).addEventListener("change", () => {
-      history.pushState(null, "", address({ ...currentView(), [id]: byId(id).value }));
-      render();
-    });
+  const triggers = unique(data.subjects.flatMap((subject) => subject.triggers ?? [])).sort();
+  for (const [id, values] of [["k8s", data.minors], ["keda", releases], ["trigger", triggers], ["class", []]]) {
+    byId(id).append(...values.map((value) => new Option(value)));
+    // Choosing a version leaves the view of an upgrade, which has versions of its own.
+    const left = id in { k8s: true, keda: true } && { from: "", to: "" };
+    byId(id).addEventListener("change", () => show({ ...currentView(), ...left, [id]: byId(id).value }));
   }
+  byId("trigger").append(new Option("Another type", "other"));
+  for (const id of ["trigger", "class"]) byId(id).parentElement.hidden = !data.subjects.some((subject) => subject.class);
+  addEventListener("resize", showScrollHints);
   byId("q").addEventListener("input", () => {
     const view = currentView();
     history[view.q ? "replaceState" : "pushState"](null, "", address({ ...view, q: byId("q").value }));

@@ -1,57 +1,64 @@
-// Search. A pasted error has its own names, numbers and log decoration, so it is compared by the
-// pairs of neighbouring words that it shares with a recorded message. Rare pairs count for most.
+// Search. It does what search.go does, with the same signs, and testdata/search.json holds the cases of both.
 
-const MIN_SHARED_PAIRS = 3;
-const MIN_SHARE_OF_MESSAGE = 0.2;
-const MIN_SHARE_OF_BEST = 0.6;
-
-function wordPairs(text) {
-  const words = text.toLowerCase().replace(/\\[nt]/g, " ").match(/\p{L}+/gu) ?? [];
-  return new Set(words.slice(1).map((word, i) => `${words[i]} ${word}`));
+function flatten(text) {
+  const { respellings } = data.search;
+  for (let i = 0; i < respellings.length; i += 2) text = text.replaceAll(respellings[i], respellings[i + 1]);
+  return text.replace(/\[\d+\]/g, "").toLowerCase().trim().split(/\s+/).join(" ");
 }
 
-// Each topic is {name, about, messages}. The function returned gives [{topic, message}], best first.
-function searcher(topics) {
-  const spread = new Map();
-  const entries = topics.map((topic) => {
-    // A message names the scenario's own namespace, which no user's message will.
-    const messages = topic.messages.map((text) => ({ text, pairs: wordPairs(text.replaceAll(topic.name, " ")) }));
-    for (const pair of new Set(messages.flatMap((message) => [...message.pairs]))) spread.set(pair, (spread.get(pair) ?? 0) + 1);
-    return { topic, messages, all: [topic.name, topic.about, ...topic.messages].join("\n").toLowerCase() };
-  });
-  const weigh = (pairs) => pairs.reduce((sum, pair) => sum + 1 / spread.get(pair), 0);
+function timesSeen({ repeats }, found, text) {
+  if (!repeats || !found.length) return found.length;
+  const most = Math.max(...[...groupBy(found, ([, object]) => object).values()].map((lines) => lines.length));
+  return most >= repeats || most >= text.trim().split("\n").length ? most : 0;
+}
 
-  function containing(terms) {
-    return entries.filter(({ all }) => terms.every((term) => all.includes(term))).map(({ topic }) => ({
-      topic,
-      message: topic.messages.find((text) => terms.every((term) => text.toLowerCase().includes(term))),
-    }));
-  }
-
-  function resembling(query) {
-    const asked = wordPairs(query);
-    const hits = [];
-    for (const { topic, messages } of entries) {
-      let best = { score: 0 };
-      for (const { text, pairs } of messages) {
-        const shared = [...pairs].filter((pair) => asked.has(pair));
-        const score = weigh(shared);
-        const enough = score >= MIN_SHARE_OF_MESSAGE * weigh([...pairs]) || shared.length >= asked.size / 2;
-        if (shared.length >= MIN_SHARED_PAIRS && enough && score > best.score) best = { topic, message: text, score };
+function search(text) {
+  const { signs, subjects, maxTerms } = data.search;
+  const flat = flatten(text);
+  const matches = [];
+  const byWords = [];
+  const matched = new Set();
+  let rest = flat;
+  for (const sign of signs) {
+    const expression = new RegExp(sign.pattern, "g");
+    const times = timesSeen(sign, [...rest.matchAll(expression)], text);
+    if (!times) continue;
+    if (!sign.isSymptom) rest = rest.replace(expression, " | ");
+    for (const hit of sign.hits) {
+      if (hit.needsFrame && !(hit.frame && flat.includes(hit.frame))) {
+        byWords.push(hit);
+      } else if (!sign.isSymptom || !matched.has(hit.name)) {
+        matches.push({ ...hit, times });
+        matched.add(hit.name);
       }
-      if (best.topic) hits.push(best);
     }
-    hits.sort((a, b) => b.score - a.score);
-    return hits.filter((hit) => hit.score >= MIN_SHARE_OF_BEST * hits[0].score);
   }
-
-  return (query) => {
-    const terms = query.toLowerCase().trim().split(/\s+/);
-    for (const attempt of [() => containing([terms.join(" ")]), () => resembling(query), () => containing(terms)]) {
-      const hits = attempt();
-      if (hits.length) return hits;
-    }
-    return [];
-  };
+  const terms = flat.split(" ");
+  if (terms.length <= maxTerms && !matches.length) {
+    byWords.push(...[...signs.toReversed().flatMap(({ hits }) => hits), ...subjects].filter(({ words }) => terms.every((term) => words.includes(term))));
+  }
+  return { matches, byWords: byWords.filter(({ name }) => !matched.has(name) && matched.add(name)) };
 }
 
+function searchView(view) {
+  const { matches, byWords } = search(view.q);
+  const item = (hit) => {
+    const subject = data.subjects.find(({ name }) => name === hit.name);
+    const here = subject && view.k8s && view.keda ? within(cellsOf.get(subject), view) : [];
+    return element("li", {}, subject ? subjectLabel(subject, view) : element("div", {}, hit.title), element("div", {},
+      hit.times > 1 && element("p", {}, `${hit.times} times in your text.`),
+      here.map((cell) => element("p", {}, badge(cell.finding), ` on ${cell.setup.name}`)),
+      detailList(detailsOf(hit))));
+  };
+  return [
+    element("nav", {}, link({ k8s: view.k8s, keda: view.keda }, "← Clear the search")),
+    heading(matches.length > 1 ? `${matches.length} known problems match` : `${matches.length || "No"} known problem matches`),
+    matches.length
+      ? element("ul", { class: "list wide", id: "matches" }, matches.map(item))
+      : [element("p", {}, "To see what KEDA does with your own manifests:"), copyable(data.search.command)],
+    byWords.length > 0 && [
+      element("h3", {}, "These only share words with it, and may have nothing to do with it"),
+      element("ul", { class: "list wide", id: "by-words" }, byWords.map(item)),
+    ],
+  ];
+}

@@ -25,10 +25,10 @@
       <property name="source" value="packages"></property>
     </properties>
     <testcase name="cpu-before-memory" classname="1.26.15/2.12.1 (process)" time="1.500">
-      <system-out>outcome: loop&#xA;verdict: known-issue&#xA;message: the operator keeps rewriting the HPA&#xA;HPA writes: 2, 2, 3 after 3 status changes; 2 after an extra label&#xA;difference: spec.metrics: sent cpu, memory; stored memory, cpu&#xA;logs: logs/1.26.15-2.12.1&#xA;reproduce: keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario cpu-before-memory --backend process --source packages&#xA;</system-out>
+      <system-out>outcome: loop&#xA;verdict: known-issue&#xA;message: the operator keeps rewriting the HPA&#xA;HPA writes: 2, 2, 3 after 3 status changes; 2 after an extra label&#xA;difference: spec.metrics: sent cpu, memory; stored memory, cpu&#xA;cause: The API server moves the cpu metric last.&#xA;workaround: List the cpu trigger last.&#xA;report: https://example.com/issues/1&#xA;logs: logs/1.26.15-2.12.1&#xA;reproduce: keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario cpu-before-memory --backend process --source packages&#xA;</system-out>
     </testcase>
     <testcase name="lowercase" classname="1.26.15/2.12.1 (process)" time="1.500">
-      <system-out>outcome: error&#xA;verdict: known-issue&#xA;operator: HorizontalPodAutoscaler.autoscaling &#34;keda-hpa-app&#34; is invalid: spec.metrics[0].external.target.type: Invalid value: &#34;value&#34;: must be either Utilization, Value, or AverageValue&#xA;logs: logs/1.26.15-2.12.1&#xA;reproduce: keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario lowercase --backend process --source packages&#xA;</system-out>
+      <system-out>outcome: error&#xA;verdict: known-issue&#xA;operator: HorizontalPodAutoscaler.autoscaling &#34;keda-hpa-app&#34; is invalid: spec.metrics[0].external.target.type: Invalid value: &#34;value&#34;: must be either Utilization, Value, or AverageValue&#xA;report: a colleague&#xA;logs: logs/1.26.15-2.12.1&#xA;reproduce: keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario lowercase --backend process --source packages&#xA;</system-out>
     </testcase>
     <testcase name="window-too-long" classname="1.26.15/2.12.1 (process)" time="1.500">
       <system-out>outcome: rejected&#xA;verdict: ok&#xA;message: schema: stabilizationWindowSeconds in body should be less than or equal to 3600&#xA;logs: logs/1.26.15-2.12.1&#xA;reproduce: keda-compat run --k8s 1.26.15 --keda 2.12.1 --scenario window-too-long --backend process --source packages&#xA;</system-out>

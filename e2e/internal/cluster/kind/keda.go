@@ -27,7 +27,7 @@ const (
 type installation struct {
 	node      node
 	client    *kube.Client
-	bumps     map[string]string
+	images    artifact.KEDAImages
 	workloads map[artifact.Component]workload
 	logs      map[artifact.Component]*podLog
 	exits     *exitRecord
@@ -42,7 +42,7 @@ func (c *kindCluster) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
 	makesCertificates := slices.ContainsFunc(manifest, cluster.IsOfWebhooks)
 	manifest = cluster.ToInstall(manifest, c.keda)
 	k := &installation{
-		node: c.node, client: c.client, bumps: c.images.Bumps, exits: newExitRecord(makesCertificates),
+		node: c.node, client: c.client, images: c.images, exits: newExitRecord(makesCertificates),
 		workloads: map[artifact.Component]workload{}, logs: map[artifact.Component]*podLog{},
 	}
 	for component, image := range c.images.Images {
@@ -105,7 +105,9 @@ func (k *installation) currentPod(ctx context.Context, component artifact.Compon
 	return corev1.Pod{}, fmt.Errorf("%s has no pod", component.Deployment())
 }
 
-func (k *installation) Bumps() map[string]string { return k.bumps }
+func (k *installation) Bumps() map[string]string { return k.images.Bumps }
+
+func (k *installation) Manifest() string { return k.images.Manifest }
 
 func (k *installation) Log(component artifact.Component) cluster.Tail {
 	if log, ok := k.logs[component]; ok {

@@ -178,6 +178,8 @@ func (i *installation) name(component artifact.Component) string {
 
 func (i *installation) Bumps() map[string]string { return i.programs.Bumps }
 
+func (i *installation) Manifest() string { return i.programs.Manifest }
+
 func (i *installation) Log(component artifact.Component) cluster.Tail {
 	return &fileTail{box: i.plane.box, path: i.plane.box.LogPath(i.name(component))}
 }

@@ -1,4 +1,4 @@
-package workflow
+package route
 
 import (
 	"fmt"
@@ -23,9 +23,8 @@ func TestRouteStaysInsideWindowsWherePossible(t *testing.T) {
 	m, from := pairOf(t, "1.24", "2.10")
 	_, to := pairOf(t, "1.30", "2.17")
 	assert.Equal(t, "[1.24/2.10.1 1.25/2.10.1 1.26/2.10.1 1.26/2.12.1 1.27/2.12.1 1.28/2.12.1 1.28/2.15.1 1.29/2.15.1 1.30/2.15.1 1.30/2.17.3]",
-		fmt.Sprint(route(m, from, to, nil)))
-	assert.NotContains(t, fmt.Sprint(route(m, from, to, []matrix.Version{"2.15.1"})), "2.15")
-	assert.ErrorIs(t, checkRoute(m, to, from), ErrInput)
+		fmt.Sprint(Best(m, from, to, nil)))
+	assert.NotContains(t, fmt.Sprint(Best(m, from, to, []matrix.Version{"2.15.1"})), "2.15")
 }
 
 func TestEveryRouteTakesLegalSteps(t *testing.T) {
@@ -35,11 +34,11 @@ func TestEveryRouteTakesLegalSteps(t *testing.T) {
 	random, routes := rand.New(rand.NewPCG(5, 8)), 0
 	for range 400 {
 		from, to := all[random.IntN(len(all))], all[random.IntN(len(all))]
-		if checkRoute(m, from, to) != nil {
+		if from.Kubernetes.Minor.Compare(to.Kubernetes.Minor) > 0 || from.KEDA.Version.Compare(to.KEDA.Version) > 0 || Cost(m, from) == 0 || Cost(m, to) == 0 {
 			continue
 		}
 		routes++
-		steps := route(m, from, to, nil)
+		steps := Best(m, from, to, nil)
 		require.Equal(t, []matrix.Pair{from, to}, []matrix.Pair{steps[0], steps[len(steps)-1]})
 		for i, step := range steps[1:] {
 			moved := [2]int{minorNumber(step.Kubernetes.Minor) - minorNumber(steps[i].Kubernetes.Minor), step.KEDA.Version.Compare(steps[i].KEDA.Version)}

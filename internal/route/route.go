@@ -1,4 +1,5 @@
-package workflow
+// Package route plans the steps of an upgrade.
+package route
 
 import (
 	"slices"
@@ -11,21 +12,29 @@ import (
 // outsideCost makes any number of steps inside the documented windows better than one outside.
 const outsideCost = 1000
 
-// route plans an upgrade: Kubernetes one minor at a time, KEDA by any number of releases, and
+// Best plans an upgrade: Kubernetes one minor at a time, KEDA by any number of releases, and
 // never through a pair that is expected to be incompatible or a KEDA in avoid. Of those routes it
 // takes the one that strays least from the documented windows, and then the shortest.
 // It returns nil if there is none.
-func route(m *matrix.Matrix, from, to matrix.Pair, avoid []matrix.Version) []matrix.Pair {
-	return bestRoute(m, from, to, m.KEDA, len(m.KEDA)+1, avoid)
+func Best(m *matrix.Matrix, from, to matrix.Pair, avoid []matrix.Version) []matrix.Pair {
+	return cheapest(m, from, to, m.KEDA, len(m.KEDA)+1, avoid)
 }
 
-// routeVia is route through each of the given releases, and no other.
-func routeVia(m *matrix.Matrix, from, to matrix.Pair, via []matrix.KEDA, avoid []matrix.Version) []matrix.Pair {
-	return bestRoute(m, from, to, via, 1, avoid)
+// Via is Best through each of the given releases, and no other.
+func Via(m *matrix.Matrix, from, to matrix.Pair, via []matrix.KEDA, avoid []matrix.Version) []matrix.Pair {
+	return cheapest(m, from, to, via, 1, avoid)
 }
 
-// bestRoute moves KEDA by at most stride of the candidates in one step.
-func bestRoute(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA, stride int, avoid []matrix.Version) []matrix.Pair {
+// Cost is what a step onto a pair adds to a route. It is 0 for one that no route may take.
+func Cost(m *matrix.Matrix, pair matrix.Pair) int {
+	if m.ExpectedIncompatibility(pair.Kubernetes.Minor, pair.KEDA.Version) != nil {
+		return 0
+	}
+	return 1 + outsideCost*distanceFromWindow(pair)
+}
+
+// cheapest moves KEDA by at most stride of the candidates in one step.
+func cheapest(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA, stride int, avoid []matrix.Version) []matrix.Pair {
 	clusters := between(m.Kubernetes, from.Kubernetes, to.Kubernetes, func(k matrix.Kubernetes) matrix.Version { return k.Minor })
 	releases := between(candidates, from.KEDA, to.KEDA, func(k matrix.KEDA) matrix.Version { return k.Version })
 	if len(clusters) == 1 && from.Kubernetes != to.Kubernetes {
@@ -40,10 +49,11 @@ func bestRoute(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA,
 	for k, kubernetes := range clusters {
 		best[k] = make([]way, len(releases))
 		for r, release := range releases {
-			if m.ExpectedIncompatibility(kubernetes.Minor, release.Version) != nil || slices.Contains(avoid, release.Version) {
+			pair := matrix.Pair{Kubernetes: kubernetes, KEDA: release}
+			stepCost := Cost(m, pair)
+			if stepCost == 0 || slices.Contains(avoid, release.Version) {
 				continue
 			}
-			pair := matrix.Pair{Kubernetes: kubernetes, KEDA: release}
 			if k == 0 && r == 0 {
 				best[k][r].pairs = []matrix.Pair{pair}
 			}
@@ -52,7 +62,7 @@ func bestRoute(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA,
 				previous = append(previous, best[k-1][r])
 			}
 			for _, before := range previous {
-				cost := before.cost + 1 + outsideCost*distanceFromWindow(pair)
+				cost := before.cost + stepCost
 				if before.pairs != nil && (best[k][r].pairs == nil || cost <= best[k][r].cost) {
 					best[k][r] = way{append(slices.Clone(before.pairs), pair), cost}
 				}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// fieldChange is what an upgrade does to one field of KEDA's CRDs.
+type fieldChange struct {
+	// Change is "removed", "restricted", "default" or "added".
+	Change string `json:"change"`
+	Field  string `json:"field"`
+	How    string `json:"how,omitempty"`
+}
+
+// fieldChanges lists those that can hurt first. A field stands for all that is below it.
+func fieldChanges(before, after matrix.Schema) []fieldChange {
+	var removed, restricted, defaults, added []fieldChange
+	for _, path := range slices.Sorted(maps.Keys(before)) {
+		if isTopmostMissing(after, path) {
+			removed = append(removed, fieldChange{Change: "removed", Field: path})
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(after)) {
+		is := after[path]
+		was, existed := before[path]
+		_, hadParent := before[parentOf(path)]
+		switch {
+		case !existed && hadParent && is.Required:
+			restricted = append(restricted, fieldChange{"restricted", path, "new, and required"})
+		case isTopmostMissing(before, path):
+			added = append(added, fieldChange{Change: "added", Field: path})
+		case existed:
+			if how := restrictions(was, is); how != nil {
+				restricted = append(restricted, fieldChange{"restricted", path, strings.Join(how, "; ")})
+			}
+			if was.Default != is.Default {
+				defaults = append(defaults, fieldChange{"default", path, orNone(was.Default) + " → " + orNone(is.Default)})
+			}
+		}
+	}
+	return slices.Concat(removed, restricted, defaults, added)
+}
+
+func orNone(text string) string {
+	if text == "" {
+		return "none"
+	}
+	return text
+}
+
+// parentOf is empty for a kind's spec.
+func parentOf(path string) string {
+	if list, isItem := strings.CutSuffix(path, "[]"); isItem {
+		return list
+	}
+	return path[:max(0, strings.LastIndex(path, "."))]
+}
+
+func isTopmostMissing(schema matrix.Schema, path string) bool {
+	_, has := schema[path]
+	_, hasParent := schema[parentOf(path)]
+	return !has && (hasParent || parentOf(path) == "")
+}
+
+func restrictions(was, is matrix.Field) []string {
+	var how []string
+	if is.Type != "" && was.Type != is.Type {
+		how = append(how, "must be of type "+is.Type)
+	}
+	if is.Required && !was.Required {
+		how = append(how, "required")
+	}
+	bounded := map[string]string{"string": "length ", "array": "items "}[is.Type]
+	if is.Min != nil && (was.Min == nil || *is.Min > *was.Min) {
+		how = append(how, fmt.Sprint(bounded, "at least ", *is.Min))
+	}
+	if is.Max != nil && (was.Max == nil || *is.Max < *was.Max) {
+		how = append(how, fmt.Sprint(bounded, "at most ", *is.Max))
+	}
+	if lost := without(was.Enum, is.Enum); is.Enum != nil && was.Enum == nil {
+		how = append(how, "one of "+strings.Join(is.Enum, ", "))
+	} else if is.Enum != nil && len(lost) > 0 {
+		how = append(how, "no longer "+strings.Join(lost, ", "))
+	}
+	if is.Pattern != "" && is.Pattern != was.Pattern {
+		how = append(how, "must match "+is.Pattern)
+	}
+	for _, rule := range without(is.Rules, was.Rules) {
+		how = append(how, "must satisfy "+rule)
+	}
+	return how
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
+}
+
+// fieldsBetween compares two releases' CRDs, or says why it cannot.
+func (x *index) fieldsBetween(from, to matrix.Version) (changes []fieldChange, note string) {
+	for _, keda := range []matrix.Version{from, to} {
+		if from != to && x.Schemas[keda] == nil {
+			return nil, fmt.Sprintf("Not compared: these results do not hold the CRDs of KEDA %s.", keda)
+		}
+	}
+	changes = fieldChanges(x.Schemas[from], x.Schemas[to])
+	if len(changes) == 0 {
+		return nil, "No field is added, removed or restricted."
+	}
+	return changes, "A removed field is dropped from what you apply, and a value past a restriction is refused. A trigger's metadata has no schema."
+}
+
+func (c fieldChange) detail() detail {
+	return detail{Label: c.Change, Text: strings.TrimSuffix(c.Field+": "+c.How, ": ")}
+}
