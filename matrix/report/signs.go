@@ -85,7 +85,8 @@ func (x *index) signs() []sign {
 	sightings := x.sightings()
 	whole, pieces := map[pattern]bool{}, map[pattern][]string{}
 	for _, s := range sightings {
-		whole[signaturePattern(s.text, s.name == "")] = true
+		// A panic that is recovered is logged with other words before its own.
+		whole[signaturePattern(strings.TrimPrefix(s.text, "panic: "), s.name == "")] = true
 	}
 	for _, name := range x.names {
 		for _, symptom := range signsOf(x.Scenarios[name]).Symptoms {

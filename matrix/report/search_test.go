@@ -1,0 +1,136 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/matrix/report"
+)
+
+const cannotRun = "KEDA cannot run on this Kubernetes at all"
+
+// searchCase is a text, and what the command and the page must both find in the published run.
+type searchCase struct {
+	Text string
+	// Repeat, if set, is how many lines of it there are. Each gets its number for NUMBER.
+	Repeat int
+	// Matches are all that match, in any order. ByWords are some of those that only share words.
+	Matches, ByWords []string
+	Says             string
+}
+
+func (c searchCase) text() string {
+	var lines []string
+	for i := range max(c.Repeat, 1) {
+		lines = append(lines, strings.ReplaceAll(c.Text, "NUMBER", fmt.Sprint(i)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func searchCases(t *testing.T) []searchCase {
+	text, err := os.ReadFile("testdata/search.json")
+	require.NoError(t, err)
+	var file struct {
+		Cases     []searchCase
+		Unrelated []string
+	}
+	require.NoError(t, json.Unmarshal(text, &file))
+	require.GreaterOrEqual(t, len(file.Unrelated), 40)
+	for _, message := range file.Unrelated {
+		file.Cases = append(file.Cases, searchCase{Text: message, Says: "keda-compat check"})
+	}
+	return file.Cases
+}
+
+// recordedMessages maps each message of a problem to the scenarios that gave it.
+func recordedMessages(results *matrix.Results) map[string][]string {
+	messages := map[string][]string{}
+	for _, cell := range results.Cells {
+		name := cell.Scenario
+		if cell.Outcome == matrix.Incompatible {
+			name = cannotRun
+		}
+		isFailure := slices.Contains([]matrix.Outcome{matrix.Incompatible, matrix.Crash, matrix.Rejected, matrix.Error, matrix.Loop, matrix.Wrong}, cell.Outcome)
+		for _, quote := range append([]matrix.Quote{{Text: cell.Message}}, cell.Evidence.Quotes...) {
+			// A bare panic needs its stack, which search.json has.
+			if (isFailure || quote.Warning != "") && !strings.HasPrefix(quote.Text, "panic: ") && !slices.Contains(messages[quote.Text], name) {
+				messages[quote.Text] = append(messages[quote.Text], name)
+			}
+		}
+	}
+	return messages
+}
+
+// inAnotherCluster gives a recorded message a user's names and numbers.
+func inAnotherCluster(message string) string {
+	return strings.NewReplacer(`"app"`, `"invoice-worker"`, "'app'", "'billing'", "keda-hpa-app", "keda-hpa-billing", "[0]", "[2]", "18000", "7200", "=5", "=12", "container main", "container web").Replace(message)
+}
+
+func explained(t *testing.T, results *matrix.Results, text string) (output string, matches, byWords []string) {
+	var out strings.Builder
+	found, err := report.Explain(&out, results, text, false)
+	require.NoError(t, err)
+	for _, line := range regexp.MustCompile(`(?m)^(▲|\?) ([^:(\n]*[^:(\n ])`).FindAllStringSubmatch(out.String(), -1) {
+		if line[1] == "▲" {
+			matches = append(matches, line[2])
+		} else {
+			byWords = append(byWords, line[2])
+		}
+	}
+	require.Equal(t, matches != nil, found)
+	return strings.Join(strings.Fields(out.String()), " "), matches, byWords
+}
+
+// someRows keeps these tests quick: each search indexes the results anew.
+func someRows(results *matrix.Results) *matrix.Results {
+	results.Cells = slices.DeleteFunc(results.Cells, func(cell matrix.Cell) bool {
+		return !slices.Contains([]matrix.Version{"1.22", "1.23", "1.26", "1.34"}, cell.Kubernetes.Minor())
+	})
+	return results
+}
+
+func TestSearchCases(t *testing.T) {
+	results := someRows(published(t))
+	for _, c := range searchCases(t) {
+		output, matches, byWords := explained(t, results, c.text())
+		assert.ElementsMatch(t, c.Matches, matches, c.Text)
+		assert.Subset(t, byWords, c.ByWords, c.Text)
+		assert.Contains(t, output, c.Says, c.Text)
+	}
+}
+
+func TestEveryRecordedMessageIsFound(t *testing.T) {
+	results := someRows(published(t))
+	messages := recordedMessages(results)
+	require.Greater(t, len(messages), 40)
+	for message, names := range messages {
+		line, err := json.Marshal(map[string]string{"level": "error", "ts": "2026-03-04T05:06:07Z", "msg": "Reconciler error", "error": inAnotherCluster(message)})
+		require.NoError(t, err)
+		_, matches, _ := explained(t, results, string(line))
+		assert.Subset(t, matches, names, message)
+	}
+}
+
+func TestTheRepeatsOfALogAreGrouped(t *testing.T) {
+	known := searchCase{Text: "2026-03-04T05:06:0NUMBERZ\tERROR\tReconciler error\t{\"name\": \"app-NUMBER\", \"error\": \"MinReplicaCount=9NUMBER must be less than MaxReplicaCount=4\"}", Repeat: 3}
+	unknown := searchCase{Text: `{"level":"error","msg":"Reconciler error","error":"dial tcp 10.0.0.NUMBER:5672: connect: connection refused"}`, Repeat: 7}
+	output, matches, _ := explained(t, someRows(published(t)), known.text()+"\n"+unknown.text())
+	assert.Equal(t, []string{"min-above-max"}, matches)
+	assert.Contains(t, output, "(3 times)")
+	assert.True(t, strings.HasSuffix(output, "match no known problem: 7 × dial tcp 10.0.0.0:5672: connect: connection refused"), output)
+}
+
+func TestHostileTextInAnExplanationStaysText(t *testing.T) {
+	output, matches, _ := explained(t, hostileRun("", 1), hostile+"\nERROR \x1b[2J ::error::\n")
+	assert.NotEmpty(t, matches)
+	assert.NotRegexp(t, "[\x1b\u202e]| ::error", output)
+}
