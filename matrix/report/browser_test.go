@@ -111,7 +111,7 @@ func (p *tab) search(text string) (matches, byWords []string) {
 }
 
 func (p *tab) names(list string) (names []string) {
-	found := p.MustEval(`(list) => [...document.querySelectorAll(list + " li > :first-child")].map((label) => (label.querySelector("code") ?? label).textContent)`, list)
+	found := p.MustEval(`(list) => [...document.querySelectorAll(list + ":is(ul) > li > :first-child, " + list + " > ul > li > :first-child")].map((label) => (label.querySelector("code") ?? label).textContent)`, list)
 	require.NoError(p.t, found.Unmarshal(&names))
 	return names
 }
@@ -313,7 +313,7 @@ func TestPage(t *testing.T) {
 	t.Run("hostile text stays text", func(t *testing.T) {
 		p := openReport(t, browser, hostileRun("", 1))
 		name := url.QueryEscape(plaintext.Line(hostile))
-		for _, view := range []string{"", "k8s=1.20&keda=2.12.1", "scenario=" + name, "k8s=1.20&keda=2.12.1&scenario=" + name, "q=" + name, "k8s=" + name, "from=" + name} {
+		for _, view := range []string{"", "k8s=1.20&keda=2.12.1", "scenario=" + name, "k8s=1.20&keda=2.12.1&scenario=" + name, "q=onerror", "k8s=" + name, "from=" + name} {
 			p.visit(view)
 			assert.Contains(t, p.text(), "</script><img src=x onerror=alert(1)>", view)
 			assert.Equal(t, "0", p.eval(`document.querySelectorAll('img, a:not([href^="#"])').length`), view)

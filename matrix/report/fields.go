@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,12 +21,12 @@ type fieldChange struct {
 // fieldChanges lists those that can hurt first. A field stands for all that is below it.
 func fieldChanges(before, after matrix.Schema) []fieldChange {
 	var removed, restricted, defaults, added []fieldChange
-	for _, path := range slices.Sorted(maps.Keys(before)) {
+	for _, path := range pathsOf(before) {
 		if isTopmostMissing(after, path) {
 			removed = append(removed, fieldChange{Change: "removed", Field: path})
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(after)) {
+	for _, path := range pathsOf(after) {
 		is := after[path]
 		was, existed := before[path]
 		_, hadParent := before[parentOf(path)]
@@ -39,18 +40,20 @@ func fieldChanges(before, after matrix.Schema) []fieldChange {
 				restricted = append(restricted, fieldChange{"restricted", path, strings.Join(how, "; ")})
 			}
 			if was.Default != is.Default {
-				defaults = append(defaults, fieldChange{"default", path, orNone(was.Default) + " → " + orNone(is.Default)})
+				defaults = append(defaults, fieldChange{"default", path, cmp.Or(was.Default, "none") + " → " + cmp.Or(is.Default, "none")})
 			}
 		}
 	}
 	return slices.Concat(removed, restricted, defaults, added)
 }
 
-func orNone(text string) string {
-	if text == "" {
-		return "none"
+// pathsOf has the kinds that most users write first.
+func pathsOf(schema matrix.Schema) []string {
+	rank := func(path string) int {
+		kind, _, _ := strings.Cut(path, " ")
+		return -slices.Index([]string{"TriggerAuthentication", "ScaledJob", "ScaledObject"}, kind)
 	}
-	return text
+	return slices.SortedFunc(maps.Keys(schema), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
 }
 
 // parentOf is empty for a kind's spec.
