@@ -20,7 +20,7 @@ func (x *index) advice(cell *matrix.Cell) []detail {
 	details := describe(description)
 	// A range's own words tell which releases brought or ended the fault, and so follow its cause.
 	if cell.Cause != "" && cell.Cause != description.Cause {
-		details = slices.Insert(details, 1, detail{Label: "this pair", Text: cell.Cause})
+		details = slices.Insert(details, 1, detail{Label: "history", Text: cell.Cause})
 	}
 	return append(withText(detail{Label: "resembles", Text: cell.Resembles}), details...)
 }

@@ -137,7 +137,7 @@ func (x *index) effectOf(name string, before, after answer) effect {
 	}
 	e.details = withText(detail{Label: "origin", Text: problem.Origin}, detail{Label: "class", Text: scope(own)}, detail{label, e.Message, words}, detail{Label: "cause", Text: e.Cause})
 	if problem.Cause != e.Cause {
-		e.details = append(e.details, withText(detail{Label: "versions", Text: problem.Cause})...)
+		e.details = append(e.details, withText(detail{Label: "history", Text: problem.Cause})...)
 	}
 	e.details = append(e.details, withText(detail{Label: "what to do", Text: e.WhatToDo}, reportLink(description))...)
 	return e

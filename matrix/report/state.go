@@ -119,7 +119,7 @@ func (x *index) marks(at square) []mark {
 	}
 	tried := slices.ContainsFunc([]state{ok, notRead, knownIssue, unexpected, inconclusive}, func(s state) bool { return subjects[s] != nil })
 	switch {
-	case !tried && subjects[incompatible] != nil:
+	case !tried && subjects[incompatible] != nil, x.isCheck() && x.isIncompatible(at):
 		return []mark{{State: incompatible}}
 	case !tried && subjects[notRun] != nil:
 		return []mark{{State: notRun}}

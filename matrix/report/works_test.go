@@ -36,7 +36,7 @@ func TestAKnownIssueSaysWhatIsWrong(t *testing.T) {
 	results.Cells = only("fallback-cpu-only", results).Cells[1:2]
 	require.Equal(t, matrix.Created, results.Cells[0].Outcome)
 	table := render(t, "table", results)
-	assert.Regexp(t, `(?s)should be +rejected.*cause +Fallback replaces.*this pair +Nothing checks.*workaround +Remove fallback`, table)
+	assert.Regexp(t, `(?s)should be +rejected.*cause +Fallback replaces.*history +Nothing checks.*workaround +Remove fallback`, table)
 	assert.Equal(t, 1, strings.Count(render(t, "markdown", results), "**cause:**"))
 }
 

@@ -34,7 +34,7 @@ function grid(minors, releases, square) {
     table.querySelector('[tabindex="0"]').tabIndex = -1;
     target.tabIndex = 0;
   });
-  return element("div", { class: "framed" }, element("p", { class: "hint", hidden: "" }, "The grid scrolls sideways, to newer KEDA →"), element("div", { class: "scroll" }, table));
+  return element("div", { class: "framed" }, element("p", { class: "hint", hidden: "" }, "The grid scrolls sideways →"), element("div", { class: "scroll" }, table));
 }
 
 function showScrollHints() {

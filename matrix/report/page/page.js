@@ -92,7 +92,6 @@ function describeMarks(marks) {
 }
 
 function checkSquare(pair) {
-  if (statusAt(pair) === "cannot-run") return { href: address(pair), state: "incompatible", content: states.incompatible.symbol, description: "cannot run" };
   const marks = marksAt(pair);
   const content = marks.map(({ state, count }) => element("span", {}, states[state].symbol, count && `\u2009${count}`));
   return { href: address(pair), state: marks[0].state, content, description: describeMarks(marks) };
