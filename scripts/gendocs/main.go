@@ -64,7 +64,9 @@ func redescribe(root string, results *matrix.Results, check bool) error {
 	return results.Write(path)
 }
 
-func staleError(path string) error { return fmt.Errorf("%s is stale; run `go run ./scripts/gendocs`", path) }
+func staleError(path string) error {
+	return fmt.Errorf("%s is stale; run `go run ./scripts/gendocs`", path)
+}
 
 func generate(root string, results *matrix.Results, check bool) error {
 	var page strings.Builder
