@@ -90,10 +90,10 @@ func explained(t *testing.T, results *matrix.Results, text string) (output strin
 	return strings.Join(strings.Fields(out.String()), " "), matches, byWords
 }
 
-// someRows keeps these tests quick: each search indexes the results anew.
+// someRows keeps these tests quick: each search indexes the results anew. The page's tests take all rows.
 func someRows(results *matrix.Results) *matrix.Results {
 	results.Cells = slices.DeleteFunc(results.Cells, func(cell matrix.Cell) bool {
-		return !slices.Contains([]matrix.Version{"1.22", "1.23", "1.26", "1.34"}, cell.Kubernetes.Minor())
+		return !slices.Contains([]matrix.Version{"1.22", "1.26"}, cell.Kubernetes.Minor())
 	})
 	return results
 }

@@ -3,7 +3,9 @@ package report_test
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,10 +37,15 @@ func (p planned) groups() map[string][]string {
 	return groups
 }
 
+var readPublished = sync.OnceValues(matrix.Published)
+
+// published returns a copy whose cells a test may take out.
 func published(t *testing.T) *matrix.Results {
-	results, err := matrix.Published()
+	shared, err := readPublished()
 	require.NoError(t, err)
-	return results
+	results := *shared
+	results.Cells = slices.Clone(shared.Cells)
+	return &results
 }
 
 func upgradeOf(t *testing.T, from, to string) report.Upgrade {
@@ -72,7 +79,7 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 	assert.Subset(t, plan.groups()["fixed"], []string{"container-name", "cpu-before-memory", "dry-run"})
 	assert.Contains(t, plan.groups()["stays"], "tolerance")
 	for _, effect := range plan.Effects {
-		assert.NotEmpty(t, effect.WhatToDo, effect.Scenario)
+		assert.Equal(t, effect.Group == "not-compared", effect.WhatToDo == "", effect.Scenario)
 	}
 	assert.Equal(t, "keda-compat upgrade path/to/manifests --from 1.24/2.10.1 --to 1.30/2.17.3", plan.Command)
 }
