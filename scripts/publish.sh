@@ -16,5 +16,5 @@ make -C "$root" docs
 
 flags=(--headless --disable-gpu --disable-background-networking --disable-component-update --hide-scrollbars)
 ((EUID)) || flags+=(--no-sandbox)
-"${CHROMIUM:-chromium}" "${flags[@]}" --user-data-dir="$work/profile" --window-size=1280,860 \
+"${CHROMIUM:-chromium}" "${flags[@]}" --user-data-dir="$work/profile" --window-size=1400,950 \
   --screenshot="$root/docs/report.png" "file://$work/report.html" 2>/dev/null
