@@ -161,7 +161,7 @@ func whatToDo(e effect, workaround string) string {
 	case e.Group == refused:
 		return strings.TrimSpace("Change the manifest first, or its next apply may fail. " + workaround)
 	case e.Group == scales && e.IsFix:
-		return "The new count is the intended one. Make sure that you do not rely on the old."
+		return "The new behaviour is the intended one. Make sure that you do not rely on the old."
 	case e.Group == fixed:
 		return "Nothing; a workaround is no longer needed."
 	}
