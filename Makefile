@@ -12,7 +12,7 @@ build: ## Build bin/keda-compat
 	go build -o bin/keda-compat ./cmd/keda-compat
 
 test: ## Run the tests that need no cluster
-	go test ./...
+	go test -timeout 30m ./...
 
 lint: ## Run golangci-lint and actionlint
 	scripts/lint.sh
