@@ -64,8 +64,8 @@ func (t *terminal) hit(h hit, s state, times int) {
 
 // loggedError is the first of the errors in a log that have one signature.
 type loggedError struct {
-	text  string
-	times int
+	text, flat string
+	times      int
 }
 
 // unknownErrors groups the errors of a log that no sign matches, the most frequent first.
@@ -80,7 +80,7 @@ func unknownErrors(signs []sign, log string) []*loggedError {
 		if byText[text] == nil {
 			key := signature.Of(text)
 			if bySignature[key] == nil {
-				bySignature[key] = &loggedError{text: text}
+				bySignature[key] = &loggedError{text: text, flat: flatten(text)}
 				all = append(all, bySignature[key])
 			}
 			byText[text] = bySignature[key]
@@ -89,7 +89,7 @@ func unknownErrors(signs []sign, log string) []*loggedError {
 	}
 	for _, s := range signs {
 		expression := s.Pattern.compile()
-		all = slices.DeleteFunc(all, func(e *loggedError) bool { return expression.MatchString(flatten(e.text)) })
+		all = slices.DeleteFunc(all, func(e *loggedError) bool { return expression.MatchString(e.flat) })
 	}
 	slices.SortStableFunc(all, func(a, b *loggedError) int { return cmp.Compare(b.times, a.times) })
 	return all

@@ -15,9 +15,11 @@ func (x *index) summary() string {
 		return "These results hold no cells."
 	}
 	subjects := bySubject(x.cells)
-	counts := x.countCells()
+	var counts string
 	if x.isCheck() {
 		counts = x.countObjects(subjects)
+	} else {
+		counts = x.countCells()
 	}
 	return fmt.Sprintf("%s on %s: %s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), counts)
 }
