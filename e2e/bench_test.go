@@ -56,6 +56,7 @@ func BenchmarkSpeed(b *testing.B) {
 	b.Run("matrix", s.wholeMatrix)
 	b.Run("check", s.check)
 	b.Run("mix", s.realisticMix)
+	b.Run("explore", s.explore)
 	b.Run("kind", s.onKind)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)

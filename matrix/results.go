@@ -25,6 +25,8 @@ type Description struct {
 	Source     string `json:"source,omitempty"`
 	Cause      string `json:"cause,omitempty"`
 	Workaround string `json:"workaround,omitempty"`
+	// FoundBy is "explore" for a problem that came from no report.
+	FoundBy string `json:"foundBy,omitempty"`
 	// Want is the outcome of a sound KEDA.
 	Want  Outcome `json:"want,omitempty"`
 	Class Class   `json:"class,omitempty"`

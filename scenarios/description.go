@@ -2,12 +2,9 @@ package scenarios
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
-	"strings"
 
-	"go.yaml.in/yaml/v3"
-
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -18,7 +15,7 @@ func (s *Scenario) Description() matrix.Description {
 		class = matrix.Trap
 	}
 	description := matrix.Description{
-		Title: s.Title, Source: s.Source, Cause: s.Cause, Workaround: s.Workaround,
+		Title: s.Title, Source: s.Source, FoundBy: s.FoundBy, Cause: s.Cause, Workaround: s.Workaround,
 		Want: s.Want, Class: cmp.Or(s.Class, class), YAML: s.textUnlessBuiltIn(),
 	}
 	if s.Triggers != nil || s.Symptoms != nil || s.Frame != "" {
@@ -32,11 +29,6 @@ func (s *Scenario) textUnlessBuiltIn() string {
 	if _, err := fs.Stat(builtIn, s.Name+".yaml"); err == nil {
 		return ""
 	}
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if errors.Join(encoder.Encode(s), encoder.Close()) != nil {
-		return ""
-	}
-	return text.String()
+	text, _ := yamlfile.Encode(s) // Without it, the command to reproduce needs the user's own file.
+	return text
 }

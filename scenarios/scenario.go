@@ -18,6 +18,8 @@ type Scenario struct {
 	Source        string `yaml:"source,omitempty"`
 	Cause         string `yaml:"cause,omitempty"`
 	Workaround    string `yaml:"workaround,omitempty"`
+	// FoundBy is "explore" for a problem that came from no report.
+	FoundBy string `yaml:"foundBy,omitempty"`
 	// Symptoms are pieces of the cluster's words by which check and explain recognise this problem.
 	Symptoms []string `yaml:"symptoms,omitempty"`
 	// Frame is a function in the stack of its panic, whose first line many faults share.

@@ -24,6 +24,9 @@ func (s *Scenario) validate(root *yaml.Node) error {
 	if !slices.Contains([]matrix.Class{"", matrix.Fault, matrix.Trap}, s.Class) {
 		return yamlfile.At(yamlfile.Find(root, "class"), "class cannot be %q; use fault if the manifest is correct, and trap if it is wrong", s.Class)
 	}
+	if s.FoundBy != "" && s.FoundBy != "explore" {
+		return yamlfile.At(yamlfile.Find(root, "foundBy"), "foundBy cannot be %q; write `foundBy: explore`, or link to a report under source", s.FoundBy)
+	}
 	if len(s.Steps) == 0 {
 		return yamlfile.At(yamlfile.Find(root, "steps"), "there are no steps; add `steps:` with at least one `- apply:`")
 	}

@@ -13,6 +13,10 @@ import (
 func addManifestFlags(cmd *cobra.Command, manifests *e2e.Manifests) {
 	cmd.Flags().BoolVar(&manifests.AllowNetwork, "allow-network", false, "let KEDA connect to the servers that the manifests name, in place of stand-ins")
 	cmd.Flags().StringVar(&manifests.Load, "load", "", "the `steps` of load at which replicas are counted, or none (default 0,1,10,100,1000,down)")
+	addRenderingFlags(cmd, manifests)
+}
+
+func addRenderingFlags(cmd *cobra.Command, manifests *e2e.Manifests) {
 	cmd.Flags().StringArrayVar(&manifests.Values, "values", nil, "a `file` of values for every chart, as for helm. May be repeated")
 	cmd.Flags().StringArrayVar(&manifests.Set, "set", nil, "`key=value` for every chart, as for helm. May be repeated")
 	cmd.Flags().StringArrayVar(&manifests.Variables, "var", nil, "`NAME=VALUE` fills in ${NAME}, as Flux does. May be repeated")

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
 
 	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/internal/plaintext"
@@ -48,6 +50,8 @@ func exitWith(status int, err error) error {
 
 func main() {
 	e2e.Supervise()
+	// client-go logs each request that is cut short, which every time-out and crash does.
+	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
@@ -82,7 +86,7 @@ Exit status: 0 all as expected; 1 something unexpected; 2 bad usage or input;
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = info.Main.Version
 	}
-	root.AddCommand(runCommand(), checkCommand(), upgradeCommand(), reportCommand(), explainCommand(), diffCommand(), listCommand(), fetchCommand(), cleanCommand())
+	root.AddCommand(runCommand(), checkCommand(), upgradeCommand(), exploreCommand(), reportCommand(), explainCommand(), diffCommand(), listCommand(), fetchCommand(), cleanCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

@@ -2,12 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/internal/route"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -39,8 +38,8 @@ It exits 1 if the upgrade brings a problem.`,
 			if options.Matrix, err = matrix.Load(matrixFile); err != nil {
 				return err
 			}
-			first, fromErr := onePair(options.Matrix, "--from", from)
-			last, toErr := onePair(options.Matrix, "--to", to)
+			first, fromErr := route.End(options.Matrix, "--from", from)
+			last, toErr := route.End(options.Matrix, "--to", to)
 			if err := errors.Join(fromErr, toErr); err != nil {
 				return err
 			}
@@ -64,19 +63,4 @@ It exits 1 if the upgrade brings a problem.`,
 	addMatrixFlag(cmd, &matrixFile)
 	addManifestFlags(cmd, &manifests)
 	return cmd
-}
-
-func onePair(m *matrix.Matrix, flag, text string) (matrix.Pair, error) {
-	kubernetes, keda, _ := strings.Cut(text, "/")
-	if kubernetes == "" || keda == "" {
-		return matrix.Pair{}, fmt.Errorf("%s takes a Kubernetes and a KEDA version, such as %[1]s 1.30/2.17", flag)
-	}
-	pairs, err := m.Select(kubernetes, keda)
-	switch {
-	case err != nil:
-		return matrix.Pair{}, fmt.Errorf("%s: %w", flag, err)
-	case len(pairs) > 1:
-		return matrix.Pair{}, fmt.Errorf("%s takes one pair, and %q names %d", flag, text, len(pairs))
-	}
-	return pairs[0], nil
 }

@@ -43,7 +43,8 @@ func signsOf(description matrix.Description) matrix.Signs {
 }
 
 func describe(description matrix.Description) []detail {
-	return withText(detail{Label: "cause", Text: description.Cause}, detail{Label: "workaround", Text: description.Workaround}, reportLink(description))
+	return withText(detail{Label: "cause", Text: description.Cause}, detail{Label: "workaround", Text: description.Workaround}, reportLink(description),
+		detail{Label: "found by", Text: description.FoundBy})
 }
 
 func reportLink(description matrix.Description) detail {

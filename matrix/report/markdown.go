@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/markdowntext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -23,7 +24,7 @@ func markdown(x *index) string {
 	if len(x.runs) == 0 {
 		return opening
 	}
-	parts := []part{{text: opening + inline(x.provenance()) + "\n"}, {text: x.markdownOverview()}}
+	parts := []part{{text: opening + markdowntext.Inline(x.provenance()) + "\n"}, {text: x.markdownOverview()}}
 	if x.isCheck() {
 		return fit(append(parts, x.markdownObjects()...))
 	}
@@ -77,7 +78,7 @@ func (x *index) markdownGrid(content func(square) string) string {
 	for _, releases := range parts {
 		grid := "| Kubernetes ↓ KEDA → |"
 		for _, keda := range releases {
-			grid += " " + inline(string(keda)) + " |"
+			grid += " " + markdowntext.Inline(string(keda)) + " |"
 		}
 		grid += "\n|---|" + strings.Repeat(":-:|", len(releases)) + "\n"
 		var previous string
@@ -110,7 +111,7 @@ func (x *index) markdownRow(minor matrix.Version, releases []matrix.Version, con
 func (x *index) markdownFinding(subject string, f finding, more ...detail) string {
 	cell := f.first()
 	title := fmt.Sprintf("%s%s on %s", subject, judged(cell), x.pairs(f.cells))
-	return stateOf(cell).symbol() + " " + inline(title) + "\n" + markdownDetails(slices.Concat(f.details, more))
+	return stateOf(cell).symbol() + " " + markdowntext.Inline(title) + "\n" + markdownDetails(slices.Concat(f.details, more))
 }
 
 func (x *index) markdownAttention() []part {
@@ -134,7 +135,7 @@ func (x *index) markdownGaps() []part {
 	if gaps == "" {
 		return nil
 	}
-	return []part{{text: inconclusive.symbol() + " " + inline(gaps) + "\n"}}
+	return []part{{text: inconclusive.symbol() + " " + markdowntext.Inline(gaps) + "\n"}}
 }
 
 var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
@@ -149,7 +150,7 @@ func (x *index) markdownScenarios() []part {
 		tried[cell.Scenario] = append(tried[cell.Scenario], cell)
 	}
 	for _, name := range x.names {
-		label, sentence := inline(name), inline(x.sentence(name))
+		label, sentence := markdowntext.Inline(name), markdowntext.Inline(x.sentence(name))
 		if anchorName.MatchString(name) {
 			label = fmt.Sprintf("[%s](#%[1]s)", name)
 		}
@@ -157,7 +158,7 @@ func (x *index) markdownScenarios() []part {
 		description := x.Scenarios[name]
 		details := slices.Concat(withText(detail{Label: "case", Text: description.Title}), x.about(name))
 		sections = append(sections,
-			part{text: fmt.Sprintf("### %s\n\n%s\n%s", inline(name), sentence, markdownDetails(details))},
+			part{text: fmt.Sprintf("### %s\n\n%s\n%s", markdowntext.Inline(name), sentence, markdownDetails(details))},
 			part{text: x.markdownEvidence(name, tried[name]), extra: true})
 	}
 	obstacles = slices.DeleteFunc(obstacles, func(f finding) bool { return stateOf(f.first()) != incompatible })
@@ -180,7 +181,7 @@ func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
 		if len(labels) == 0 {
 			return notRun.symbol()
 		}
-		return inline(strings.Join(labels, " / "))
+		return markdowntext.Inline(strings.Join(labels, " / "))
 	})))
 	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(headline(cell), cell.Verdict, cell.Cause) }) {
 		cell := alike[len(alike)-1]
@@ -189,7 +190,7 @@ func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
 			title += fmt.Sprintf(" and %d more", len(alike)-1)
 		}
 		details := slices.DeleteFunc(x.details(cell), func(d detail) bool { return slices.Contains(about, d) })
-		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), inline(title), markdownDetails(slices.Concat(ownScaling(cell), details, versions(cell), []detail{x.reproduce(cell)})))
+		fmt.Fprintf(&text, "\n%s %s\n%s", stateOf(cell).symbol(), markdowntext.Inline(title), markdownDetails(slices.Concat(ownScaling(cell), details, versions(cell), []detail{x.reproduce(cell)})))
 	}
 	text.WriteString("\n</details>\n")
 	return text.String()
@@ -216,7 +217,7 @@ func (x *index) markdownObjects() []part {
 	parts = append(parts, x.markdownGaps()...)
 	for _, object := range objects(cells) {
 		scales := x.scalingOf(object)
-		text := fmt.Sprintf("### %s %s\n%s", x.objectState(object).symbol(), inline(object[0].Scenario),
+		text := fmt.Sprintf("### %s %s\n%s", x.objectState(object).symbol(), markdowntext.Inline(object[0].Scenario),
 			markdownDetails(slices.Concat(withText(detail{Label: "origin", Text: object[0].Origin}), scales.details(), supplied(object...))))
 		details := func(cell *matrix.Cell) []detail { return scales.withoutRepeats(x.details(cell)) }
 		for _, f := range gather(object, details) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -97,9 +98,9 @@ func flagValue(at square) string { return string(at.minor) + "/" + kedaArgument(
 // resolve finds a pair such as 1.30/2.17 in the results, or else in the matrix. A minor of KEDA is
 // its newest patch that ran, and a patch is never another.
 func (p planner) resolve(flag, text string) (square, error) {
-	kubernetes, keda, _ := strings.Cut(text, "/")
-	if kubernetes == "" || keda == "" {
-		return square{}, fmt.Errorf("%s takes a Kubernetes and a KEDA version, such as %[1]s 1.30/2.17", flag)
+	kubernetes, keda, err := route.SplitEnd(flag, text)
+	if err != nil {
+		return square{}, err
 	}
 	wanted := func(text string) matrix.Version {
 		return matrix.Version(strings.TrimLeft(strings.TrimSpace(text), "vV"))
@@ -111,16 +112,8 @@ func (p planner) resolve(flag, text string) (square, error) {
 	if at.minor != "" && at.keda != "" {
 		return at, nil
 	}
-	pairs, err := p.versions.Select(kubernetes, keda)
-	switch {
-	case err != nil:
-		return square{}, fmt.Errorf("%s: %w", flag, err)
-	case len(pairs) > 1:
-		return square{}, fmt.Errorf("%s takes one pair, and %q names %d", flag, text, len(pairs))
-	case at.keda == "":
-		at.keda = pairs[0].KEDA.Version
-	}
-	return square{pairs[0].Kubernetes.Minor, at.keda}, nil
+	pair, err := route.End(p.versions, flag, text)
+	return square{pair.Kubernetes.Minor, cmp.Or(at.keda, pair.KEDA.Version)}, err
 }
 
 // newestThatRan is empty if the results have no such version.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/markdowntext"
 	"github.com/keda-compat/keda-compat/internal/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -89,7 +89,7 @@ func (p plan) table(provenance string, colour bool) string {
 
 func (p plan) markdown(provenance string) string {
 	parts := []part{
-		{text: fmt.Sprintf("# %s\n\n%s\n\n%s %s\n", inline(p.title()), inline(p.summary()), onlyRecorded, inline(provenance))},
+		{text: fmt.Sprintf("# %s\n\n%s\n\n%s %s\n", markdowntext.Inline(p.title()), markdowntext.Inline(p.summary()), onlyRecorded, markdowntext.Inline(provenance))},
 		{text: "## " + routeHeading + "\n" + markdownDetails(p.steps())},
 	}
 	for _, g := range groups() {
@@ -98,12 +98,12 @@ func (p plan) markdown(provenance string) string {
 				parts = append(parts, part{text: "## " + g.heading() + "\n"})
 			}
 			details := append(withText(detail{Label: "case", Text: e.Title}), e.details...)
-			parts = append(parts, part{text: fmt.Sprintf("### %s: %s\n%s", inline(e.Scenario), inline(e.change()), markdownDetails(details))})
+			parts = append(parts, part{text: fmt.Sprintf("### %s: %s\n%s", markdowntext.Inline(e.Scenario), markdowntext.Inline(e.change()), markdownDetails(details))})
 		}
 	}
 	return fit(append(parts,
-		part{text: fmt.Sprintf("## %s\n\n%s\n%s", fieldsHeading, inline(p.FieldsNote), markdownDetails(p.fieldDetails()))},
-		part{text: "## " + commandHeading + "\n\n" + strings.ReplaceAll(strings.TrimPrefix(fenced(p.Command), "  "), "\n  ", "\n")}))
+		part{text: fmt.Sprintf("## %s\n\n%s\n%s", fieldsHeading, markdowntext.Inline(p.FieldsNote), markdownDetails(p.fieldDetails()))},
+		part{text: "## " + commandHeading + "\n\n" + markdowntext.Fenced("", "text", p.Command)}))
 }
 
 func (p plan) writeJSON(w io.Writer) error {

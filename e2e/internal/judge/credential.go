@@ -33,6 +33,9 @@ var (
 	absentObject = regexp.MustCompile(`(?i)\b(secret|configmap|(?:cluster)?triggerauthentication)s?(?:\.keda\.sh)? ("[^"]+") not found`)
 )
 
+// WantsIdentity reports whether KEDA's words say that it looked for a cloud's or a vault's identity, which no testbed has.
+func WantsIdentity(message string) bool { return noIdentity.MatchString(message) }
+
 // lacksCredential reports whether the absent credentials can explain all
 // of an error of KEDA's. KEDA puts each of several faults on a line of its own.
 func lacksCredential(message string, missing []trace.Credential) bool {

@@ -24,10 +24,12 @@ var plainWord = regexp.MustCompile(`[A-Za-z]{2,}`)
 
 // SameProblem reports whether two signatures have one reason and one root cause. What a release
 // wraps around that cause may differ.
-func SameProblem(a, b string) bool {
-	reasonA, wordsA, _ := strings.Cut(a, ": ")
-	reasonB, wordsB, _ := strings.Cut(b, ": ")
-	return reasonA == reasonB && rootCause(wordsA) == rootCause(wordsB)
+func SameProblem(a, b string) bool { return ProblemOf(a) == ProblemOf(b) }
+
+// ProblemOf is a signature's reason and root cause.
+func ProblemOf(signature string) string {
+	reason, words, _ := strings.Cut(signature, ": ")
+	return reason + ": " + rootCause(words)
 }
 
 // rootCause is the last clause that is more than a value.

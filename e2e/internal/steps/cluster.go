@@ -17,8 +17,10 @@ import (
 
 // The time-outs and pauses. None decides a finding: running out of time makes a cell inconclusive.
 const (
-	// stepTimeout starts anew while other scenarios finish, as their triggers may hold up the operator.
+	// stepTimeout starts anew whenever another scenario ends a step, as their triggers may hold up the operator.
 	stepTimeout = 2 * time.Minute
+	// timeoutPerOtherStep is added for each that is under way.
+	timeoutPerOtherStep = 300 * time.Millisecond
 	// firstPollTimeout ends the wait for KEDA's own first look at a ScaledObject's triggers.
 	firstPollTimeout = 10 * time.Second
 	// eventTimeout ends the wait for the Event of a poll that has failed.
@@ -38,6 +40,9 @@ const (
 
 // Cluster is a control plane with a working KEDA, as steps use it. It is safe for concurrent use.
 type Cluster struct {
+	// StepTimeout, if set, replaces stepTimeout.
+	StepTimeout time.Duration
+
 	client *kube.Client
 	keda   *install.KEDA
 	files  cluster.FileServer
@@ -53,8 +58,9 @@ type Cluster struct {
 
 	// provocations makes each change of an HPA differ from the last.
 	provocations atomic.Int32
-	// finished counts the scenarios that have ended.
-	finished atomic.Int32
+	// lastStepEnded is that of any scenario.
+	lastStepEnded atomic.Pointer[time.Time]
+	stepsUnderWay atomic.Int32
 }
 
 // NewCluster returns the cluster of an installation that has passed the gate.

@@ -118,7 +118,6 @@ func (l *LoadTest) OpenCron(ctx context.Context, opened *scenarios.Object) {
 func (l *LoadTest) measure(ctx context.Context, seen trace.Load) {
 	load := standin.Load(seen.Load)
 	l.do(ctx, "load "+seen.Load, func(ctx context.Context) error {
-		defer l.finished.Add(1)
 		err := l.playCountedPods(ctx, load.Number())
 		seen.CountedPods = l.counted != nil
 		if err == nil && l.target == nil {

@@ -109,7 +109,7 @@ func (r *run) serve(ctx context.Context, steps []scenarios.Step) error {
 			return err
 		}
 		// Any other host could be another scenario's too.
-		if why == "" && slices.ContainsFunc(plan.Addresses, func(address string) bool { return !strings.Contains(address, domain+":") }) {
+		if why == "" && !r.mayShareHost(trigger) && slices.ContainsFunc(plan.Addresses, func(address string) bool { return !strings.Contains(address, domain+":") }) {
 			why = "one of its hosts does not end in ${STAND_IN}"
 		}
 		if why != "" {
@@ -120,6 +120,11 @@ func (r *run) serve(ctx context.Context, steps []scenarios.Step) error {
 		r.trace.Add(trace.Event{Played: &trace.Played{Server: &trace.Trigger{Type: trigger.Type, StandIn: plan.Addresses, Supplied: plan.Supplied}}})
 	}
 	return r.setMetrics(ctx, r.metrics)
+}
+
+// mayShareHost holds for Datadog, whose client takes only its own sites, while the load stays as it starts.
+func (r *run) mayShareHost(trigger standin.Trigger) bool {
+	return trigger.Type == "datadog" && !slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" })
 }
 
 var errRecovered = errors.New("recovered")

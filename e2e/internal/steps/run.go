@@ -1,9 +1,11 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -83,7 +85,6 @@ func (c *Cluster) newRun(n *Namespace, t *trace.Trace) *run {
 
 // Run does what the mode says with a namespace's scenario, and returns what was seen.
 func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace {
-	defer c.finished.Add(1)
 	r := c.newRun(n, trace.New(n.scenario.Name, n.missing))
 	r.mode = mode
 	// What plays and follows the target ends with the scenario.
@@ -103,6 +104,7 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 	r.noteStop(err)
 	r.notePanic(ctx)
 	r.noteLog()
+	r.noteRequests()
 	return r.trace
 }
 
@@ -140,16 +142,21 @@ func (r *run) ref(reference scenarios.Reference) kube.Ref {
 func (r *run) within(ctx context.Context, name string, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	r.stepsUnderWay.Add(1)
+	defer r.stepsUnderWay.Add(-1)
 	go func() {
-		for before := int32(-1); before != r.finished.Load(); {
-			before = r.finished.Load()
-			if install.Pause(ctx, stepTimeout) != nil {
+		for start := time.Now(); !r.hasTimedOut(start); {
+			if install.Pause(ctx, time.Second) != nil {
 				return
 			}
 		}
 		cancel(errTimeout)
 	}()
 	err := work(ctx)
+	// One that gave up must not make the others wait anew.
+	if ctx.Err() == nil {
+		r.lastStepEnded.Store(new(time.Now()))
+	}
 	if err == nil || errors.Is(err, errEnded) {
 		return err
 	}
@@ -157,6 +164,14 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 		err = cause
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+func (c *Cluster) hasTimedOut(start time.Time) bool {
+	if ended := c.lastStepEnded.Load(); ended != nil && ended.After(start) {
+		start = *ended
+	}
+	// Steps that begin together share their barriers, and so all end late.
+	return time.Since(start) >= cmp.Or(c.StepTimeout, stepTimeout)+time.Duration(c.stepsUnderWay.Load()-1)*timeoutPerOtherStep
 }
 
 // poll looks until done holds or fails.

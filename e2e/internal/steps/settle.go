@@ -46,10 +46,11 @@ func (o operator) settle(ctx context.Context, ref kube.Ref, mark int, specs bool
 	now := o.logs.Reconciles(ref)
 	// An object that was failing before may be retried once more before the operator sees the change.
 	stale := specs && mark > 0 && now.Failures.InARow > 0 && !judge.WaitsForServer(now.Failures)
+	lasts := rememberingLast(judge.Lasts)
 	// restless needs no barrier, which an object that keeps the operator busy would hold up.
 	restless := func() bool {
 		now = o.logs.Reconciles(ref)
-		if !stale && now.LastFailed > mark && now.LastFailed == now.Started && judge.Lasts(now.Failures) {
+		if !stale && now.LastFailed > mark && now.LastFailed == now.Started && lasts(now.Failures) {
 			result.Failures = new(now.Failures)
 		}
 		result.HPAWrites = o.logs.Notes(ref.Namespace).HPAWrites - writesBefore
@@ -96,8 +97,21 @@ func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, mark int,
 	if alone {
 		streak = shortGapStreak
 	}
+	waitsForServer := rememberingLast(judge.WaitsForServer)
 	return o.logs.Await(ctx, func() bool {
 		now := o.logs.Reconciles(ref)
-		return judge.WaitsForServer(now.Failures) || now.Failures.InARow >= streak && now.LastFailed == now.Started
+		return waitsForServer(now.Failures) || now.Failures.InARow >= streak && now.LastFailed == now.Started
 	})
+}
+
+// rememberingLast spares the patterns: every line of the log wakes each scenario that waits.
+func rememberingLast(holds func(trace.Failures) bool) func(trace.Failures) bool {
+	var last *trace.Failures
+	var answer bool
+	return func(failures trace.Failures) bool {
+		if last == nil || *last != failures {
+			last, answer = &failures, holds(failures)
+		}
+		return answer
+	}
 }

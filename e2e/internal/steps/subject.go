@@ -122,8 +122,8 @@ func (s scalable) pollsScale() bool {
 	return s.canScaleToZero() || s.Spec.Fallback != nil || s.usesCachedMetrics()
 }
 
-// PollsScale is that for any object: a ScaledJob has nothing but its polls.
-func PollsScale(object *kube.Object) bool {
+// hasScalingPolls is that for any object: a ScaledJob has nothing but its polls.
+func hasScalingPolls(object *kube.Object) bool {
 	return object.GetKind() == "ScaledJob" || readScalable(object).pollsScale()
 }
 

@@ -50,14 +50,28 @@ func (r *run) textsFor(ctx context.Context, expect *scenarios.Expect) (place str
 		}
 		return "admission warning", texts, nil
 	}
+	texts, err = r.requests()
+	return "request", texts, err
+}
+
+// requests returns the distinct ones that the scenario's stand-ins have had.
+func (r *run) requests() (all []string, err error) {
 	for _, s := range r.served {
 		requests, err := r.standIns.Requests(s.plan)
 		if err != nil {
-			return "", nil, err
+			return nil, err
 		}
-		texts = append(texts, requests...)
+		all = append(all, requests...)
 	}
-	return "request", texts, nil
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}
+
+func (r *run) noteRequests() {
+	// If the stand-ins have died, the testbed says so.
+	if requests, _ := r.requests(); requests != nil {
+		r.trace.Add(trace.Event{Requests: requests})
+	}
 }
 
 func sampleText(expect *scenarios.Expect, place string, texts []string) trace.Sample {

@@ -92,28 +92,10 @@ func shortTimers(list []Scenario) []Scenario {
 	for i, scenario := range list {
 		list[i] = editSubject(scenario, func(object *kube.Object) {
 			setCronWindows(object, "${CRON+2h}", "${CRON+3h}")
-			// Polls cost much, and only matter where they can scale.
-			if steps.PollsScale(object) {
-				_ = unstructured.SetNestedField(object.Object, int64(1), "spec", "pollingInterval")
-			}
-			if object.GetKind() == "ScaledObject" {
-				shortenScaledObject(object)
-			}
+			steps.ShortenTimers(object)
 		})
 	}
 	return list
-}
-
-// shortenScaledObject ignores errors: the API server has admitted the object, so these paths are objects.
-func shortenScaledObject(object *kube.Object) {
-	_ = unstructured.SetNestedField(object.Object, int64(0), "spec", "cooldownPeriod")
-	unstructured.RemoveNestedField(object.Object, "spec", "initialCooldownPeriod")
-	for _, direction := range []string{"scaleUp", "scaleDown"} {
-		rules := []string{"spec", "advanced", "horizontalPodAutoscalerConfig", "behavior", direction}
-		unlimited := []any{map[string]any{"type": "Pods", "value": int64(1_000_000), "periodSeconds": int64(1)}}
-		_ = unstructured.SetNestedField(object.Object, int64(0), append(rules, "stabilizationWindowSeconds")...)
-		_ = unstructured.SetNestedField(object.Object, unlimited, append(rules, "policies")...)
-	}
 }
 
 // withCronOpen returns the subject with its cron windows open, or nil if it has none.

@@ -19,8 +19,9 @@ const tracesFile = "traces.jsonl"
 
 // logDir is the only way from a cluster to the user's log files, so that secrets are hidden in one place.
 type logDir struct {
-	dir  string
-	hide func(string) string
+	dir      string
+	hide     func(string) string
+	discards bool
 
 	lock    sync.Mutex
 	files   []*os.File
@@ -40,6 +41,9 @@ func (l *logDir) saveTrace(t *trace.Trace) {
 }
 
 func (l *logDir) write(name, line string) {
+	if l.discards {
+		return
+	}
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	if l.writers[name] == nil && l.err == nil {

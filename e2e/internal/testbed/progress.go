@@ -10,8 +10,9 @@ const progressPause = 10 * time.Second
 
 // progress says how far a pair has come, now and then.
 type progress struct {
-	pair string
-	say  func(format string, args ...any)
+	pair  string
+	say   func(format string, args ...any)
+	quiet bool
 
 	lock sync.Mutex
 	last time.Time
@@ -20,7 +21,7 @@ type progress struct {
 func (p *progress) report(format string, args ...any) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if time.Since(p.last) >= progressPause {
+	if !p.quiet && time.Since(p.last) >= progressPause {
 		p.last = time.Now()
 		p.say("%s: "+format, append([]any{p.pair}, args...)...)
 	}

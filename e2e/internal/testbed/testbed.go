@@ -33,7 +33,7 @@ type Backend interface {
 type Config struct {
 	Backend Backend
 	Network cluster.Network
-	// Out is the directory that logs and traces are saved below.
+	// Out is the directory that logs and traces are saved below. Without it none are.
 	Out string
 	// Hide takes the secrets out of a text that is about to be saved.
 	Hide func(string) string
@@ -43,6 +43,10 @@ type Config struct {
 	StandIns bool
 	Loads    []standin.Load
 	Say      func(format string, args ...any)
+	// Quiet leaves out how far a round has come.
+	Quiet bool
+	// StepTimeout, if set, gives up on a step sooner.
+	StepTimeout time.Duration
 }
 
 // Scenario is one to play.
@@ -127,7 +131,10 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	for _, component := range artifact.Components(pair.KEDA) {
 		t.Components["keda-"+string(component)] = string(pair.KEDA.Version)
 	}
-	t.logs = openLogDir(filepath.Join(t.config.Out, t.Logs), t.config.Hide)
+	t.logs = &logDir{discards: true, hide: t.config.Hide}
+	if t.config.Out != "" {
+		t.logs = openLogDir(filepath.Join(t.config.Out, t.Logs), t.config.Hide)
+	}
 	t.client, err = kube.NewClient(t.cluster.Config())
 	if err != nil {
 		return err
@@ -146,7 +153,8 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	}
 	t.Bumps, t.Manifest = t.keda.Bumps, t.keda.Manifest
 	t.steps = steps.NewCluster(ctx, t.client, t.keda, t.cluster)
-	t.progress = progress{pair: pair.String(), say: t.config.Say, last: time.Now()}
+	t.steps.StepTimeout = t.config.StepTimeout
+	t.progress = progress{pair: pair.String(), say: t.config.Say, quiet: t.config.Quiet, last: time.Now()}
 	return t.keda.Gate(ctx)
 }
 

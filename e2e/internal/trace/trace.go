@@ -66,6 +66,8 @@ type Event struct {
 	State       *State       `json:"state,omitempty"`
 	Log         *Log         `json:"log,omitempty"`
 	Variation   *Variation   `json:"variation,omitempty"`
+	// Requests are those that a scenario file's stand-ins have had.
+	Requests []string `json:"requests,omitempty"`
 
 	// WithoutStandIns is the scenario again, with its servers absent.
 	WithoutStandIns *Trace `json:"withoutStandIns,omitempty"`

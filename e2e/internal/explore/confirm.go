@@ -1,0 +1,90 @@
+package explore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/finding"
+)
+
+// confirm plays each distinct suspect on fresh clusters, as the scenario that it would be, and
+// writes those that hold. Only an interrupt or an error leaves suspects.
+func (x *Exploration) confirm(ctx context.Context) error {
+	if len(x.suspects) == 0 || ctx.Err() != nil {
+		return nil
+	}
+	if err := x.compareOnAllPairs(ctx); err != nil || ctx.Err() != nil {
+		return err
+	}
+	if err := x.mergeAlike(); err != nil {
+		return err
+	}
+	x.Say("confirming %d findings on fresh clusters", len(x.suspects))
+	x.Player.Close(ctx)
+	claims, requests := make([]finding.Claim, len(x.suspects)), make([]request, len(x.suspects))
+	for i, s := range x.suspects {
+		claims[i] = x.claim(s)
+		requests[i] = request{Job: Job{claims[i].Case, s.Kind == finding.Crashes}}
+	}
+	played, err := x.play(ctx, requests)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	for i, s := range slices.Clone(x.suspects) {
+		if claims[i].Holds(played[i]) {
+			err = x.write(s, claims[i], played[i])
+		} else {
+			err = x.leaveUnconfirmed(s, played[i])
+		}
+		if err != nil {
+			return err
+		}
+		x.suspects = x.suspects[1:]
+	}
+	return nil
+}
+
+// mergeAlike drops the suspects that have shrunk to the same as an earlier one.
+func (x *Exploration) mergeAlike() error {
+	slices.SortStableFunc(x.suspects, func(a, b *suspect) int { return int(a.Rank() - b.Rank()) })
+	var distinct []*suspect
+	identities := map[string]bool{}
+	for _, s := range x.suspects {
+		if !identities[s.Identity()] {
+			identities[s.Identity()], distinct = true, append(distinct, s)
+		} else if err := s.forget(); err != nil {
+			return err
+		}
+	}
+	x.suspects = distinct
+	return nil
+}
+
+// compareOnAllPairs is for the suspects that shrank on their bad pair alone. By now they may work on another.
+func (x *Exploration) compareOnAllPairs(ctx context.Context) error {
+	var owners []*suspect
+	var requests []request
+	for _, s := range x.suspects {
+		if s.showsOnOnePair() {
+			owners, requests = append(owners, s), append(requests, request{Job: Job{s.Case, s.Kind == finding.Crashes}})
+		}
+	}
+	played, err := x.play(ctx, requests)
+	for i, s := range owners {
+		findings := played[i].Findings()
+		if same := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Signature == s.Signature }); same >= 0 {
+			s.Finding, s.played = findings[same], played[i]
+		}
+	}
+	return err
+}
+
+func (s *suspect) showsOnOnePair() bool {
+	return s.Kind == finding.Crashes || s.Kind == finding.Loops || s.Kind == finding.Fails
+}
+
+func (x *Exploration) claim(s *suspect) finding.Claim {
+	claim := s.Claim(s.played)
+	claim.Case = claim.Case.Requiring(x.requiresNewer(claim.Case))
+	return claim
+}

@@ -1,0 +1,190 @@
+package explore
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/vary/varytest"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// fakePlayer has two pairs. The newer one is broken for the specs that its rule picks.
+type fakePlayer struct {
+	isBroken func(spec string) bool
+	reason   judge.Reason
+	// clusters counts the times that they were stopped.
+	clusters  int
+	afterPlay func()
+}
+
+func (f *fakePlayer) Close(context.Context) { f.clusters++ }
+
+func (f *fakePlayer) Play(ctx context.Context, jobs [][]Job) ([][]*finding.Observation, error) {
+	seen := make([][]*finding.Observation, len(jobs))
+	for pair := range jobs {
+		seen[pair] = make([]*finding.Observation, len(jobs[pair]))
+		for i, job := range jobs[pair] {
+			judged := judge.Finding{Outcome: matrix.Created, Reason: judge.HPACreated}
+			if pair == 1 && f.isBroken(varytest.Spec(job.Case)) {
+				judged = judge.Finding{Outcome: f.reason.Outcome(), Reason: f.reason, Words: "the clashing settings"}
+			}
+			if ctx.Err() == nil {
+				seen[pair][i] = &finding.Observation{Finding: judged, AsScenario: judged}
+			}
+		}
+	}
+	if f.afterPlay != nil {
+		f.afterPlay()
+	}
+	return seen, nil
+}
+
+// clash needs one field, and either of two others.
+func clash(spec string) bool {
+	return strings.Contains(spec, "needed") && (strings.Contains(spec, "either") || strings.Contains(spec, "or:"))
+}
+
+func newExploration(t *testing.T, player *fakePlayer) *Exploration {
+	own := varytest.Case(t, "apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: spare}}", varytest.Apply(
+		`cooldownPeriod: 9, triggers: [{type: spare, metadata: {a: b}}, {type: till, name: spare, metadata: {either: a, needed: b, or: c, spare: d}}]`))
+	return &Exploration{
+		Pairs: varytest.Pairs("1.30/2.12.1", "1.30/2.20.2"), Player: player, Releases: varytest.Releases(t, "2.12.1", "2.20.2"),
+		Starts: vary.Starts{Own: []vary.Case{own}}, For: time.Nanosecond, Out: t.TempDir(), Hide: strings.Clone, Say: t.Logf,
+	}
+}
+
+func filesIn(t *testing.T, dir string) map[string]string {
+	files := map[string]string{}
+	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			text, _ := os.ReadFile(filepath.Join(dir, name))
+			files[name] = string(text)
+		}
+		return err
+	}))
+	return files
+}
+
+func written(t *testing.T, dir, name string) *scenarios.Scenario {
+	all, err := scenarios.Load(dir)
+	require.NoError(t, err)
+	one, err := scenarios.Select(all, name)
+	require.NoError(t, err)
+	return one[0]
+}
+
+func TestAFindingIsShrunkUntilNothingCanGo(t *testing.T) {
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	summary, err := x.Run(t.Context())
+	require.NoError(t, err)
+	require.Len(t, summary.Findings, 1, "many cases have it")
+
+	scenario := written(t, x.dir(findingsDir), "stops-till")
+	assert.Equal(t, varytest.Case(t, varytest.Apply("triggers: [{type: till, metadata: {needed: b, or: c}}]")).Fields(), vary.CaseOf(scenario).Fields())
+	assert.Len(t, scenario.Steps, 1)
+	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Error}}, scenario.Known)
+	assert.Len(t, filesIn(t, x.Out), 3, "the scenario, its draft and the summary")
+	assert.ErrorContains(t, CheckOut(x.Out), "never overwritten")
+}
+
+func TestWhatAFreshClusterDoesNotShowIsNotWritten(t *testing.T) {
+	player := &fakePlayer{reason: judge.ReconcileFails}
+	player.isBroken = func(spec string) bool { return player.clusters == 0 && clash(spec) }
+	x := newExploration(t, player)
+	summary, err := x.Run(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, summary.Findings)
+	assert.Equal(t, 1, summary.Unconfirmed)
+	assert.Contains(t, filesIn(t, x.Out)["unconfirmed/stops-till.yaml"], "NOT confirmed")
+	assert.Empty(t, filesIn(t, x.dir(findingsDir)))
+}
+
+func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	player := &fakePlayer{isBroken: clash, reason: judge.ReconcileFails}
+	x := newExploration(t, player)
+	x.For = time.Hour
+	plays := 0
+	player.afterPlay = func() {
+		plays++
+		if plays == 2 {
+			written(t, x.dir(unconfirmedDir), "stops-*")
+			interrupt()
+		}
+	}
+	summary, err := x.Run(ctx)
+	require.NoError(t, err)
+	assert.Contains(t, summary.String(), "interrupted")
+	assert.Len(t, written(t, x.dir(findingsDir), "stops-*").Steps, 2, "as it was found")
+}
+
+func TestMostCasesArePlayedOnceForEachVersion(t *testing.T) {
+	c := vary.Case{}
+	for c.ID()%onAllPairsEvery == 0 {
+		c.Steps = append(c.Steps, scenarios.Step{})
+	}
+	first := func(pairs ...string) []int { return (&Exploration{Pairs: varytest.Pairs(pairs...)}).firstPairs(c) }
+	assert.Equal(t, []int{0, 3}, first("1.25/2.12.1", "1.30/2.12.1", "1.25/2.20.2", "1.30/2.20.2"))
+	assert.Equal(t, []int{0, 1, 2}, first("1.30/2.12.1", "1.30/2.16.1", "1.30/2.20.2"))
+	assert.Equal(t, []int{0, 1, 4}, first("1.25/2.8.2", "1.25/2.12.1", "1.30/2.12.1", "1.25/2.20.2", "1.30/2.20.2"))
+	assert.Nil(t, first("1.25/2.8.2", "1.21/2.12.1"), "no line leads through both")
+}
+
+func TestAPublicRunOnlyCountsACrash(t *testing.T) {
+	for _, isPublic := range []bool{true, false} {
+		player := &fakePlayer{isBroken: clash, reason: judge.Crashed}
+		x := newExploration(t, player)
+		x.Public = isPublic
+		var everything strings.Builder
+		player.afterPlay = func() {
+			for name, text := range filesIn(t, x.Out) {
+				everything.WriteString(name + text)
+			}
+		}
+		summary, err := x.Run(t.Context())
+		require.NoError(t, err)
+		player.afterPlay()
+		everything.WriteString(summary.String())
+		for _, detail := range []string{"till", "needed", "clashing"} {
+			assert.Equal(t, !isPublic, strings.Contains(everything.String(), detail), detail)
+		}
+		assert.Equal(t, isPublic, strings.Contains(summary.markdown(), "only counted in a public run: 1."))
+	}
+}
+
+func TestAPublicRunKeepsBackAFailureThatTurnsOutToCrash(t *testing.T) {
+	player := &fakePlayer{reason: judge.ReconcileFails}
+	player.isBroken = func(spec string) bool {
+		if player.clusters > 0 {
+			player.reason = judge.Crashed
+		}
+		return clash(spec)
+	}
+	x := newExploration(t, player)
+	x.Public = true
+	summary, err := x.Run(t.Context())
+	require.NoError(t, err)
+	assert.Positive(t, summary.Unconfirmed)
+	assert.Len(t, filesIn(t, x.Out), 1, "only the summary")
+}
+
+func TestANewerFieldIsCountedAndIsNoFinding(t *testing.T) {
+	x := newExploration(t, &fakePlayer{isBroken: func(spec string) bool { return strings.Contains(spec, "initialCooldownPeriod") }, reason: judge.RefusedBySchema})
+	x.Starts.Own = []vary.Case{varytest.Case(t, varytest.Apply("initialCooldownPeriod: -1, triggers: [{type: till, metadata: {}}]"))}
+	summary, err := x.Run(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, summary.Findings)
+	assert.Positive(t, summary.Newer)
+}

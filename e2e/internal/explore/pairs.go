@@ -1,0 +1,58 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+const onAllPairsEvery = 8
+
+// isNewerThan reports that a pair's KEDA does not have all of a case's fields yet.
+func (x *Exploration) isNewerThan(c vary.Case, pair int) bool {
+	return x.Releases.IsNewerThan(c, x.Pairs[pair].KEDA.Version)
+}
+
+func (x *Exploration) suits(c vary.Case, pair int) bool {
+	return c.Requires.Kubernetes.Contains(x.Pairs[pair].Kubernetes.Minor) && c.Requires.KEDA.Contains(x.Pairs[pair].KEDA.Version) && !x.isNewerThan(c, pair)
+}
+
+// firstPairs returns nil, for all, once in onAllPairsEvery. Otherwise it is a line from the oldest pair to
+// the newest that has each version once, as far as that can be: most problems come with one program.
+func (x *Exploration) firstPairs(c vary.Case) (pairs []int) {
+	if c.ID()%onAllPairsEvery == 0 {
+		return nil
+	}
+	var kubernetes, keda []matrix.Version
+	for _, pair := range x.Pairs {
+		kubernetes, keda = append(kubernetes, pair.Kubernetes.Minor), append(keda, pair.KEDA.Version)
+	}
+	slices.SortFunc(kubernetes, matrix.Version.Compare)
+	kubernetes, keda = slices.Compact(kubernetes), slices.Compact(keda)
+	length := max(len(kubernetes), len(keda))
+	for step := range length {
+		i := slices.IndexFunc(x.Pairs, func(pair matrix.Pair) bool {
+			return pair.Kubernetes.Minor == kubernetes[step*len(kubernetes)/length] && pair.KEDA.Version == keda[step*len(keda)/length]
+		})
+		// An incompatible pair has broken the line.
+		if i < 0 {
+			return nil
+		}
+		pairs = append(pairs, i)
+	}
+	return pairs
+}
+
+// requiresNewer returns the releases that have a case's fields, unless all under test do or none does.
+func (x *Exploration) requiresNewer(c vary.Case) matrix.Range {
+	for pair := len(x.Pairs) - 1; pair > 0; pair-- {
+		if x.isNewerThan(c, pair-1) && !x.isNewerThan(c, pair) {
+			// A range cannot name a checkout.
+			release, _, _ := strings.Cut(string(x.Pairs[pair].KEDA.Version), "+")
+			return matrix.Range(">=" + release)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,144 @@
+package vary
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+//go:embed triggers.yaml
+var soundTriggers []byte
+
+const kedaAPI = "keda.sh/v1alpha1"
+
+// ForEachTrigger returns a sound object for each trigger that the suite can have KEDA read.
+func ForEachTrigger() ([]Case, error) {
+	var entries []struct {
+		Trigger json.RawMessage
+		Secrets map[string]string
+		KEDA    matrix.Range
+		Job     bool
+	}
+	if err := yaml.UnmarshalStrict(soundTriggers, &entries); err != nil {
+		return nil, err
+	}
+	var cases []Case
+	for _, entry := range entries {
+		kinds := []string{"ScaledObject"}
+		if entry.Job {
+			kinds = append(kinds, scaledJob)
+		}
+		for _, kind := range kinds {
+			c := withOneTrigger(kind, value(entry.Trigger))
+			c.Requires.KEDA = entry.KEDA
+			if entry.Secrets != nil {
+				c = c.authenticated(triggersPath.with("0"), entry.Secrets)
+			}
+			cases = append(cases, c)
+		}
+	}
+	return cases, nil
+}
+
+func newDocument(apiVersion, kind, name string) *document {
+	return &document{
+		scenarios.Reference{APIVersion: apiVersion, Kind: kind, Name: name},
+		value(fmt.Sprintf(`{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}}`, apiVersion, kind, name)).decode(),
+	}
+}
+
+func withOneTrigger(kind string, trigger value) Case {
+	subject, first := newDocument(kedaAPI, kind, "app"), triggersPath.with("0")
+	subject.set(first, trigger)
+	subject.set(pathOf("spec.maxReplicaCount"), "8")
+	if kind == scaledJob {
+		subject.set(pathOf("spec.jobTargetRef.template.spec"), `{"restartPolicy": "Never", "containers": [{"name": "main", "image": "app"}]}`)
+	} else {
+		subject.set(pathOf("spec.scaleTargetRef.name"), `"app"`)
+	}
+	if !judge.IsReadByKEDA(subject.typeOf(first)) {
+		subject.set(pathOf("spec.minReplicaCount"), "1")
+	}
+	return Case{Steps: []scenarios.Step{{Apply: subject.object()}}, Subject: subject.reference, Start: "a " + kind + " with " + subject.typeOf(first)}
+}
+
+// authenticated has a trigger get parameters from a Secret, in objects that are named for its type.
+func (c Case) authenticated(trigger Path, parameters map[string]string) Case {
+	name := c.subject().typeOf(trigger)
+	secret, authentication := newDocument("v1", "Secret", name), newDocument(kedaAPI, "TriggerAuthentication", name)
+	secret.set(Path{"stringData"}, jsonOf(parameters))
+	for i, key := range slices.Sorted(maps.Keys(parameters)) {
+		authentication.set(Path{"spec", "secretTargetRef", fmt.Sprint(i)}, jsonOf(map[string]string{"parameter": key, "name": name, "key": key}))
+	}
+	c = c.edited(c.Subject, func(subject *document) { subject.set(trigger.with("authenticationRef", "name"), jsonOf(name)) })
+	return c.beside(secret.object(), authentication.object())
+}
+
+// FromScenarios returns the last manifests of those that are known to be created on each pair, and
+// with their load steps those that are known to scale as they should too.
+func FromScenarios(list []*scenarios.Scenario, pairs []matrix.Pair) (cases []Case) {
+	for _, scenario := range list {
+		var known []matrix.Outcome
+		for _, pair := range pairs {
+			kubernetes, keda := pair.Kubernetes.Minor, pair.KEDA.Version
+			if issue := scenario.KnownOn(kubernetes, keda); issue != nil && scenario.Applies(kubernetes, keda) {
+				known = append(known, issue.Outcome)
+			}
+		}
+		whole := CaseOf(scenario)
+		if scenario.Want != matrix.Created || !whole.isSelfContained() || slices.ContainsFunc(known, func(o matrix.Outcome) bool { return o != matrix.Wrong }) {
+			continue
+		}
+		// The metric server answers on a path of its own only once a step has named it.
+		if !slices.ContainsFunc(scenario.Steps, func(step scenarios.Step) bool { return step.Of != "" }) {
+			cases = append(cases, whole.lastManifest())
+		}
+		if known == nil && whole.HasCounts() && whole.History() == "" {
+			cases = append(cases, whole.withOnlyCounts())
+		}
+	}
+	return cases
+}
+
+// isSelfContained reports that the subject is the only one of its sort, and that all else stays in its namespace.
+func (c Case) isSelfContained() bool {
+	return !slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.DryRun || step.Delete != nil && *step.Delete != c.Subject }) &&
+		!slices.ContainsFunc(c.others(), func(object *scenarios.Object) bool {
+			return object.IsScalable() || object.Kind == "HorizontalPodAutoscaler" || documentOf(object).text(pathOf("metadata.namespace")) == cluster.KEDANamespace
+		})
+}
+
+func (c Case) lastManifest() Case {
+	others := c.others()
+	c.Steps = []scenarios.Step{{Apply: c.Steps[c.LastApply()].Apply}}
+	for _, object := range slices.Backward(others) {
+		c = c.beside(object)
+	}
+	// Polls cost much, and without counts nothing waits for them.
+	return c.edited(c.Subject, func(subject *document) { subject.set(pathOf("spec.pollingInterval"), absent) })
+}
+
+func (c Case) withOnlyCounts() Case {
+	all := c.Steps
+	c.Steps = nil
+	for _, step := range all {
+		if IsCount(step) {
+			expect := *step.Expect
+			expect.Stays, expect.Same = false, false
+			step.Expect = &expect
+		}
+		if step.Expect == nil || IsCount(step) {
+			c.Steps = append(c.Steps, step)
+		}
+	}
+	return c
+}

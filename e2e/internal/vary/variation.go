@@ -1,0 +1,70 @@
+package vary
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+)
+
+// variation is one place in an object, with the ways to change it.
+type variation struct {
+	// starts are the sound objects that suit it.
+	starts []Case
+	ways   []way
+	// isSlip is set if its ways are mistakes. goesFirst is set where problems are likeliest.
+	isSlip, goesFirst bool
+
+	// next is the way whose turn it is. repeats counts the failures, already seen, that it has given since it began.
+	next, repeats int
+}
+
+// way returns the case as it was if it cannot change it.
+type way func(start Case, random *rand.Rand) Case
+
+// variationsOf returns one for the valid values, and one for the slips.
+func variationsOf(starts []Case, c choices, with func(value) way) (all []*variation) {
+	for i, values := range [][]value{c.valid, c.slips} {
+		v := &variation{starts: starts, isSlip: i == 1}
+		for _, to := range slices.Compact(slices.Sorted(slices.Values(values))) {
+			v.ways = append(v.ways, with(to))
+		}
+		if v.ways != nil && len(starts) > 0 {
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+func withoutSlips(all []*variation) []*variation {
+	return slices.DeleteFunc(slices.Clone(all), func(v *variation) bool { return v.isSlip })
+}
+
+func where(cases []Case, holds func(Case) bool) []Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !holds(c) })
+}
+
+// preferring returns the cases that hold, or else all.
+func preferring(cases []Case, holds func(Case) bool) []Case {
+	if some := where(cases, holds); len(some) > 0 {
+		return some
+	}
+	return cases
+}
+
+// cheapest avoids stand-ins, beside which each failure has to be tried twice.
+func cheapest(cases []Case) []Case {
+	return preferring(cases, func(c Case) bool { return !c.uses(standInHost) })
+}
+
+func (c Case) startsWithResource() bool {
+	types := c.TriggerTypes()
+	return len(types) > 0 && !judge.IsReadByKEDA(types[0])
+}
+
+// byMetricSource tells the objects whose first trigger the HPA reads from those whose first KEDA reads.
+func byMetricSource(cases []Case) [][]Case {
+	return [][]Case{where(cases, Case.startsWithResource), where(cases, func(c Case) bool { return !c.startsWithResource() })}
+}
+
+func pick[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
