@@ -9,6 +9,7 @@ usage: scripts/nightly.sh STEP
   plan         print the Kubernetes versions as a JSON array, one for each job
   run VERSION  run one of them with each KEDA release
   unreleased   say how the checkout at KEDA_CHECKOUT differs from the newest release; that fails nothing
+  explore      look for problems in that checkout and the newest release; crashes are only counted
   upstream     print the lines that matrix.yaml lacks for upstream's newer releases
   report       merge what those left, into OUT/site; what is missing shows as not-run
   judge        fail unless the merged results are complete and as expected
@@ -56,6 +57,14 @@ unreleased() {
   ((status <= 1)) || return "$status"
 }
 
+# Anyone can read the job's log and artifacts, so it is a public run.
+explore() {
+  : "${checkout:?set KEDA_CHECKOUT to a checkout of KEDA}"
+  rm -rf "$out/explored"
+  "$tool" explore --k8s=newest --keda="newest,$checkout" --for="${EXPLORE_FOR:-30m}" --seed="$(date -u +%Y%m%d)" \
+    --source="${SOURCE:-release}" --public --out="$out/explored"
+}
+
 upstream() {
   go -C "$(dirname "$0")/.." run ./scripts/upstream
 }
@@ -89,6 +98,6 @@ judge() {
 }
 
 case "${1:-}:$#" in
-  plan:1 | run:2 | unreleased:1 | upstream:1 | report:1 | judge:1) "$@" ;;
+  plan:1 | run:2 | unreleased:1 | explore:1 | upstream:1 | report:1 | judge:1) "$@" ;;
   *) usage ;;
 esac

@@ -90,7 +90,7 @@ jobs:
     needs: plan
     continue-on-error: true
     runs-on: ubuntu-24.04
-    timeout-minutes: 70
+    timeout-minutes: 160
     steps:
       - uses: actions/checkout@v7.0.1
         with:
@@ -117,6 +117,20 @@ jobs:
         with:
           name: unreleased
           path: ${{ env.OUT }}/unreleased
+          retention-days: 14
+          overwrite: true
+      - name: Explore it against the newest release
+        timeout-minutes: 90
+        run: scripts/nightly.sh explore
+      - name: Show what was found
+        if: always()
+        run: |
+          { cat "$OUT/explored/summary.md" || echo "Not run: explore left no summary."; } >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: explored
+          path: ${{ env.OUT }}/explored
           retention-days: 14
           overwrite: true
 

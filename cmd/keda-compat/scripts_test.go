@@ -41,6 +41,16 @@ esac
 	assert.Contains(t, linesOf(t, dir, "site/unreleased.md"), "    cpu-twice: loop → created")
 }
 
+func TestTheNightlyExplorationIsPublicAndSeededByTheDate(t *testing.T) {
+	dir := t.TempDir()
+	writeScript(t, filepath.Join(dir, "tool"), "#!/bin/sh\necho \"$*\" >\"$OUT/calls\"\n")
+	writeScript(t, filepath.Join(dir, "date"), "#!/bin/sh\necho 20270102\n")
+	cmd := exec.Command("../../scripts/nightly.sh", "explore")
+	cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "KEDA_COMPAT_BINARY=" + dir + "/tool", "OUT=" + dir, "KEDA_CHECKOUT=./main"}
+	require.NoError(t, cmd.Run())
+	assert.Contains(t, linesOf(t, dir, "calls"), "explore --k8s=newest --keda=newest,./main --for=30m --seed=20270102 --source=release --public --out="+dir+"/explored")
+}
+
 func TestAnArchiveForMacOSHoldsTheLinuxBuildToo(t *testing.T) {
 	dir := t.TempDir()
 	script, err := os.ReadFile("../../scripts/dist.sh")
