@@ -1,0 +1,24 @@
+title: A threshold is below one thousandth, as for a ratio of errors
+source: https://github.com/kedacore/keda/issues/2729
+foundBy: explore
+cause: >-
+  KEDA keeps a target in whole thousandths, so this one becomes 0, and the API server refuses
+  the HPA. The link is to the request for decimal targets; no report found.
+workaround: Multiply both the query and the threshold by a thousand or more.
+requires: {keda: ">=2.8"} # for decimals
+
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledObject
+      metadata: {name: app}
+      spec:
+        scaleTargetRef: {name: app}
+        triggers:
+          - type: prometheus
+            metadata: {serverAddress: "${METRIC_SERVER}", metricName: errors, query: errors, threshold: "0.0001"}
+
+want: created
+known:
+  - outcome: error
+    cause: No release keeps more than three decimals.
