@@ -36,6 +36,8 @@ type Request struct {
 	Backend, Source string
 	// Checkout is set if a KEDA is built from one, and Upgrade if a cluster's programs are swapped.
 	Checkout, Upgrade bool
+	// Explore is set if the work is nothing without stand-ins.
+	Explore bool
 	// Keep is set if the cluster must outlive the run.
 	Keep bool
 	// Network is other than IsolatedIfPossible for a user's own manifests.
@@ -54,6 +56,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("unknown source %q; choose auto, release or packages", r.Source)
 	case r.Upgrade && r.Backend == kindName:
 		return errors.New("an upgrade is rehearsed on the process backend only; leave --backend out")
+	case r.Explore && r.Backend == kindName:
+		return errors.New("explore needs the stand-ins, which only the process backend has; leave --backend out")
 	}
 	return nil
 }

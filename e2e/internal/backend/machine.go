@@ -49,6 +49,8 @@ func (m machine) chooseBackend(request Request) (decision, error) {
 		return m.onProcess(request, asked)
 	case request.Upgrade:
 		return m.onProcess(request, "because only it can swap its programs")
+	case request.Explore:
+		return m.onProcess(request, "because only it has the stand-ins")
 	}
 	preferred := ""
 	switch {

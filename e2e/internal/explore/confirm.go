@@ -24,7 +24,7 @@ func (x *Exploration) confirm(ctx context.Context) error {
 	claims, requests := make([]finding.Claim, len(x.suspects)), make([]request, len(x.suspects))
 	for i, s := range x.suspects {
 		claims[i] = x.claim(s)
-		requests[i] = request{Job: Job{claims[i].Case, s.Kind == finding.Crashes}}
+		requests[i] = request{Job: s.jobFor(claims[i].Case)}
 	}
 	played, err := x.play(ctx, requests)
 	if err != nil || ctx.Err() != nil {
@@ -46,13 +46,13 @@ func (x *Exploration) confirm(ctx context.Context) error {
 
 // mergeAlike drops the suspects that have shrunk to the same as an earlier one.
 func (x *Exploration) mergeAlike() error {
-	slices.SortStableFunc(x.suspects, func(a, b *suspect) int { return int(a.Rank() - b.Rank()) })
+	x.sortByRank()
 	var distinct []*suspect
 	identities := map[string]bool{}
 	for _, s := range x.suspects {
 		if !identities[s.Identity()] {
 			identities[s.Identity()], distinct = true, append(distinct, s)
-		} else if err := s.forget(); err != nil {
+		} else if err := x.forget(s); err != nil {
 			return err
 		}
 	}
@@ -66,7 +66,7 @@ func (x *Exploration) compareOnAllPairs(ctx context.Context) error {
 	var requests []request
 	for _, s := range x.suspects {
 		if s.showsOnOnePair() {
-			owners, requests = append(owners, s), append(requests, request{Job: Job{s.Case, s.Kind == finding.Crashes}})
+			owners, requests = append(owners, s), append(requests, request{Job: s.jobFor(s.Case)})
 		}
 	}
 	played, err := x.play(ctx, requests)
@@ -77,10 +77,6 @@ func (x *Exploration) compareOnAllPairs(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-func (s *suspect) showsOnOnePair() bool {
-	return s.Kind == finding.Crashes || s.Kind == finding.Loops || s.Kind == finding.Fails
 }
 
 func (x *Exploration) claim(s *suspect) finding.Claim {

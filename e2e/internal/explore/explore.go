@@ -41,22 +41,17 @@ type Exploration struct {
 	summary  Summary
 	suspects []*suspect
 	groups   map[string]bool
-}
-
-// suspect is a finding that is not yet confirmed.
-type suspect struct {
-	finding.Finding
-	// played shows it.
-	played finding.Played
-	// file is where it is kept meanwhile.
-	file string
+	own      map[vary.ID]bool
+	// sharing counts the suspects of each file in unconfirmedDir. Those with the same text have one.
+	sharing map[string]int
 }
 
 // Run returns what was found even with an error. Once ctx ends it stops generating and shrinking,
 // but still confirms.
 func (x *Exploration) Run(ctx context.Context) (*Summary, error) {
 	defer x.Player.Close(ctx)
-	x.summary, x.groups = Summary{Pairs: x.Pairs, Seed: x.Seed, Out: x.Out}, map[string]bool{}
+	x.summary = Summary{Pairs: x.Pairs, Seed: x.Seed, Out: x.Out}
+	x.groups, x.sharing = map[string]bool{}, map[string]int{}
 	err := x.generate(ctx)
 	if err == nil {
 		err = x.shrink(ctx)
@@ -81,6 +76,10 @@ func (x *Exploration) Run(ctx context.Context) (*Summary, error) {
 
 func (x *Exploration) generate(ctx context.Context) error {
 	generator := vary.NewGenerator(x.Seed, x.Releases, x.Starts, len(x.Pairs) > 1)
+	x.own = map[vary.ID]bool{}
+	for _, own := range x.Starts.Own {
+		x.own[own.ID()] = true
+	}
 	start := time.Now()
 	for x.summary.Generating < x.For && ctx.Err() == nil {
 		var requests []request
@@ -136,9 +135,7 @@ func (x *Exploration) note(played finding.Played) error {
 
 // noteUnsound says so if one of the user's objects is no start to explore from.
 func (x *Exploration) noteUnsound(played finding.Played) {
-	id := played.Case.ID()
-	if played.Result().IsFine || !slices.ContainsFunc(x.Starts.Own, func(own vary.Case) bool { return own.ID() == id }) {
-		return
+	if x.own[played.Case.ID()] && !played.Result().IsFine {
+		x.Say("notice: as it is, %s works on no pair here, so little will be found near it; `keda-compat check` says why", played.Case.Start)
 	}
-	x.Say("notice: as it is, %s works on no pair here, so little will be found near it; `keda-compat check` says why", played.Case.Start)
 }

@@ -111,6 +111,21 @@ func TestWhatAFreshClusterDoesNotShowIsNotWritten(t *testing.T) {
 	assert.Empty(t, filesIn(t, x.dir(findingsDir)))
 }
 
+func TestSuspectsThatShareAFileDoNotLoseIt(t *testing.T) {
+	x := newExploration(t, nil)
+	x.sharing = map[string]int{}
+	found := finding.Finding{Case: x.Starts.Own[0], Kind: finding.Fails, Good: finding.None}
+	for range 3 {
+		x.suspects = append(x.suspects, &suspect{Finding: found})
+		require.NoError(t, x.keep(x.suspects[len(x.suspects)-1]))
+	}
+	require.NoError(t, x.mergeAlike())
+	require.Len(t, x.suspects, 1)
+	assert.FileExists(t, x.suspects[0].file)
+	require.NoError(t, x.forget(x.suspects[0]))
+	assert.Empty(t, filesIn(t, x.Out))
+}
+
 func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	player := &fakePlayer{isBroken: clash, reason: judge.ReconcileFails}

@@ -29,7 +29,7 @@ type candidate struct {
 
 // shrink takes the suspects in the order of their rank, many side by side.
 func (x *Exploration) shrink(ctx context.Context) error {
-	slices.SortStableFunc(x.suspects, func(a, b *suspect) int { return int(a.Rank() - b.Rank()) })
+	x.sortByRank()
 	var left []*shrinking
 	for _, s := range x.suspects {
 		left = append(left, &shrinking{suspect: s})
@@ -67,7 +67,7 @@ func (s *shrinking) candidates(releases vary.Releases) (all []candidate) {
 func (x *Exploration) shrinkOnce(ctx context.Context, round []*shrinking, candidates []candidate) error {
 	requests := make([]request, len(candidates))
 	for i, c := range candidates {
-		requests[i] = request{Job{c.of.Case.Without(c.removals...), c.of.Kind == finding.Crashes}, []int{c.of.Bad}}
+		requests[i] = request{c.of.jobFor(c.of.Case.Without(c.removals...)), []int{c.of.Bad}}
 		if !c.of.showsOnOnePair() {
 			requests[i].pairs = append(requests[i].pairs, c.of.Good)
 		}

@@ -95,7 +95,7 @@ func (t *Testbeds) each(work func(int, *pairBed) error) error {
 }
 
 func (t *Testbeds) open(ctx context.Context, p *pairBed) {
-	p.played, p.bed = 0, testbed.Open(ctx, t.config, p.pair, string(t.config.Backend.Patch(p.pair)+"-"+p.pair.KEDA.Version), nil)
+	p.played, p.bed = 0, testbed.Open(ctx, t.config, p.pair, t.config.LogName(p.pair), nil)
 }
 
 func (p *pairBed) close(ctx context.Context) {

@@ -46,17 +46,22 @@ func (x *Exploration) keep(s *suspect) error {
 	header := fmt.Sprintf("# Seen by keda-compat explore on %s, and NOT confirmed on a fresh cluster.\n", x.Pairs[s.Bad])
 	file, err := scenariofile.Save(x.dir(unconfirmedDir), header, scenario)
 	if err == nil && file != s.file {
-		err = s.forget()
+		err = x.forget(s)
 		s.file = file
+		x.sharing[file]++
 	}
 	return err
 }
 
-func (s *suspect) forget() error {
+func (x *Exploration) forget(s *suspect) error {
 	if s.file == "" {
 		return nil
 	}
-	// Two suspects that have shrunk to the same text share a file.
+	x.sharing[s.file]--
+	if x.sharing[s.file] > 0 {
+		return nil
+	}
+	// The user may have moved it meanwhile.
 	err := os.Remove(s.file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -68,7 +73,7 @@ func (s *suspect) forget() error {
 func (x *Exploration) leaveUnconfirmed(s *suspect, played finding.Played) error {
 	x.summary.Unconfirmed++
 	if x.Public && played.Result().Crashes {
-		return s.forget()
+		return x.forget(s)
 	}
 	return nil
 }
@@ -95,7 +100,7 @@ func (x *Exploration) write(s *suspect, claim finding.Claim, played finding.Play
 	x.summary.Findings = append(x.summary.Findings, Entry{
 		Name: filepath.Base(stem), Title: scenario.Title, Pair: x.Pairs[claim.Bad], Got: x.Hide(claim.Got(played)), ShownBy: shownBy,
 	})
-	return s.forget()
+	return x.forget(s)
 }
 
 func (x *Exploration) header(claim finding.Claim, scenario scenarios.Scenario, shownBy string) string {

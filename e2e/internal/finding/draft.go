@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/internal/markdowntext"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -71,10 +72,10 @@ func (c Claim) expected(p Played) string {
 
 func (c Claim) writeSteps(page *strings.Builder) error {
 	page.WriteString("\n## Manifest\n\nUnless a step applies one, the target is a Deployment `app` with one replica, and with cpu and memory requests.\n")
-	var steps strings.Builder
+	var list strings.Builder
 	for _, step := range c.Case.Steps {
 		words, content := inWords(step)
-		fmt.Fprintf(&steps, "\n1. %s\n", markdowntext.Inline(words))
+		fmt.Fprintf(&list, "\n1. %s\n", markdowntext.Inline(words))
 		if content == nil {
 			continue
 		}
@@ -82,12 +83,12 @@ func (c Claim) writeSteps(page *strings.Builder) error {
 		if err != nil {
 			return err
 		}
-		steps.WriteString("\n" + markdowntext.Fenced("   ", "yaml", text))
+		list.WriteString("\n" + markdowntext.Fenced("   ", "yaml", text))
 	}
-	if strings.Contains(steps.String(), "${") {
+	if strings.Contains(list.String(), "${") {
 		page.WriteString("Put your own servers in place of `${STAND_IN}` and `${METRIC_SERVER}`. `${CRON+1h}` is a daily cron line, an hour from now in UTC.\n")
 	}
-	page.WriteString(steps.String())
+	page.WriteString(list.String())
 	return nil
 }
 
@@ -114,7 +115,7 @@ func inWords(step scenarios.Step) (words string, content any) {
 	switch {
 	case step.Times > 0:
 		return fmt.Sprintf("%s fail %d times.", words, step.Times), nil
-	case step.Metric == "fail":
+	case step.Metric == steps.Fail:
 		return words + " fail.", nil
 	}
 	return fmt.Sprintf("%s report %s.", words, step.Metric), nil

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -22,6 +23,8 @@ import (
 const maxFileStem = 46
 
 var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
+
+var loadBuiltIns = sync.OnceValues(func() ([]*scenarios.Scenario, error) { return scenarios.Load() })
 
 // Save writes a scenario into dir, under a name made from its own. A different file of that name is left alone.
 func Save(dir, header string, scenario scenarios.Scenario) (path string, err error) {
@@ -60,7 +63,7 @@ func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Kn
 
 // writeBeside writes text to the first of stem.yaml, stem-2.yaml and so on that holds nothing else.
 func writeBeside(dir, stem string, text []byte) (string, error) {
-	builtIns, err := scenarios.Load()
+	builtIns, err := loadBuiltIns()
 	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return "", err
 	}

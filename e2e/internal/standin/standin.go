@@ -22,6 +22,10 @@ type Trigger struct {
 	Load Load
 }
 
+// HasFixedHost holds for Datadog, whose client takes only its own sites. All such triggers share one
+// stand-in, and with it the load.
+func HasFixedHost(triggerType string) bool { return triggerType == "datadog" }
+
 // Plan is what a trigger needs of a stand-in.
 type Plan struct {
 	// Addresses are where KEDA will connect, as host:port, with the default port filled in.

@@ -17,10 +17,10 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-const (
-	everyTrigger = ""
-	fail         = "fail"
-)
+// Fail is the metric of a step that has servers fail.
+const Fail = "fail"
+
+const everyTrigger = ""
 
 // metrics holds the answers that metric steps have set, by what they are of.
 type metrics map[string]string
@@ -36,10 +36,10 @@ func (m metrics) with(step scenarios.Step) metrics {
 
 func (m metrics) of(name string) string { return cmp.Or(m[name], m[everyTrigger]) }
 
-func (m metrics) fail() bool { return slices.Contains(slices.Collect(maps.Values(m)), fail) }
+func (m metrics) fail() bool { return slices.Contains(slices.Collect(maps.Values(m)), Fail) }
 
 func (m metrics) allFail() bool {
-	return m[everyTrigger] == fail && !slices.ContainsFunc(slices.Collect(maps.Values(m)), func(answer string) bool { return answer != fail })
+	return m[everyTrigger] == Fail && !slices.ContainsFunc(slices.Collect(maps.Values(m)), func(answer string) bool { return answer != Fail })
 }
 
 // servedMetrics are those that the metric server has a path for. Any other path fails, as a scenario may intend.
@@ -77,7 +77,7 @@ func (r *run) setMetrics(ctx context.Context, m metrics) error {
 	}
 	for _, s := range r.served {
 		s.trigger.Load = standin.Load(m.of(s.name))
-		if s.trigger.Load == fail {
+		if s.trigger.Load == Fail {
 			s.trigger.Load = standin.Down
 		}
 		if _, _, err := r.standIns.Serve(ctx, s.trigger); err != nil {
@@ -122,9 +122,9 @@ func (r *run) serve(ctx context.Context, steps []scenarios.Step) error {
 	return r.setMetrics(ctx, r.metrics)
 }
 
-// mayShareHost holds for Datadog, whose client takes only its own sites, while the load stays as it starts.
+// mayShareHost holds only while the load stays as it starts.
 func (r *run) mayShareHost(trigger standin.Trigger) bool {
-	return trigger.Type == "datadog" && !slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" })
+	return standin.HasFixedHost(trigger.Type) && !slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" })
 }
 
 var errRecovered = errors.New("recovered")

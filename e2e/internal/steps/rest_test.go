@@ -125,9 +125,9 @@ func TestAFallbackIsInPartWhileOnlySomeFailingMetricsArePastTheThreshold(t *test
 			"status": {"health": {"a": {"status": %q, "numberOfFailures": %d}, "b": {"status": %q, "numberOfFailures": %d}}}}`, health[:]...))
 		assert.Equal(t, want, [2]bool{typed.fallsBackInPart(false), typed.fallsBackInPart(true)}, health)
 	}
-	assert.True(t, metrics{everyTrigger: fail}.allFail())
-	assert.False(t, metrics{everyTrigger: fail, "refunds": "2"}.allFail())
-	assert.False(t, metrics{"refunds": fail}.allFail())
+	assert.True(t, metrics{everyTrigger: Fail}.allFail())
+	assert.False(t, metrics{everyTrigger: Fail, "refunds": "2"}.allFail())
+	assert.False(t, metrics{"refunds": Fail}.allFail())
 }
 
 func lookAt(metric, conditions, behavior string) scaling {

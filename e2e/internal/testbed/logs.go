@@ -19,9 +19,9 @@ const tracesFile = "traces.jsonl"
 
 // logDir is the only way from a cluster to the user's log files, so that secrets are hidden in one place.
 type logDir struct {
-	dir      string
-	hide     func(string) string
-	discards bool
+	// dir is empty if nothing is saved.
+	dir  string
+	hide func(string) string
 
 	lock    sync.Mutex
 	files   []*os.File
@@ -41,7 +41,7 @@ func (l *logDir) saveTrace(t *trace.Trace) {
 }
 
 func (l *logDir) write(name, line string) {
-	if l.discards {
+	if l.dir == "" {
 		return
 	}
 	l.lock.Lock()

@@ -49,6 +49,11 @@ type Config struct {
 	StepTimeout time.Duration
 }
 
+// LogName is the usual name of a pair's log directory.
+func (c Config) LogName(pair matrix.Pair) string {
+	return string(c.Backend.Patch(pair) + "-" + pair.KEDA.Version)
+}
+
 // Scenario is one to play.
 type Scenario struct {
 	*scenarios.Scenario
@@ -131,7 +136,7 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	for _, component := range artifact.Components(pair.KEDA) {
 		t.Components["keda-"+string(component)] = string(pair.KEDA.Version)
 	}
-	t.logs = &logDir{discards: true, hide: t.config.Hide}
+	t.logs = &logDir{hide: t.config.Hide}
 	if t.config.Out != "" {
 		t.logs = openLogDir(filepath.Join(t.config.Out, t.Logs), t.config.Hide)
 	}

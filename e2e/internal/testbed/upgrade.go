@@ -71,7 +71,7 @@ func (u *upgrade) name(member int) string { return u.scenarios[member].Name }
 func (u *upgrade) isOver() bool { return u.ctx.Err() != nil }
 
 func (u *upgrade) logName(step int) string {
-	name := fmt.Sprintf("step-%d-%s-%s", step, u.config.Backend.Patch(u.route[step]), u.route[step].KEDA.Version)
+	name := fmt.Sprintf("step-%d-%s", step, u.config.LogName(u.route[step]))
 	if u.tries > 1 {
 		name += fmt.Sprint("/try-", u.tries)
 	}

@@ -178,6 +178,9 @@ func (d *document) paths(below Path) (paths []Path) {
 
 var triggersPath = pathOf("spec.triggers")
 
+// triggerDepth is the length of a trigger's own path.
+const triggerDepth = 3
+
 func (d *document) triggers() []Path { return d.children(triggersPath) }
 
 func (d *document) typeOf(trigger Path) string { return d.text(trigger.with("type")) }

@@ -190,12 +190,11 @@ func (g *Generator) Learn(c Case, result Result) {
 
 // withLessInTrigger leaves out each optional field beside a changed parameter, with which it may only clash.
 func (g *Generator) withLessInTrigger(c Case) (cases []Case) {
-	const inTrigger = 3
-	if !c.change.path.hasPrefix(triggersPath) || len(c.change.path) <= inTrigger {
+	if !c.change.path.hasPrefix(triggersPath) || len(c.change.path) <= triggerDepth {
 		return nil
 	}
 	c.variation = nil
-	for _, path := range c.subject().children(c.change.path[:inTrigger]) {
+	for _, path := range c.subject().children(c.change.path[:triggerDepth]) {
 		if !c.change.path.hasPrefix(path) && !g.releases.requires(c.Subject.Kind, path) && path.last() != "authenticationRef" {
 			cases = append(cases, c.edited(c.Subject, func(subject *document) { subject.set(path, absent) }))
 		}

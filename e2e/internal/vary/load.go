@@ -7,13 +7,13 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const (
 	replicasField = "spec.replicas"
-	failing       = "fail"
 	// busyLoad and busyPercent give busyReplicas for the sound objects. Nothing is judged by that
 	// count, but a step that meets it ends sooner.
 	busyLoad     = "7"
@@ -57,8 +57,7 @@ func (c Case) PolledQuickly() Case {
 func (c Case) underLoad() (loaded Case, possible bool) {
 	subject := c.subject()
 	count, possible := countStep(subject)
-	// All cases share Datadog's host, and with it the load.
-	if !possible || c.HasCounts() || slices.Contains(c.TriggerTypes(), "datadog") {
+	if !possible || c.HasCounts() || slices.ContainsFunc(c.TriggerTypes(), standin.HasFixedHost) {
 		return c, false
 	}
 	loaded = c.edited(c.Subject, shortenTimers)
@@ -80,7 +79,7 @@ func (c Case) underLoad() (loaded Case, possible bool) {
 	}
 	load(busyLoad, busyPercent, busyReplicas)
 	if hasServer && subject.has(pathOf("spec.fallback")) {
-		load(failing, busyPercent, busyReplicas)
+		load(steps.Fail, busyPercent, busyReplicas)
 	}
 	if c.Subject.Kind != scaledJob && (hasServer || needsPods(subject)) {
 		load("0", 1, 0)
@@ -117,5 +116,5 @@ func shortenTimers(subject *document) {
 
 // HasFailingServer reports whether a step has one fail.
 func (c Case) HasFailingServer() bool {
-	return slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.Metric == failing })
+	return slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.Metric == steps.Fail })
 }

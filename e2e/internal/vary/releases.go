@@ -43,12 +43,11 @@ func (all Releases) IsNewerThan(c Case, version matrix.Version) bool {
 }
 
 func (r Release) has(object *document, path Path) bool {
-	const inTrigger = 3
 	switch {
-	case path.hasPrefix(triggersPath) && len(path) == inTrigger:
+	case path.hasPrefix(triggersPath) && len(path) == triggerDepth:
 		return r.Source.Has(object.typeOf(path))
-	case path.hasPrefix(triggersPath) && len(path) == inTrigger+2 && path[inTrigger] == "metadata":
-		return r.Source.MayRead(object.typeOf(path[:inTrigger]), path.last())
+	case path.hasPrefix(triggersPath) && len(path) == triggerDepth+2 && path[triggerDepth] == "metadata":
+		return r.Source.MayRead(object.typeOf(path[:triggerDepth]), path.last())
 	}
 	_, found := r.Schema[schemaKey(object.reference.Kind, path)]
 	return found

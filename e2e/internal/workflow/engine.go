@@ -74,20 +74,20 @@ type Engine struct {
 
 // New resolves "auto" for scenarios, and says what it chose.
 func New(ctx context.Context, options Options, pairs []matrix.Pair) (*Engine, error) {
-	return newForPairs(ctx, options, pairs, cluster.IsolatedIfPossible)
+	return newForPairs(ctx, options, pairs, backend.Request{Network: cluster.IsolatedIfPossible})
 }
 
 // NewForCheck is New for a user's own manifests.
 func NewForCheck(ctx context.Context, options Options, pairs []matrix.Pair, input *Input) (*Engine, error) {
-	return newForPairs(ctx, options, pairs, input.network())
+	return newForPairs(ctx, options, pairs, backend.Request{Network: input.network()})
 }
 
-func newForPairs(ctx context.Context, options Options, pairs []matrix.Pair, network cluster.Network) (*Engine, error) {
+func newForPairs(ctx context.Context, options Options, pairs []matrix.Pair, request backend.Request) (*Engine, error) {
 	if options.Keep && (len(pairs) > 1 || options.Repeat > 1) {
 		return nil, badInput("--keep leaves one cluster up; choose one Kubernetes and one KEDA version, without --repeat")
 	}
-	hasCheckout := slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Checkout != "" })
-	return newEngine(ctx, options, backend.Request{Checkout: hasCheckout, Network: network})
+	request.Checkout = slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Checkout != "" })
+	return newEngine(ctx, options, request)
 }
 
 func newEngine(ctx context.Context, options Options, request backend.Request) (e *Engine, err error) {

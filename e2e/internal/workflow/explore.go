@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/backend"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/crdschema"
 	"github.com/keda-compat/keda-compat/e2e/internal/explore"
@@ -40,8 +41,6 @@ func Explore(ctx context.Context, options Options, pairs []matrix.Pair, request 
 	switch {
 	case request.For <= 0:
 		return nil, badInput("--for takes how long to generate cases, such as 10m or 2h")
-	case !slices.Contains([]string{"", "auto", "process"}, options.Backend):
-		return nil, badInput("explore needs the stand-ins, which only the process backend has; leave --backend out")
 	case len(pairs) > maxExploredPairs:
 		return nil, badInput("explore keeps all its pairs up at once, and takes at most %d, not %d; choose a few old and new versions", maxExploredPairs, len(pairs))
 	}
@@ -97,7 +96,7 @@ func startingScenarios(leaveOut string) (builtIns, chosen []*scenarios.Scenario,
 // newForExplore gives KEDA no way out, since cases name hosts that nobody has read.
 func newForExplore(ctx context.Context, options Options, pairs []matrix.Pair, input *Input) (*Engine, error) {
 	options.Keep = false
-	e, err := newForPairs(ctx, options, pairs, cluster.Isolated)
+	e, err := newForPairs(ctx, options, pairs, backend.Request{Network: cluster.Isolated, Explore: true})
 	if err != nil {
 		return nil, err
 	}

@@ -52,11 +52,12 @@ func (p *PairRun) Open(ctx context.Context) {
 	if p.unavailable != nil || ctx.Err() != nil || !slices.ContainsFunc(p.subjects, p.applies) {
 		return
 	}
-	logName := string(p.engine.backend.Patch(p.Pair) + "-" + p.Pair.KEDA.Version)
+	config := p.engine.testbedConfig()
+	logName := config.LogName(p.Pair)
 	if p.opened > 1 {
 		logName += fmt.Sprint("/repeat-", p.opened)
 	}
-	p.bed = testbed.Open(ctx, p.engine.testbedConfig(), p.Pair, logName, scenariosOf(p.subjects))
+	p.bed = testbed.Open(ctx, config, p.Pair, logName, scenariosOf(p.subjects))
 	p.manifest = cmp.Or(p.manifest, p.bed.Manifest)
 }
 

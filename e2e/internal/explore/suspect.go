@@ -1,0 +1,28 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+)
+
+// suspect is a finding that is not yet confirmed.
+type suspect struct {
+	finding.Finding
+	// played shows it.
+	played finding.Played
+	// file is where it is kept meanwhile.
+	file string
+}
+
+// jobFor takes a case that may show the same.
+func (s *suspect) jobFor(c vary.Case) Job { return Job{Case: c, Alone: s.Kind == finding.Crashes} }
+
+func (s *suspect) showsOnOnePair() bool {
+	return s.Kind == finding.Crashes || s.Kind == finding.Loops || s.Kind == finding.Fails
+}
+
+func (x *Exploration) sortByRank() {
+	slices.SortStableFunc(x.suspects, func(a, b *suspect) int { return int(a.Rank() - b.Rank()) })
+}
