@@ -88,6 +88,8 @@ type StandIns interface {
 	SetLoad(load standin.Load) error
 	// Requests returns the distinct requests that the present KEDA has sent for a trigger.
 	Requests(plan standin.Plan) ([]string, error)
+	// WasLookedUp reports whether anyone has asked for the address of one of a trigger's hosts.
+	WasLookedUp(plan standin.Plan) (bool, error)
 	// LoadFile is where the user of a cluster that is kept can write the load.
 	LoadFile() string
 }

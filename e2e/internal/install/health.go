@@ -25,6 +25,7 @@ type Crash struct {
 	Panicked bool
 	// Namespace and Scaler are those that the panic names, if any.
 	Namespace, Scaler string
+	Recent            kedalog.Recent
 }
 
 func (c Crash) Error() string { return "KEDA's " + c.Component + " crashed: " + c.Words }
@@ -101,7 +102,7 @@ func troubleOf(exits []exit, panics []kedalog.Panic) error {
 	}
 	if len(exits) > 0 {
 		first := exits[0]
-		return Crash{trace.Crash{Component: string(first.Component), Exit: first.Status, Words: cmp.Or(first.Words, first.Status)}, first.IsPanic, first.Namespace, first.Scaler}
+		return Crash{trace.Crash{Component: string(first.Component), Exit: first.Status, Words: cmp.Or(first.Words, first.Status)}, first.IsPanic, first.Namespace, first.Scaler, first.Recent}
 	}
 	if len(panics) > 0 {
 		return crashOf(panics[0])

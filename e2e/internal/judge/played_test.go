@@ -28,6 +28,7 @@ func TestAScenariosFailureOnAStandInMustStayWithoutIt(t *testing.T) {
 	failed := slices.Concat(playedServer, failing("err SASL mode given", 3, 1))
 	assert.True(t, MayBeTheStandIns(&trace.Trace{Events: failed}))
 	assert.False(t, MayBeTheStandIns(&trace.Trace{Events: failing("err SASL mode given", 3, 1)}))
+	assert.False(t, MayBeTheStandIns(&trace.Trace{Events: slices.Concat(failed, events{{Played: &trace.Played{NeverLookedUp: true}}})}))
 	without := func(again events) events { return events{{WithoutStandIns: &trace.Trace{Events: again}}} }
 	assert.Equal(t, ReconcileFails, judged(failed, without(failed)).Reason)
 	assert.Equal(t, StandInFailed, judged(failed, without(failing(refused, 1, 0))).Reason)

@@ -29,6 +29,10 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	if slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) {
 		return failed || d.Reason == TimedOut
 	}
+	// Then KEDA cannot have known that they were there.
+	if slices.Contains(f.played, trace.Played{NeverLookedUp: true}) {
+		return false
+	}
 	return failed && slices.ContainsFunc(f.played, func(played trace.Played) bool { return played.Server != nil })
 }
 

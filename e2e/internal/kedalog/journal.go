@@ -30,6 +30,7 @@ type Journal struct {
 	panics       []Panic
 	lastWords    map[artifact.Component]LastWords
 	incompatible *trace.Quote
+	recent       Recent
 	// sought holds, by namespace and text, the line that was found.
 	sought map[string]map[string]string
 }
@@ -89,6 +90,20 @@ type LastWords struct {
 	IsPanic bool
 	// Namespace is the one that the panic named, and Scaler the first in its stack, if any.
 	Namespace, Scaler string
+	// Recent is as it stood when the operator panicked.
+	Recent Recent
+}
+
+// Recent are the namespaces of the operator's latest lines, the latest first.
+type Recent [8]string
+
+func (r *Recent) add(namespace string) {
+	end := slices.Index(r[:], namespace)
+	if end < 0 {
+		end = len(r) - 1
+	}
+	copy(r[1:], r[:end])
+	r[0] = namespace
 }
 
 // Complaint is a validation error of the webhook's.
@@ -209,6 +224,9 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	if component == artifact.Operator {
 		j.addIfSought(e.line)
 	}
+	if component == artifact.Operator && e.namespace != "" {
+		j.recent.add(e.namespace)
+	}
 	eventType := e.eventType()
 	switch {
 	case e.isPanic():
@@ -251,6 +269,9 @@ func (j *Journal) endsProgram(component artifact.Component) bool {
 func (j *Journal) addPanic(component artifact.Component, e entry) {
 	found := Panic{component, e.panicText()}
 	last := LastWords{Words: found.Words, IsPanic: true, Namespace: e.namespace}
+	if component == artifact.Operator {
+		last.Recent = j.recent
+	}
 	if e.namespace != "" {
 		record := j.in(e.namespace)
 		record.Panics, record.Panic = record.Panics+1, found

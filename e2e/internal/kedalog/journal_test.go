@@ -84,9 +84,21 @@ func TestAPanicStaysTheLastWordsWithItsNamespace(t *testing.T) {
 		journal.AddLine(artifact.Operator, text)
 	}
 	journal.AddLine(artifact.Operator, line("ERROR", "something else", `{}`))
-	assert.Equal(t, LastWords{Words: "panic: boom", IsPanic: true, Namespace: "shop", Scaler: "azure-blob"}, journal.LastWords(artifact.Operator))
+	assert.Equal(t, LastWords{Words: "panic: boom", IsPanic: true, Namespace: "shop", Scaler: "azure-blob", Recent: Recent{"shop"}}, journal.LastWords(artifact.Operator))
 	journal.NoteRestart(artifact.Operator)
 	assert.Zero(t, journal.LastWords(artifact.Operator))
+}
+
+func TestAPanicKeepsTheNamespacesThatCameJustBefore(t *testing.T) {
+	journal := NewJournal()
+	for _, namespace := range "abcdefghijhh!k" {
+		text := line("INFO", "Scaling Jobs", `{"namespace": "`+string(namespace)+`"}`)
+		if namespace == '!' {
+			text = "panic: boom"
+		}
+		journal.AddLine(artifact.Operator, text)
+	}
+	assert.Equal(t, Recent{"h", "j", "i", "g", "f", "e", "d", "c"}, journal.LastWords(artifact.Operator).Recent)
 }
 
 func TestOnlyKEDAsOwnStartUpShowsIncompatibility(t *testing.T) {

@@ -127,6 +127,17 @@ func (r *run) mayShareHost(trigger standin.Trigger) bool {
 	return standin.HasFixedHost(trigger.Type) && !slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" })
 }
 
+// noteLookUps spares a scenario that fails before it needs a server its replay without stand-ins.
+func (r *run) noteLookUps() {
+	mayHaveBeenUsed := func(s served) bool {
+		was, err := r.standIns.WasLookedUp(s.plan)
+		return was || err != nil
+	}
+	if r.served != nil && !slices.ContainsFunc(r.served, mayHaveBeenUsed) {
+		r.trace.Add(trace.Event{Played: &trace.Played{NeverLookedUp: true}})
+	}
+}
+
 var errRecovered = errors.New("recovered")
 
 // failAndRecover has the servers fail until KEDA has met that often enough, and in one whole poll.

@@ -105,6 +105,7 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 	r.notePanic(ctx)
 	r.noteLog()
 	r.noteRequests()
+	r.noteLookUps()
 	return r.trace
 }
 

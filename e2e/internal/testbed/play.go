@@ -106,12 +106,12 @@ func (r *round) play(group []int) *incident {
 			default:
 				r.cutShort[member] = task.result()
 				found.suspects, suspects = append(found.suspects, member), append(suspects, task)
-				if task.isNamedBy(crash) {
-					found.named = append(found.named, member)
-				}
 			}
 		}
 		if crashed {
+			for _, i := range namedBy(crash, suspects) {
+				found.named = append(found.named, found.suspects[i])
+			}
 			found.waiting = slices.Concat(found.waiting, slices.Concat(batches[b+1:]...))
 			if !crash.InRequest() {
 				found.earlier, found.cameBefore = r.earlier, !r.kedaIsFresh

@@ -12,6 +12,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/kedalog"
 	"github.com/keda-compat/keda-compat/e2e/internal/steps"
 	"github.com/keda-compat/keda-compat/e2e/internal/trace"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -24,6 +25,19 @@ func TestScenariosThatDisagreeOnASharedObjectRunApart(t *testing.T) {
 		{pace: steps.Quick}, {pace: steps.Slow},
 	}
 	assert.Equal(t, [][]int{{8, 0, 1, 4}, {2, 7, 9}, {3}, {5}, {6}}, schedule(numbers(len(all)), func(i int) demands { return all[i] }))
+}
+
+func TestAPanicThatNamesNoObjectPointsToTheLatestInTheLog(t *testing.T) {
+	var suspects []*task
+	for i := range 8 {
+		suspects = append(suspects, &task{scenario: Scenario{Scenario: new(scenarios.Scenario)}, namespace: &steps.Namespace{Name: fmt.Sprint("run", i)}})
+	}
+	crash := install.Crash{Recent: kedalog.Recent{"canary", "run5", "run1", "run2"}}
+	assert.Equal(t, []int{5, 1}, namedBy(crash, suspects))
+	assert.Equal(t, []int{1}, namedBy(crash, suspects[:3]))
+	crash.Namespace = "run7"
+	assert.Equal(t, []int{7}, namedBy(crash, suspects))
+	assert.Empty(t, namedBy(install.Crash{}, suspects))
 }
 
 func TestConcurrentCallsArePlayedTogetherAndGetTheirOwnTraces(t *testing.T) {

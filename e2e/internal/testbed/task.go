@@ -177,12 +177,25 @@ func (t *Testbed) linger(ctx context.Context, duration time.Duration) error {
 	return t.trouble(ctx)
 }
 
-// isNamedBy reports whether a panic points to the task. That only orders the search.
-func (task *task) isNamedBy(crash install.Crash) bool {
-	if crash.Namespace != "" {
-		return crash.Namespace == task.namespace.Name
+// namedBy returns the positions of the suspects that a panic points to. That only orders the search.
+func namedBy(crash install.Crash, suspects []*task) (named []int) {
+	for i, suspect := range suspects {
+		if crash.Namespace == suspect.namespace.Name || crash.Namespace == "" && suspect.scenario.hasScaler(crash.Scaler) {
+			named = append(named, i)
+		}
 	}
-	return task.scenario.hasScaler(crash.Scaler)
+	if named != nil && len(named) < len(suspects) {
+		return named
+	}
+	// The culprit is mostly among the last objects that the operator wrote about.
+	named = nil
+	for _, namespace := range crash.Recent {
+		i := slices.IndexFunc(suspects, func(suspect *task) bool { return suspect.namespace.Name == namespace })
+		if i >= 0 && len(named) < max(1, len(suspects)/4) {
+			named = append(named, i)
+		}
+	}
+	return named
 }
 
 // hasScaler takes redis for the scaler of a redis-cluster trigger, and cpu-memory for that of a cpu one.

@@ -149,6 +149,8 @@ type Played struct {
 	Pods   bool     `json:"pods,omitempty"`
 	// Unavailable is set if the scenario needs either, and the cluster can have none.
 	Unavailable bool `json:"unavailable,omitempty"`
+	// NeverLookedUp is set if KEDA asked for the address of none of the scenario's stand-ins.
+	NeverLookedUp bool `json:"neverLookedUp,omitempty"`
 }
 
 // Count is a number of replicas, and the step during which it came.

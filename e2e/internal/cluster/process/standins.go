@@ -83,4 +83,12 @@ func (s *standIns) Requests(plan standin.Plan) (requests []string, err error) {
 	return requests, err
 }
 
+func (s *standIns) WasLookedUp(plan standin.Plan) (was bool, err error) {
+	err = s.ifStarted(func(client *network.Client) (err error) {
+		was, err = client.WasLookedUp(plan)
+		return err
+	})
+	return was, err
+}
+
 func (s *standIns) LoadFile() string { return s.plane.path(network.LoadFile) }

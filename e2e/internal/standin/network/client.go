@@ -34,6 +34,12 @@ func (c *Client) Requests(plan standin.Plan) (requests []string, err error) {
 	return requests, err
 }
 
+// WasLookedUp reports whether anyone has asked for the address of one of a trigger's hosts.
+func (c *Client) WasLookedUp(plan standin.Plan) (was bool, err error) {
+	err = c.rpc.Call("Network.WasLookedUp", plan, &was)
+	return was, err
+}
+
 // ForgetRequests is for when another KEDA takes over.
 func (c *Client) ForgetRequests() error { return c.rpc.Call("Network.ForgetRequests", 0, nil) }
 

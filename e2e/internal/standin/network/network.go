@@ -25,10 +25,15 @@ type Network struct {
 	names map[string]netip.Addr
 	last  netip.Addr
 	hosts map[string]*host
+	// lookedUp holds those of the names that a client has asked for.
+	lookedUp map[string]bool
 }
 
 func newNetwork(authority *pki.Identity) *Network {
-	n := &Network{authority: authority, names: map[string]netip.Addr{}, last: netip.MustParseAddr("127.1.0.0"), hosts: map[string]*host{}}
+	n := &Network{
+		authority: authority, names: map[string]netip.Addr{}, last: netip.MustParseAddr("127.1.0.0"),
+		hosts: map[string]*host{}, lookedUp: map[string]bool{},
+	}
 	n.load.Store(standin.Load("0"))
 	return n
 }
@@ -39,6 +44,9 @@ func (n *Network) resolve(name string) (netip.Addr, bool) {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	address, known := n.names[name]
+	if known {
+		n.lookedUp[name] = true
+	}
 	return address, known && n.currentLoad() != standin.Absent
 }
 
@@ -130,6 +138,17 @@ func (n *Network) Requests(plan standin.Plan, requests *[]string) error {
 	}
 	slices.Sort(*requests)
 	*requests = slices.Compact(*requests)
+	return nil
+}
+
+// WasLookedUp reports whether anyone has asked for the address of one of a trigger's hosts.
+func (n *Network) WasLookedUp(plan standin.Plan, was *bool) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	*was = slices.ContainsFunc(plan.Addresses, func(address string) bool {
+		name, _, _ := net.SplitHostPort(address) // planFor has checked it.
+		return n.lookedUp[canonical(name)]
+	})
 	return nil
 }
 

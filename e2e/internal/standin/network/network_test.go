@@ -65,7 +65,13 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 		body, _ := io.ReadAll(response.Body)
 		return string(body)
 	}
+	wasLookedUp := func() (was bool) {
+		require.NoError(t, network.WasLookedUp(standin.Plan{Addresses: []string{"other.test:1", address}}, &was))
+		return was
+	}
+	assert.False(t, wasLookedUp())
 	assert.Contains(t, read("42"), `"42"`)
+	assert.True(t, wasLookedUp())
 	assert.Regexp(t, `^Get "`, read(standin.Down), "the connection fails")
 	assert.Equal(t, 42, network.hosts[address].Load(), "what a request that was under way is told")
 	assert.Contains(t, read(standin.Absent), "no such host")
