@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -25,8 +27,7 @@ type fakePlayer struct {
 	isBroken func(spec string) bool
 	reason   judge.Reason
 	// clusters counts the times that they were stopped.
-	clusters  int
-	afterPlay func()
+	clusters int
 }
 
 func (f *fakePlayer) Close(context.Context) { f.clusters++ }
@@ -44,9 +45,6 @@ func (f *fakePlayer) Play(ctx context.Context, jobs [][]Job) ([][]*finding.Obser
 				seen[pair][i] = &finding.Observation{Finding: judged, AsScenario: judged}
 			}
 		}
-	}
-	if f.afterPlay != nil {
-		f.afterPlay()
 	}
 	return seen, nil
 }
@@ -131,10 +129,8 @@ func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
 	player := &fakePlayer{isBroken: clash, reason: judge.ReconcileFails}
 	x := newExploration(t, player)
 	x.For = time.Hour
-	plays := 0
-	player.afterPlay = func() {
-		plays++
-		if plays == 2 {
+	x.Say = func(string, ...any) {
+		if ctx.Err() == nil {
 			written(t, x.dir(unconfirmedDir), "stops-*")
 			interrupt()
 		}
@@ -143,6 +139,62 @@ func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, summary.String(), "interrupted")
 	assert.Len(t, written(t, x.dir(findingsDir), "stops-*").Steps, 2, "as it was found")
+}
+
+// slowPlayer takes a time of its own for each batch, and notes the cases.
+type slowPlayer struct {
+	fakePlayer
+	pause func() time.Duration
+
+	lock  sync.Mutex
+	cases []vary.ID
+}
+
+func (s *slowPlayer) Play(ctx context.Context, jobs [][]Job) ([][]*finding.Observation, error) {
+	s.lock.Lock()
+	for _, job := range jobs[0] {
+		s.cases = append(s.cases, job.Case.ID())
+	}
+	pause := s.pause()
+	s.lock.Unlock()
+	time.Sleep(pause)
+	return s.fakePlayer.Play(ctx, jobs)
+}
+
+func TestASeedGivesTheSameCasesWhicheverBatchEndsFirst(t *testing.T) {
+	casesWith := func(pauses ...time.Duration) (cases []vary.ID) {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, interrupt := context.WithCancel(t.Context())
+			defer interrupt()
+			player := &slowPlayer{fakePlayer: fakePlayer{isBroken: clash, reason: judge.ReconcileFails}}
+			player.pause = func() time.Duration {
+				pauses = append(pauses[1:], pauses[0])
+				return pauses[0]
+			}
+			x, ended := newExploration(t, nil), 0
+			x.Player, x.For = player, time.Hour
+			x.Say = func(string, ...any) {
+				ended++
+				if ended == 3 {
+					interrupt()
+				}
+			}
+			x.groups, x.sharing = map[string]bool{}, map[string]int{}
+			require.NoError(t, x.generate(ctx))
+			cases = player.cases
+		})
+		return cases
+	}
+	first := casesWith(time.Second, time.Minute)
+	assert.Greater(t, len(first), 100)
+	assert.ElementsMatch(t, first, casesWith(time.Minute, time.Second))
+}
+
+func TestNoBatchBeginsThatWouldOnlyGetItsTurnAfterTheEnd(t *testing.T) {
+	x := &Exploration{For: 10 * time.Minute, summary: Summary{Generating: 9 * time.Minute}}
+	assert.True(t, x.hasTimeAfter(0, 4))
+	assert.False(t, x.hasTimeAfter(1, 4))
+	assert.True(t, x.hasTimeAfter(1, 40))
 }
 
 func TestMostCasesArePlayedOnceForEachVersion(t *testing.T) {
@@ -163,14 +215,15 @@ func TestAPublicRunOnlyCountsACrash(t *testing.T) {
 		x := newExploration(t, player)
 		x.Public = isPublic
 		var everything strings.Builder
-		player.afterPlay = func() {
+		look := func() {
 			for name, text := range filesIn(t, x.Out) {
 				everything.WriteString(name + text)
 			}
 		}
+		x.Say = func(string, ...any) { look() }
 		summary, err := x.Run(t.Context())
 		require.NoError(t, err)
-		player.afterPlay()
+		look()
 		everything.WriteString(summary.String())
 		for _, detail := range []string{"till", "needed", "clashing"} {
 			assert.Equal(t, !isPublic, strings.Contains(everything.String(), detail), detail)

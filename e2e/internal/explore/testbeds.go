@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,22 +31,24 @@ type Job struct {
 
 // Player plays cases on pairs.
 type Player interface {
-	// Play takes the jobs of each pair. An observation is nil if ctx ended first.
+	// Play takes the jobs of each pair. An observation is nil if ctx ended first. It is safe for concurrent use.
 	Play(ctx context.Context, jobs [][]Job) ([][]*finding.Observation, error)
-	// Close stops the clusters, so that the next play gets fresh ones.
+	// Close stops the clusters, so that the next play gets fresh ones. None may be playing.
 	Close(ctx context.Context)
 }
 
 // Testbeds is the Player with real clusters.
 type Testbeds struct {
 	config testbed.Config
-	// atOnce is how many pairs work at a time. All stay up.
-	atOnce int
-	beds   []*pairBed
+	// working bounds the clusters that work at a time. All stay up.
+	working chan struct{}
+	// idle holds each pair's clusters, while they are not playing.
+	idle []chan *pairBed
 }
 
 type pairBed struct {
-	pair matrix.Pair
+	pair    matrix.Pair
+	logName string
 	// bed is nil while there is no cluster.
 	bed            *testbed.Testbed
 	played, faults int
@@ -59,43 +63,49 @@ type Opened struct {
 	IsIncompatible bool
 }
 
-// Open starts the pairs, and keeps those that pass the gate. Close them in any case.
+// Open starts the pairs, and keeps those that pass the gate. Where there is room, a pair gets
+// a cluster for each batch under way. Close them in any case.
 func Open(ctx context.Context, config testbed.Config, pairs []matrix.Pair, atOnce int) (*Testbeds, []Opened) {
-	t := &Testbeds{config: config, atOnce: atOnce}
-	for _, pair := range pairs {
-		t.beds = append(t.beds, &pairBed{pair: pair})
+	t := &Testbeds{config: config, working: make(chan struct{}, atOnce)}
+	first, opened := make([]*pairBed, len(pairs)), make([]Opened, len(pairs))
+	var group sync.WaitGroup
+	for i, pair := range pairs {
+		first[i] = &pairBed{pair: pair, logName: config.LogName(pair)}
+		group.Go(func() {
+			defer t.takeTurn()()
+			opened[i] = t.openFirst(ctx, first[i])
+		})
 	}
-	opened := make([]Opened, len(pairs))
-	_ = t.each(func(i int, p *pairBed) error {
-		t.open(ctx, p)
-		_, isIncompatible := errors.AsType[install.Incompatible](p.bed.Err())
-		opened[i] = Opened{Pair: p.pair, Manifest: p.bed.Manifest, Err: p.bed.Err(), IsIncompatible: isIncompatible}
-		if p.bed.Err() != nil {
-			p.close(ctx)
+	group.Wait()
+	first = slices.DeleteFunc(first, func(p *pairBed) bool { return p.bed == nil })
+	for _, p := range first {
+		idle := make(chan *pairBed, min(max(1, atOnce/len(first)), batchesAtOnce))
+		idle <- p
+		for number := 2; number <= cap(idle); number++ {
+			idle <- &pairBed{pair: p.pair, logName: fmt.Sprint(p.logName, "/cluster-", number)}
 		}
-		return nil
-	})
-	all := t.beds
-	t.beds = nil
-	for _, p := range all {
-		if p.bed != nil {
-			t.beds = append(t.beds, p)
-		}
+		t.idle = append(t.idle, idle)
 	}
 	return t, opened
 }
 
-func (t *Testbeds) each(work func(int, *pairBed) error) error {
-	var group errgroup.Group
-	group.SetLimit(t.atOnce)
-	for i, p := range t.beds {
-		group.Go(func() error { return work(i, p) })
+func (t *Testbeds) takeTurn() (end func()) {
+	t.working <- struct{}{}
+	return func() { <-t.working }
+}
+
+func (t *Testbeds) openFirst(ctx context.Context, p *pairBed) Opened {
+	t.open(ctx, p)
+	_, isIncompatible := errors.AsType[install.Incompatible](p.bed.Err())
+	opened := Opened{Pair: p.pair, Manifest: p.bed.Manifest, Err: p.bed.Err(), IsIncompatible: isIncompatible}
+	if opened.Err != nil {
+		p.close(ctx)
 	}
-	return group.Wait()
+	return opened
 }
 
 func (t *Testbeds) open(ctx context.Context, p *pairBed) {
-	p.played, p.bed = 0, testbed.Open(ctx, t.config, p.pair, t.config.LogName(p.pair), nil)
+	p.played, p.bed = 0, testbed.Open(ctx, t.config, p.pair, p.logName, nil)
 }
 
 func (p *pairBed) close(ctx context.Context) {
@@ -107,25 +117,39 @@ func (p *pairBed) close(ctx context.Context) {
 
 // Close implements Player.
 func (t *Testbeds) Close(ctx context.Context) {
-	_ = t.each(func(_ int, p *pairBed) error {
-		p.close(ctx)
-		return nil
-	})
+	var group sync.WaitGroup
+	for _, idle := range t.idle {
+		for range cap(idle) {
+			p := <-idle
+			group.Go(func() { p.close(ctx) })
+			idle <- p
+		}
+	}
+	group.Wait()
 }
 
 // Play implements Player.
 func (t *Testbeds) Play(ctx context.Context, jobs [][]Job) ([][]*finding.Observation, error) {
 	seen := make([][]*finding.Observation, len(jobs))
-	return seen, t.each(func(i int, p *pairBed) (err error) {
-		seen[i], err = t.playOn(ctx, p, jobs[i])
-		return err
-	})
+	var group errgroup.Group
+	for pair, idle := range t.idle {
+		seen[pair] = make([]*finding.Observation, len(jobs[pair]))
+		if len(jobs[pair]) == 0 {
+			continue
+		}
+		group.Go(func() error {
+			p := <-idle
+			defer func() { idle <- p }()
+			defer t.takeTurn()()
+			return t.playOn(ctx, p, jobs[pair], seen[pair])
+		})
+	}
+	return seen, group.Wait()
 }
 
-func (t *Testbeds) playOn(ctx context.Context, p *pairBed, jobs []Job) ([]*finding.Observation, error) {
-	seen := make([]*finding.Observation, len(jobs))
-	if len(jobs) == 0 || ctx.Err() != nil {
-		return seen, nil
+func (t *Testbeds) playOn(ctx context.Context, p *pairBed, jobs []Job, seen []*finding.Observation) error {
+	if ctx.Err() != nil {
+		return nil
 	}
 	if p.played >= casesPerTestbed {
 		p.close(ctx)
@@ -147,14 +171,14 @@ func (t *Testbeds) playOn(ctx context.Context, p *pairBed, jobs []Job) ([]*findi
 	fault := p.bed.Err()
 	if fault == nil || ctx.Err() != nil {
 		p.faults = 0
-		return seen, nil
+		return nil
 	}
 	p.close(ctx)
 	p.faults++
 	if p.faults == maxFaults {
-		return seen, Fault{p.pair, fault}
+		return Fault{p.pair, fault}
 	}
-	return seen, nil
+	return nil
 }
 
 // Fault is a pair whose clusters keep failing. Its cause may quote a crash.
