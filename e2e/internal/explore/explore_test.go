@@ -195,6 +195,7 @@ func TestNoBatchBeginsThatWouldOnlyGetItsTurnAfterTheEnd(t *testing.T) {
 	assert.True(t, x.hasTimeAfter(0, 4))
 	assert.False(t, x.hasTimeAfter(1, 4))
 	assert.True(t, x.hasTimeAfter(1, 40))
+	assert.False(t, x.hasTimeAfter(1, 0))
 }
 
 func TestMostCasesArePlayedOnceForEachVersion(t *testing.T) {

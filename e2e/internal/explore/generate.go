@@ -57,7 +57,11 @@ func (x *Exploration) generate(ctx context.Context) (err error) {
 }
 
 // hasTimeAfter reports that some time will be left after the batches under way, at the pace so far.
+// The first runs alone, as there is no pace yet.
 func (x *Exploration) hasTimeAfter(underWay, ended int) bool {
+	if ended == 0 {
+		return underWay == 0
+	}
 	spent := x.summary.Generating
 	return spent+spent*time.Duration(underWay)/time.Duration(ended+underWay+1) < x.For
 }
