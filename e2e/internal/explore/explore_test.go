@@ -249,6 +249,13 @@ func TestAPublicRunKeepsBackAFailureThatTurnsOutToCrash(t *testing.T) {
 	assert.Len(t, filesIn(t, x.Out), 1, "only the summary")
 }
 
+func TestACrashThatDidNotRecurIsCountedAndIsNoFinding(t *testing.T) {
+	summary, err := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.UnexplainedCrash}).Run(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, summary.Findings)
+	assert.Regexp(t, `did not come again: [1-9]`, summary.String())
+}
+
 func TestANewerFieldIsCountedAndIsNoFinding(t *testing.T) {
 	x := newExploration(t, &fakePlayer{isBroken: func(spec string) bool { return strings.Contains(spec, "initialCooldownPeriod") }, reason: judge.RefusedBySchema})
 	x.Starts.Own = []vary.Case{varytest.Case(t, varytest.Apply("initialCooldownPeriod: -1, triggers: [{type: till, metadata: {}}]"))}

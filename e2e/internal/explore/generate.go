@@ -91,6 +91,9 @@ func (x *Exploration) note(played finding.Played) error {
 	if !slices.ContainsFunc(played.Seen, (*finding.Observation).IsDecisive) {
 		x.summary.Inconclusive++
 	}
+	if slices.ContainsFunc(played.Seen, (*finding.Observation).IsBesideRareCrash) {
+		x.summary.BesideRareCrash++
+	}
 	x.noteUnsound(played)
 	for _, found := range played.Findings() {
 		if x.groups[found.Group()] {

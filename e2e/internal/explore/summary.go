@@ -23,6 +23,8 @@ type Summary struct {
 	Generating time.Duration
 	// Of the Cases, Inconclusive gave no outcome on any pair. Newer had a field that some pair lacks.
 	Cases, Newer, Inconclusive int
+	// BesideRareCrash were under way when KEDA crashed in a way that did not recur.
+	BesideRareCrash int
 	// Findings are in the order of their rank.
 	Findings                     []Entry
 	Unconfirmed, CrashesKeptBack int
@@ -65,6 +67,9 @@ func (s *Summary) sentences() []string {
 	}
 	if s.CrashesKeptBack > 0 {
 		lines = append(lines, fmt.Sprintf("Crashes confirmed besides, and only counted in a public run: %d.", s.CrashesKeptBack))
+	}
+	if s.BesideRareCrash > 0 {
+		lines = append(lines, fmt.Sprintf("Cases that were under way at a crash that did not come again: %d.", s.BesideRareCrash))
 	}
 	if s.Unconfirmed > 0 {
 		lines = append(lines, fmt.Sprintf("Seen, but not confirmed on a fresh cluster: %d.", s.Unconfirmed))

@@ -95,6 +95,9 @@ func (o *Observation) IsDecisive() bool {
 		o.Reason != judge.APINotServed && o.Reason != judge.CrashedAtStart && !o.wantsIdentity
 }
 
+// IsBesideRareCrash reports that KEDA crashed, and did not when the case was played again.
+func (o *Observation) IsBesideRareCrash() bool { return o != nil && o.Reason == judge.UnexplainedCrash }
+
 func (o *Observation) isFine() bool {
 	return o.IsDecisive() && (o.Reason.IsFine() || o.Reason == judge.Released)
 }

@@ -54,7 +54,7 @@ type round struct {
 func (t *Testbed) playRound(r *round) []*trace.Trace {
 	r.Testbed, r.since, r.kedaIsFresh = t, time.Now(), t.namespaces == 0
 	r.traces, r.cutShort = make([]*trace.Trace, len(r.scenarios)), make([]*trace.Trace, len(r.scenarios))
-	playAll(r, numbers(len(r.scenarios)))
+	(&search{player: r, skipsRare: t.config.SkipsRareCrashes}).playAll(numbers(len(r.scenarios)))
 	for i, scenario := range r.scenarios {
 		if r.traces[i] == nil && t.unusable != nil && r.ctx.Err() == nil {
 			r.traces[i] = traceOf(scenario, obstacle(t.unusable))

@@ -47,7 +47,9 @@ type player interface {
 // search is the one search for a crash's culprit.
 type search struct {
 	player
-	charged []int
+	// skipsRare gives up on a crash that neither half of the suspects brings again.
+	skipsRare bool
+	charged   []int
 }
 
 // playAll plays a group to its end. Each crash is charged to its culprits, and none is lost.
@@ -78,10 +80,24 @@ func (s *search) explain(found *incident) (crashes []trace.Crash) {
 		first, second = found.named, without(found.suspects, found.named)
 	}
 	crashes = append(s.playAll(first), s.playAll(second)...)
-	if !slices.ContainsFunc(crashes, func(again trace.Crash) bool { return judge.SameCrash(again, found.crash) }) {
+	switch {
+	case slices.ContainsFunc(crashes, func(again trace.Crash) bool { return judge.SameCrash(again, found.crash) }):
+	case s.skipsRare:
+		s.giveUp(found)
+	default:
 		s.explainRare(found)
 	}
 	return crashes
+}
+
+// giveUp leaves the crash with the fewest scenarios that it may be of.
+func (s *search) giveUp(found *incident) {
+	for _, group := range [][]int{found.named, found.suspects, found.earlier} {
+		if group = without(group, s.charged); len(group) > 0 && !s.isOver() {
+			s.chargeUnexplained(group, found)
+			return
+		}
+	}
 }
 
 // explainRare looks for the fewest objects that bring the crash when they are given time together.
@@ -109,11 +125,14 @@ func (s *search) explainRare(found *incident) {
 	confirmed := culprits != nil && len(culprits) <= maxCulprits && recurs(culprits)
 	switch {
 	case s.isOver():
-		return
 	case confirmed:
 		s.chargeAll(culprits, last, last.crash)
-		return
+	default:
+		s.chargeUnexplained(group, found)
 	}
+}
+
+func (s *search) chargeUnexplained(group []int, found *incident) {
 	crash := found.crash
 	crash.Unexplained = true
 	for _, member := range group {

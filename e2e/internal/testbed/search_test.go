@@ -124,6 +124,13 @@ func TestACrashThatNeverRecursIsNotLost(t *testing.T) {
 	assert.Equal(t, map[int]trace.Crash{0: unexplained, 1: unexplained, 2: unexplained, 3: unexplained}, k.charged)
 }
 
+func TestASearchThatSkipsRareCrashesStillLosesNone(t *testing.T) {
+	k := &fakeKEDA{batch: 3, bugs: []bug{{culprits: []int{3, 5}}, {culprits: []int{7}}}, finished: map[int]bool{}, charged: map[int]trace.Crash{}}
+	(&search{player: k, skipsRare: true}).playAll(numbers(9))
+	unexplained := trace.Crash{Words: "panic: bug a", Unexplained: true}
+	assert.Equal(t, map[int]trace.Crash{3: unexplained, 4: unexplained, 5: unexplained, 7: {Words: "panic: bug b"}}, k.charged)
+}
+
 func TestACrashThatRecursOnlyByChanceIsNobodysFinding(t *testing.T) {
 	k := (&fakeKEDA{batch: 100, bugs: []bug{{culprits: []int{0, 7}, times: 2}}}).search(8)
 	require.Len(t, k.charged, 8)

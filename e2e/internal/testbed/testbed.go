@@ -47,6 +47,8 @@ type Config struct {
 	Quiet bool
 	// StepTimeout, if set, gives up on a step sooner.
 	StepTimeout time.Duration
+	// SkipsRareCrashes spares the minutes that the search for a late or joint crash can take.
+	SkipsRareCrashes bool
 }
 
 // LogName is the usual name of a pair's log directory.

@@ -125,7 +125,8 @@ func (e *Engine) openPairs(ctx context.Context, x *explore.Exploration, pairs []
 	}
 	config := e.testbedConfig()
 	// Cases ask for their own stand-ins, as scenario files do, so that `run` replays them alike.
-	config.StandIns, config.Quiet, config.StepTimeout = false, true, exploredStepTimeout
+	config.StandIns = false
+	config.Quiet, config.StepTimeout, config.SkipsRareCrashes = true, exploredStepTimeout, true
 	if x.Public {
 		config.Out = ""
 	}
