@@ -17,7 +17,7 @@ import (
 
 // The time-outs and pauses. None decides a finding: running out of time makes a cell inconclusive.
 const (
-	// stepTimeout starts anew whenever another scenario ends a step, as their triggers may hold up the operator.
+	// stepTimeout starts anew whenever another scenario makes progress, as their triggers may hold up the operator.
 	stepTimeout = 2 * time.Minute
 	// timeoutPerOtherStep is added for each that is under way.
 	timeoutPerOtherStep = 300 * time.Millisecond
@@ -58,8 +58,8 @@ type Cluster struct {
 
 	// provocations makes each change of an HPA differ from the last.
 	provocations atomic.Int32
-	// lastStepEnded is that of any scenario.
-	lastStepEnded atomic.Pointer[time.Time]
+	// lastProgress is when any scenario last ended a step, or had its turn in the operator's queue.
+	lastProgress  atomic.Pointer[time.Time]
 	stepsUnderWay atomic.Int32
 }
 

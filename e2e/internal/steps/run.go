@@ -156,7 +156,7 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 	err := work(ctx)
 	// One that gave up must not make the others wait anew.
 	if ctx.Err() == nil {
-		r.lastStepEnded.Store(new(time.Now()))
+		r.noteProgress()
 	}
 	if err == nil || errors.Is(err, errEnded) {
 		return err
@@ -167,9 +167,11 @@ func (r *run) within(ctx context.Context, name string, work func(context.Context
 	return fmt.Errorf("%s: %w", name, err)
 }
 
+func (c *Cluster) noteProgress() { c.lastProgress.Store(new(time.Now())) }
+
 func (c *Cluster) hasTimedOut(start time.Time) bool {
-	if ended := c.lastStepEnded.Load(); ended != nil && ended.After(start) {
-		start = *ended
+	if progress := c.lastProgress.Load(); progress != nil && progress.After(start) {
+		start = *progress
 	}
 	// Steps that begin together share their barriers, and so all end late.
 	return time.Since(start) >= cmp.Or(c.StepTimeout, stepTimeout)+time.Duration(c.stepsUnderWay.Load()-1)*timeoutPerOtherStep

@@ -180,6 +180,10 @@ func (r *run) afterChange(ctx context.Context) error {
 		if err := r.keda.Logs.Await(ctx, func() bool { return !object.due || r.keda.Logs.Reconciles(ref).Started > object.mark }); err != nil {
 			return err
 		}
+		// On a slow machine no step ends until the operator has been through all that began together.
+		if object.due {
+			r.noteProgress()
+		}
 		object.due = false
 		result, err := r.operator().settle(ctx, ref, object.mark, true)
 		if err != nil {
