@@ -65,6 +65,15 @@ func TestTheSameSeedGivesTheSameCasesAndNoneTwice(t *testing.T) {
 	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(first))), len(first))
 }
 
+func TestNoTriggerIsMadeUpForAnObjectWithoutOne(t *testing.T) {
+	bare := varytest.Case(t, varytest.Apply("triggers: []"))
+	cases := batches(vary.NewGenerator(1, varytest.Releases(t, "2.20.2"), vary.Starts{Scenarios: []vary.Case{bare}}, false), 2)
+	require.NotEmpty(t, cases)
+	for _, c := range cases {
+		require.Empty(t, c.TriggerTypes(), varytest.Spec(c))
+	}
+}
+
 var numericAddress = regexp.MustCompile(`\d+\.\d+\.\d+\.\d+`)
 
 func TestEveryCaseIsAScenarioThatLoadsAndNamesNoAddress(t *testing.T) {

@@ -64,7 +64,7 @@ func (c Case) startsWithResource() bool {
 
 // byMetricSource tells the objects whose first trigger the HPA reads from those whose first KEDA reads.
 func byMetricSource(cases []Case) [][]Case {
-	return [][]Case{where(cases, Case.startsWithResource), where(cases, func(c Case) bool { return !c.startsWithResource() })}
+	return [][]Case{where(cases, Case.startsWithResource), where(cases, func(c Case) bool { return c.TriggerTypes() != nil && !c.startsWithResource() })}
 }
 
 func pick[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
