@@ -7,6 +7,9 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/finding"
 )
 
+// confirmedAtOnce bounds a round, so that a run which is cut short has written those of the first rank.
+const confirmedAtOnce = 100
+
 // confirm plays each distinct suspect on fresh clusters, as the scenario that it would be, and
 // writes those that hold. Only an interrupt or an error leaves suspects.
 func (x *Exploration) confirm(ctx context.Context) error {
@@ -21,8 +24,18 @@ func (x *Exploration) confirm(ctx context.Context) error {
 	}
 	x.Say("confirming %d findings on fresh clusters", len(x.suspects))
 	x.Player.Close(ctx)
-	claims, requests := make([]finding.Claim, len(x.suspects)), make([]request, len(x.suspects))
-	for i, s := range x.suspects {
+	for round := range slices.Chunk(x.suspects, confirmedAtOnce) {
+		if err := x.confirmFirst(ctx, round); err != nil || ctx.Err() != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// confirmFirst takes the first of the suspects off their list.
+func (x *Exploration) confirmFirst(ctx context.Context, round []*suspect) error {
+	claims, requests := make([]finding.Claim, len(round)), make([]request, len(round))
+	for i, s := range round {
 		claims[i] = x.claim(s)
 		requests[i] = request{Job: s.jobFor(claims[i].Case)}
 	}
@@ -30,7 +43,7 @@ func (x *Exploration) confirm(ctx context.Context) error {
 	if err != nil || ctx.Err() != nil {
 		return err
 	}
-	for i, s := range slices.Clone(x.suspects) {
+	for i, s := range round {
 		if claims[i].Holds(played[i]) {
 			err = x.write(s, claims[i], played[i])
 		} else {
@@ -65,7 +78,8 @@ func (x *Exploration) compareOnAllPairs(ctx context.Context) error {
 	var owners []*suspect
 	var requests []request
 	for _, s := range x.suspects {
-		if s.showsOnOnePair() {
+		// After an interrupt time is short.
+		if s.showsOnOnePair() && (s.hasShrunk || !x.summary.WasInterrupted) {
 			owners, requests = append(owners, s), append(requests, request{Job: s.jobFor(s.Case)})
 		}
 	}

@@ -2,9 +2,11 @@ package explore
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -122,6 +124,29 @@ func TestSuspectsThatShareAFileDoNotLoseIt(t *testing.T) {
 	assert.FileExists(t, x.suspects[0].file)
 	require.NoError(t, x.forget(x.suspects[0]))
 	assert.Empty(t, filesIn(t, x.Out))
+}
+
+func TestAConfirmationThatIsCutShortHasWrittenItsFirstRound(t *testing.T) {
+	ctx, cut := context.WithCancel(t.Context())
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	x.sharing = map[string]int{}
+	var applies []string
+	for i := range confirmedAtOnce + 1 {
+		applies = append(applies, varytest.Apply(fmt.Sprintf("triggers: [{type: till%d, metadata: {needed: b, or: c}}]", i)))
+	}
+	all := varytest.Case(t, applies...)
+	for step := range slices.Chunk(all.Steps, 1) {
+		played, err := x.play(ctx, []request{{Job: Job{Case: vary.Case{Steps: step, Subject: all.Subject}}}})
+		require.NoError(t, err)
+		x.suspects = append(x.suspects, &suspect{Finding: played[0].Findings()[0], played: played[0]})
+	}
+	x.Hide = func(text string) string {
+		cut()
+		return text
+	}
+	require.NoError(t, x.confirm(ctx))
+	assert.Len(t, x.summary.Findings, confirmedAtOnce)
+	assert.Len(t, x.suspects, 1)
 }
 
 func TestAnInterruptKeepsWhatWasFound(t *testing.T) {

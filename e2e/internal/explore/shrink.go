@@ -104,7 +104,7 @@ func (s *suspect) shownBy(played finding.Played) *suspect {
 	if i < 0 {
 		return nil
 	}
-	return &suspect{Finding: findings[i], played: played, file: s.file}
+	return &suspect{Finding: findings[i], played: played, file: s.file, hasShrunk: true}
 }
 
 // advance takes the first candidate that still showed the finding, and the removals of all that did.

@@ -13,7 +13,8 @@ type suspect struct {
 	// played shows it.
 	played finding.Played
 	// file is where it is kept meanwhile.
-	file string
+	file      string
+	hasShrunk bool
 }
 
 // jobFor takes a case that may show the same.
