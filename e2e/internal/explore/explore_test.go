@@ -126,6 +126,17 @@ func TestSuspectsThatShareAFileDoNotLoseIt(t *testing.T) {
 	assert.Empty(t, filesIn(t, x.Out))
 }
 
+func TestTwoFindingsWithOneScenarioAreListedOnce(t *testing.T) {
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	played, err := x.play(t.Context(), []request{{Job: Job{Case: x.Starts.Own[0]}}})
+	require.NoError(t, err)
+	s := &suspect{Finding: played[0].Findings()[0], played: played[0]}
+	for range 2 {
+		require.NoError(t, x.write(s, x.claim(s), played[0]))
+	}
+	assert.Len(t, x.summary.Findings, 1)
+}
+
 func TestAConfirmationThatIsCutShortHasWrittenItsFirstRound(t *testing.T) {
 	ctx, cut := context.WithCancel(t.Context())
 	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})

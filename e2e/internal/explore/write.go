@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/finding"
@@ -89,11 +90,15 @@ func (x *Exploration) write(s *suspect, claim finding.Claim, played finding.Play
 	if err != nil {
 		return err
 	}
+	stem := strings.TrimSuffix(path, ".yaml")
+	// Pairs that word one fault differently give two findings with one scenario.
+	if slices.ContainsFunc(x.summary.Findings, func(earlier Entry) bool { return earlier.Name == filepath.Base(stem) }) {
+		return x.forget(s)
+	}
 	draft, err := claim.Draft(played.Hiding(x.Hide), shownBy)
 	if err != nil {
 		return err
 	}
-	stem := strings.TrimSuffix(path, ".yaml")
 	if err := os.WriteFile(stem+".md", []byte(draft), 0o644); err != nil {
 		return err
 	}
