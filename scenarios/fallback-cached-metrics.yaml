@@ -6,7 +6,7 @@ cause: >-
   counts as a success, which sets the failures back to 0 and ends the fallback, until the polls have
   passed the threshold again. The link is to the report whose fix brought this; no report found.
 workaround: Leave useCachedMetrics out where there is a fallback.
-requires: {keda: ">=2.16"} # on 2.12 the condition flaps without the cache too
+requires: {keda: ">=2.17"} # before that a poll sets the condition at the first failure, so it flaps without the cache too
 
 steps:
   - metric: 5
