@@ -73,13 +73,16 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 	plan := planOf(t, published(t), "1.24/2.10", "v1.30/2.17")
 	assert.Equal(t, plannedStop{"1.30", "2.17.3", "runs", "1.30–1.32"}, plan.To)
 	assert.Len(t, plan.Route, 10)
-	assert.Equal(t, "transfer-ownership", plan.Effects[0].Scenario, "breaks come first")
-	assert.Equal(t, []string{"transfer-ownership"}, plan.groups()["breaks"])
+	assert.Equal(t, "breaks", plan.Effects[0].Group, "breaks come first")
+	assert.Equal(t, []string{"leading-zero", "sqs-decimal-length", "transfer-ownership"}, plan.groups()["breaks"])
+	assert.Subset(t, plan.groups()["scales-differently"], []string{"fallback-from-zero", "initial-cooldown", "jobs-min-above-max"})
 	assert.Equal(t, []string{"empty-triggers", "fallback-cpu-only", "stabilization-too-long"}, plan.groups()["refused"])
 	assert.Subset(t, plan.groups()["fixed"], []string{"container-name", "cpu-before-memory", "dry-run"})
 	assert.Contains(t, plan.groups()["stays"], "tolerance")
+	// These do not apply to 2.10, and are a known issue of 2.17.
+	onlyAfter := []string{"fallback-behavior-rollout", "fallback-fractional-target", "formula-closed-cron"}
 	for _, effect := range plan.Effects {
-		assert.Equal(t, effect.Group == "not-compared", effect.WhatToDo == "", effect.Scenario)
+		assert.Equal(t, effect.Group != "not-compared" || slices.Contains(onlyAfter, effect.Scenario), effect.WhatToDo != "", effect.Scenario)
 	}
 	assert.Equal(t, "keda-compat upgrade path/to/manifests --from 1.24/2.10.1 --to 1.30/2.17.3", plan.Command)
 }
