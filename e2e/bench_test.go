@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e"
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
-	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -96,7 +96,7 @@ func median(measure func() time.Duration) time.Duration {
 func (s *bench) onePair(b *testing.B) {
 	options, failures := s.warm(b, "process", s.pair)
 	require.NoError(b, failures[0])
-	e, err := workflow.New(b.Context(), workflow.Options(options), s.pair)
+	e, err := engine.New(b.Context(), engine.Options(options), s.pair)
 	require.NoError(b, err)
 	s.floor = median(func() (took time.Duration) {
 		start := time.Now()

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"io"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/backend"
-	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // ErrInput matches, with errors.Is, an error in what was asked for. Nothing has started then.
-var ErrInput = workflow.ErrInput
+var ErrInput = engine.ErrInput
 
 // Options says how to run. Only Out is required.
 type Options struct {
@@ -52,7 +52,7 @@ func Supervise() { backend.Supervise() }
 // It may return results together with an error, as when they could not be saved, or when they
 // are not whole and so did not replace those in Out.
 func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scenarios.Scenario) (*matrix.Results, error) {
-	e, err := workflow.New(ctx, workflow.Options(options), pairs)
+	e, err := engine.New(ctx, engine.Options(options), pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +62,11 @@ func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scen
 // Check is Run for each ScaledObject and ScaledJob of the manifests. It also returns the exit
 // status that they earn under FailOn.
 func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests Manifests) (*matrix.Results, int, error) {
-	input, err := workflow.ReadInput(workflow.Manifests(manifests))
+	input, err := engine.ReadInput(engine.Manifests(manifests))
 	if err != nil {
 		return nil, 0, err
 	}
-	e, err := workflow.NewForCheck(ctx, workflow.Options(options), pairs, input)
+	e, err := engine.NewForCheck(ctx, engine.Options(options), pairs, input)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -82,11 +82,11 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 // writes what broke to w. It returns the exit status: 1 if the upgrade brings a problem.
 // It always uses the process backend, and of Manifests it ignores FailOn and SaveScenario.
 func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests, w io.Writer) (int, error) {
-	input, err := workflow.ReadInput(workflow.Manifests(manifests))
+	input, err := engine.ReadInput(engine.Manifests(manifests))
 	if err != nil {
 		return 0, err
 	}
-	rehearsal, err := workflow.Upgrade(ctx, workflow.Options(options), from, to, input)
+	rehearsal, err := engine.Upgrade(ctx, engine.Options(options), from, to, input)
 	if rehearsal == nil {
 		return 0, err
 	}
@@ -95,12 +95,12 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifes
 
 // Plan writes the route that Upgrade would take to w. It fetches and starts nothing.
 func Plan(options Options, from, to matrix.Pair, w io.Writer) error {
-	return workflow.Plan(workflow.Options(options), from, to, w)
+	return engine.Plan(engine.Options(options), from, to, w)
 }
 
 // Fetch fills the cache. For each pair it returns nil, or why that pair cannot run.
 func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, error) {
-	e, err := workflow.New(ctx, workflow.Options(options), pairs)
+	e, err := engine.New(ctx, engine.Options(options), pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -109,5 +109,5 @@ func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, 
 
 // Clean removes the clusters that kept or killed runs left and, unless keepCache, empties the cache.
 func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
-	return workflow.Clean(ctx, keepCache, progress)
+	return engine.Clean(ctx, keepCache, progress)
 }

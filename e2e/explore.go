@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -26,7 +26,7 @@ type Exploration struct {
 // five minutes to confirm what it has. It always uses the process backend and its private network,
 // and of Manifests it takes only what says how to read them.
 func Explore(ctx context.Context, options Options, pairs []matrix.Pair, exploration Exploration, manifests Manifests, w io.Writer) error {
-	summary, err := workflow.Explore(ctx, workflow.Options(options), pairs, workflow.Exploration(exploration), workflow.Manifests(manifests))
+	summary, err := engine.Explore(ctx, engine.Options(options), pairs, engine.Exploration(exploration), engine.Manifests(manifests))
 	if summary == nil {
 		return err
 	}

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -22,7 +23,7 @@ func TestBrokenObjectsDoNotPass(t *testing.T) {
 		cells := cellsByScenario(t, out)
 		require.Len(t, cells, len(ownReasons), "%s", output)
 		for name, cell := range cells {
-			assertOwnFinding(t, keda, name, judge.ReasonOf(cell), cell.Message, cell.Warnings)
+			assertOwnFinding(t, keda, name, verdict.ReasonOf(cell), cell.Message, cell.Warnings)
 			assert.FileExists(t, filepath.Join(out, cell.Logs, "traces.jsonl"))
 		}
 	}

@@ -8,11 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -20,50 +22,52 @@ import (
 // releases are an old, a middle and a new KEDA.
 var releases = []matrix.Version{"2.8.2", "2.12.1", "2.20.2"}
 
-func always(reason judge.Reason) [3]judge.Reason { return [3]judge.Reason{reason, reason, reason} }
+func always(reason verdict.Reason) [3]verdict.Reason {
+	return [3]verdict.Reason{reason, reason, reason}
+}
 
 // ownReasons holds the right reason for each scenario of testdata/outcomes, on each of releases.
-var ownReasons = map[string][3]judge.Reason{
-	"own-absent-broker":      always(judge.ServerAbsent),
-	"own-absent-server":      always(judge.HPACreated),
-	"own-absent-server-job":  always(judge.JobReady),
-	"own-bad-zone":           always(judge.TriggerFails),
-	"own-bad-zone-edited-in": always(judge.TriggerFails),
-	"own-bad-zone-fallback":  always(judge.TriggerFails),
-	"own-bad-zone-job":       always(judge.TriggerFails),
-	"own-bad-zone-mended":    always(judge.JobReady),
-	"own-event-missing":      always(judge.Unmet),
-	"own-log-unwanted":       always(judge.Unmet),
-	"own-memory-readings":    always(judge.HPACreated),
-	"own-request-missing":    always(judge.Unmet),
-	"own-texts":              always(judge.HPACreated),
-	"own-warning":            {judge.Unmet, judge.Unmet, judge.HPACreated},
-	"own-zero-missed":        always(judge.Unmet),
-	"own-flapping":           {"", judge.Flapping, judge.HPACreated},
-	"own-hidden-fault":       always(judge.ReconcileFails),
-	"own-memory-unit":        always(judge.Crashed),
-	"own-metric-barrier":     always(judge.Released),
-	"own-no-scheme":          always(judge.TriggerFails),
-	"own-passing-value":      always(judge.Unmet),
-	"own-paused":             {judge.PauseIgnored, judge.Paused, judge.Paused},
-	"own-paused-false":       {judge.HPACreated, judge.PausedUnasked, judge.HPACreated},
-	"own-paused-job":         {judge.PauseIgnored, judge.Paused, judge.Paused},
-	"own-paused-scale-in":    {judge.PauseIgnored, judge.PauseIgnored, judge.HPACreated},
-	"own-shared-name-absent": always(judge.ReconcileFails),
-	"own-shared-name-right":  always(judge.HPACreated),
-	"own-shared-name-wrong":  always(judge.ReconcileFails),
-	"own-value-metric":       always(judge.NeedsPods),
-	"own-value-metric-met":   always(judge.NeedsPods),
+var ownReasons = map[string][3]verdict.Reason{
+	"own-absent-broker":      always(verdict.ServerAbsent),
+	"own-absent-server":      always(verdict.HPACreated),
+	"own-absent-server-job":  always(verdict.JobReady),
+	"own-bad-zone":           always(verdict.TriggerFails),
+	"own-bad-zone-edited-in": always(verdict.TriggerFails),
+	"own-bad-zone-fallback":  always(verdict.TriggerFails),
+	"own-bad-zone-job":       always(verdict.TriggerFails),
+	"own-bad-zone-mended":    always(verdict.JobReady),
+	"own-event-missing":      always(verdict.Unmet),
+	"own-log-unwanted":       always(verdict.Unmet),
+	"own-memory-readings":    always(verdict.HPACreated),
+	"own-request-missing":    always(verdict.Unmet),
+	"own-texts":              always(verdict.HPACreated),
+	"own-warning":            {verdict.Unmet, verdict.Unmet, verdict.HPACreated},
+	"own-zero-missed":        always(verdict.Unmet),
+	"own-flapping":           {"", verdict.Flapping, verdict.HPACreated},
+	"own-hidden-fault":       always(verdict.ReconcileFails),
+	"own-memory-unit":        always(verdict.Crashed),
+	"own-metric-barrier":     always(verdict.Released),
+	"own-no-scheme":          always(verdict.TriggerFails),
+	"own-passing-value":      always(verdict.Unmet),
+	"own-paused":             {verdict.PauseIgnored, verdict.Paused, verdict.Paused},
+	"own-paused-false":       {verdict.HPACreated, verdict.PausedUnasked, verdict.HPACreated},
+	"own-paused-job":         {verdict.PauseIgnored, verdict.Paused, verdict.Paused},
+	"own-paused-scale-in":    {verdict.PauseIgnored, verdict.PauseIgnored, verdict.HPACreated},
+	"own-shared-name-absent": always(verdict.ReconcileFails),
+	"own-shared-name-right":  always(verdict.HPACreated),
+	"own-shared-name-wrong":  always(verdict.ReconcileFails),
+	"own-value-metric":       always(verdict.NeedsPods),
+	"own-value-metric-met":   always(verdict.NeedsPods),
 }
 
 // assertOwnFinding checks what a scenario of testdata/outcomes gave on one of releases.
-func assertOwnFinding(t *testing.T, keda matrix.Version, name string, reason judge.Reason, message string, warnings []matrix.Warning) {
+func assertOwnFinding(t *testing.T, keda matrix.Version, name string, reason verdict.Reason, message string, warnings []matrix.Warning) {
 	t.Helper()
 	assert.Equal(t, ownReasons[name][slices.Index(releases, keda)], reason, "%s on %s: %s", name, keda, message)
 	if strings.HasPrefix(name, "own-absent-") {
 		assert.Contains(t, warnings, matrix.BackendUnreachable, "%s on %s", name, keda)
 	}
-	if reason == judge.TriggerFails {
+	if reason == verdict.TriggerFails {
 		assert.Regexp(t, "unknown time zone Europe/Londn|unsupported protocol scheme", message, "%s on %s", name, keda)
 	}
 }
@@ -91,7 +95,7 @@ func TestRecordedTracesAreJudgedRightly(t *testing.T) {
 
 			i := slices.IndexFunc(all, func(s *scenarios.Scenario) bool { return s.Name == recorded.Scenario })
 			if i < 0 {
-				assertOwnFinding(t, keda, recorded.Scenario, finding.Reason, finding.Lead+finding.Words, finding.Warnings)
+				assertOwnFinding(t, keda, recorded.Scenario, finding.Reason, finding.Explanation+finding.Quote, finding.Warnings)
 				continue
 			}
 			want := all[i].Want
@@ -100,7 +104,7 @@ func TestRecordedTracesAreJudgedRightly(t *testing.T) {
 			} else if known := all[i].KnownOn(kubernetes, keda); known != nil {
 				want = known.Outcome
 			}
-			assert.Equal(t, want, finding.Outcome, "%s in %s: %s", recorded.Scenario, file, finding.Lead+finding.Words)
+			assert.Equal(t, want, finding.Outcome, "%s in %s: %s", recorded.Scenario, file, finding.Explanation+finding.Quote)
 		}
 	}
 	for _, keda := range releases {

@@ -22,8 +22,8 @@ import (
 	"sigs.k8s.io/e2e-framework/pkg/features"
 
 	"github.com/keda-compat/keda-compat/e2e"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/workflow"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
@@ -67,9 +67,9 @@ func TestScenarios(t *testing.T) {
 	out := cmp.Or(os.Getenv("OUT"), "out")
 
 	ctx := untilInterrupted(t)
-	engine, err := workflow.New(ctx, workflow.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: out, Progress: os.Stderr}, pairs)
+	runner, err := engine.New(ctx, engine.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: out, Progress: os.Stderr}, pairs)
 	require.NoError(t, err)
-	results, err := engine.Run(ctx, pairs, list, func(ctx context.Context, pair *workflow.PairRun) {
+	results, err := runner.Run(ctx, pairs, list, func(ctx context.Context, pair *engine.PairRun) {
 		var all []features.Feature
 		for _, scenario := range pair.Scenarios() {
 			name := scenario.Name
@@ -89,7 +89,7 @@ func TestScenarios(t *testing.T) {
 	fmt.Println("results.json, report.md and the logs are in", out)
 }
 
-func environmentOf(pair *workflow.PairRun) env.Environment {
+func environmentOf(pair *engine.PairRun) env.Environment {
 	return env.NewWithConfig(suiteConfig).
 		BeforeEachTest(func(ctx context.Context, _ *envconf.Config, _ *testing.T) (context.Context, error) {
 			pair.Open(ctx)
@@ -101,7 +101,7 @@ func environmentOf(pair *workflow.PairRun) env.Environment {
 		})
 }
 
-func featureOf(name string, scenario *scenarios.Scenario, pair *workflow.PairRun, out string) features.Feature {
+func featureOf(name string, scenario *scenarios.Scenario, pair *engine.PairRun, out string) features.Feature {
 	subject, _ := scenario.SubjectReference()
 	feature := features.New(name).
 		WithLabel("kind", subject.Kind).

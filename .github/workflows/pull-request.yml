@@ -64,7 +64,7 @@ jobs:
         with:
           path: ~/.cache/keda-compat/keda-compat-entries
           # A change to how things are downloaded starts from an empty cache, and so is tested.
-          key: downloads-${{ hashFiles('matrix/matrix.yaml', 'e2e/internal/artifact/*.go') }}
+          key: downloads-${{ hashFiles('matrix/matrix.yaml', 'e2e/internal/cluster/artifact/*.go') }}
       - run: make e2e K8S=1.26 BACKEND=kind SOURCE=release
         # Shorter than the job's limit, so that there is time left to upload.
         timeout-minutes: 30

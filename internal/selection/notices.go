@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/internal/kedacheckout"
-	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

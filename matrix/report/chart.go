@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/internal/plaintext"
-	"github.com/keda-compat/keda-compat/internal/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/signature"
+	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

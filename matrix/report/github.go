@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/annotation"
+	"github.com/keda-compat/keda-compat/internal/text/annotation"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/hpaspec"
+	"github.com/keda-compat/keda-compat/internal/verdict/hpaspec"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

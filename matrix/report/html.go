@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -1,6 +1,6 @@
 package report
 
-import "github.com/keda-compat/keda-compat/internal/plaintext"
+import "github.com/keda-compat/keda-compat/internal/text/plaintext"
 
 // pageSearch is all that search takes, for search.js.
 type pageSearch struct {

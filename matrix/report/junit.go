@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/plaintext"
-	"github.com/keda-compat/keda-compat/internal/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

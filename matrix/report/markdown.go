@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/markdowntext"
+	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/markdowntext"
+	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
 )
 
 // unsafeInLink is what could end an autolink early.

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/keda-compat/keda-compat/internal/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/signature"
+	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 )
 
 // A pattern is a regular expression that Go and the page's script read alike. It matches flattened text.

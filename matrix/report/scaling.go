@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

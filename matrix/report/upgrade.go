@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/keda-compat/keda-compat/internal/markdowntext"
-	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -1,7 +1,7 @@
 package cluster
 
 import (
-	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

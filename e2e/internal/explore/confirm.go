@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
 )
 
 // confirmedAtOnce bounds a round, so that a run which is cut short has written those of the first rank.

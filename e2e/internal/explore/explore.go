@@ -7,8 +7,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -13,13 +13,15 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary/varytest"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary/varytest"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -27,7 +29,7 @@ import (
 // fakePlayer has two pairs. The newer one is broken for the specs that its rule picks.
 type fakePlayer struct {
 	isBroken func(spec string) bool
-	reason   judge.Reason
+	reason   verdict.Reason
 	// clusters counts the times that they were stopped.
 	clusters int
 }
@@ -39,12 +41,12 @@ func (f *fakePlayer) Play(ctx context.Context, jobs [][]Job) ([][]*finding.Obser
 	for pair := range jobs {
 		seen[pair] = make([]*finding.Observation, len(jobs[pair]))
 		for i, job := range jobs[pair] {
-			judged := judge.Finding{Outcome: matrix.Created, Reason: judge.HPACreated}
+			judged := judge.Judgement{Outcome: matrix.Created, Reason: verdict.HPACreated}
 			if pair == 1 && f.isBroken(varytest.Spec(job.Case)) {
-				judged = judge.Finding{Outcome: f.reason.Outcome(), Reason: f.reason, Words: "the clashing settings"}
+				judged = judge.Judgement{Outcome: f.reason.Outcome(), Reason: f.reason, Quote: "the clashing settings"}
 			}
 			if ctx.Err() == nil {
-				seen[pair][i] = &finding.Observation{Finding: judged, AsScenario: judged}
+				seen[pair][i] = &finding.Observation{Judgement: judged, AsScenario: judged}
 			}
 		}
 	}
@@ -86,7 +88,7 @@ func written(t *testing.T, dir, name string) *scenarios.Scenario {
 }
 
 func TestAFindingIsShrunkUntilNothingCanGo(t *testing.T) {
-	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: verdict.ReconcileFails})
 	summary, err := x.Run(t.Context())
 	require.NoError(t, err)
 	require.Len(t, summary.Findings, 1, "many cases have it")
@@ -100,7 +102,7 @@ func TestAFindingIsShrunkUntilNothingCanGo(t *testing.T) {
 }
 
 func TestWhatAFreshClusterDoesNotShowIsNotWritten(t *testing.T) {
-	player := &fakePlayer{reason: judge.ReconcileFails}
+	player := &fakePlayer{reason: verdict.ReconcileFails}
 	player.isBroken = func(spec string) bool { return player.clusters == 0 && clash(spec) }
 	x := newExploration(t, player)
 	summary, err := x.Run(t.Context())
@@ -127,7 +129,7 @@ func TestSuspectsThatShareAFileDoNotLoseIt(t *testing.T) {
 }
 
 func TestTwoFindingsWithOneScenarioAreListedOnce(t *testing.T) {
-	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: verdict.ReconcileFails})
 	played, err := x.play(t.Context(), []request{{Job: Job{Case: x.Starts.Own[0]}}})
 	require.NoError(t, err)
 	s := &suspect{Finding: played[0].Findings()[0], played: played[0]}
@@ -139,7 +141,7 @@ func TestTwoFindingsWithOneScenarioAreListedOnce(t *testing.T) {
 
 func TestAConfirmationThatIsCutShortHasWrittenItsFirstRound(t *testing.T) {
 	ctx, cut := context.WithCancel(t.Context())
-	x := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.ReconcileFails})
+	x := newExploration(t, &fakePlayer{isBroken: clash, reason: verdict.ReconcileFails})
 	x.sharing = map[string]int{}
 	var applies []string
 	for i := range confirmedAtOnce + 1 {
@@ -162,7 +164,7 @@ func TestAConfirmationThatIsCutShortHasWrittenItsFirstRound(t *testing.T) {
 
 func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	player := &fakePlayer{isBroken: clash, reason: judge.ReconcileFails}
+	player := &fakePlayer{isBroken: clash, reason: verdict.ReconcileFails}
 	x := newExploration(t, player)
 	x.For = time.Hour
 	x.Say = func(string, ...any) {
@@ -202,7 +204,7 @@ func TestASeedGivesTheSameCasesWhicheverBatchEndsFirst(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer interrupt()
-			player := &slowPlayer{fakePlayer: fakePlayer{isBroken: clash, reason: judge.ReconcileFails}}
+			player := &slowPlayer{fakePlayer: fakePlayer{isBroken: clash, reason: verdict.ReconcileFails}}
 			player.pause = func() time.Duration {
 				pauses = append(pauses[1:], pauses[0])
 				return pauses[0]
@@ -248,7 +250,7 @@ func TestMostCasesArePlayedOnceForEachVersion(t *testing.T) {
 
 func TestAPublicRunOnlyCountsACrash(t *testing.T) {
 	for _, isPublic := range []bool{true, false} {
-		player := &fakePlayer{isBroken: clash, reason: judge.Crashed}
+		player := &fakePlayer{isBroken: clash, reason: verdict.Crashed}
 		x := newExploration(t, player)
 		x.Public = isPublic
 		var everything strings.Builder
@@ -270,10 +272,10 @@ func TestAPublicRunOnlyCountsACrash(t *testing.T) {
 }
 
 func TestAPublicRunKeepsBackAFailureThatTurnsOutToCrash(t *testing.T) {
-	player := &fakePlayer{reason: judge.ReconcileFails}
+	player := &fakePlayer{reason: verdict.ReconcileFails}
 	player.isBroken = func(spec string) bool {
 		if player.clusters > 0 {
-			player.reason = judge.Crashed
+			player.reason = verdict.Crashed
 		}
 		return clash(spec)
 	}
@@ -286,14 +288,14 @@ func TestAPublicRunKeepsBackAFailureThatTurnsOutToCrash(t *testing.T) {
 }
 
 func TestACrashThatDidNotRecurIsCountedAndIsNoFinding(t *testing.T) {
-	summary, err := newExploration(t, &fakePlayer{isBroken: clash, reason: judge.UnexplainedCrash}).Run(t.Context())
+	summary, err := newExploration(t, &fakePlayer{isBroken: clash, reason: verdict.UnexplainedCrash}).Run(t.Context())
 	require.NoError(t, err)
 	assert.Empty(t, summary.Findings)
 	assert.Regexp(t, `did not come again: [1-9]`, summary.String())
 }
 
 func TestANewerFieldIsCountedAndIsNoFinding(t *testing.T) {
-	x := newExploration(t, &fakePlayer{isBroken: func(spec string) bool { return strings.Contains(spec, "initialCooldownPeriod") }, reason: judge.RefusedBySchema})
+	x := newExploration(t, &fakePlayer{isBroken: func(spec string) bool { return strings.Contains(spec, "initialCooldownPeriod") }, reason: verdict.RefusedBySchema})
 	x.Starts.Own = []vary.Case{varytest.Case(t, varytest.Apply("initialCooldownPeriod: -1, triggers: [{type: till, metadata: {}}]"))}
 	summary, err := x.Run(t.Context())
 	require.NoError(t, err)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 )
 
 // batchesAtOnce fills the time in which one waits for its slowest cases. It must not depend on the

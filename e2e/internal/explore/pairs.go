@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 )
 
 // candidatesAtOnce bounds a round, so that progress shows and clusters are renewed in between.

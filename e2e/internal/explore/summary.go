@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keda-compat/keda-compat/internal/markdowntext"
-	"github.com/keda-compat/keda-compat/internal/plaintext"
+	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -3,8 +3,8 @@ package explore
 import (
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 )
 
 // suspect is a finding that is not yet confirmed.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
-	"github.com/keda-compat/keda-compat/e2e/internal/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/finding"
-	"github.com/keda-compat/keda-compat/e2e/internal/scenariofile"
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/scenariofile"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 

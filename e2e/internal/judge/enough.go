@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // The functions of this file tell whoever records a trace when it holds enough. The rules use the
@@ -98,7 +98,7 @@ const (
 func Hides(t *trace.Trace) Hidden {
 	f := gather(t)
 	switch reason := f.decide().Reason; {
-	case reason.LacksOnlyOutside():
+	case reason.LacksServerOrCredential():
 		return Everything
 	case reason.IsFine() && f.absentServer() != "":
 		return OtherTriggers

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -15,7 +17,7 @@ const refused = "error creating kafka client: dial tcp 127.0.0.1:9092: connect: 
 
 type events = []trace.Event
 
-func judged(all ...events) Finding { return Judge(&trace.Trace{Events: slices.Concat(all...)}) }
+func judged(all ...events) Judgement { return Judge(&trace.Trace{Events: slices.Concat(all...)}) }
 
 func state(s trace.State) events { return events{{State: &s}} }
 
@@ -63,71 +65,71 @@ func TestReasons(t *testing.T) {
 	unanswered := state(trace.State{Kind: "ScaledObject", Triggers: []string{"external"}, HPA: &trace.HPA{}})
 	for name, test := range map[string]struct {
 		events   []events
-		reason   Reason
+		reason   verdict.Reason
 		message  string
 		warnings []matrix.Warning
 	}{
-		"no evidence":             {nil, NoEvidence, "nothing shows", nil},
-		"an HPA":                  {[]events{provoked(0, 0), sound}, HPACreated, "HPA h", nil},
-		"a job that is not ready": {[]events{state(trace.State{Kind: "ScaledJob"})}, NoEvidence, "", nil},
-		"no HPA for no reason":    {[]events{state(trace.State{Kind: "ScaledObject"})}, HPAMissing, "", nil},
-		"only a dry run":          {[]events{{{Admission: &trace.Admission{Subject: true, DryRun: true}}}, state(trace.State{})}, DryRun, "", nil},
-		"deleted":                 {[]events{stored, removed, state(trace.State{})}, Released, "", nil},
-		"gone after it came back": {[]events{stored, removed, stored, state(trace.State{})}, NoEvidence, "", nil},
-		"held in silence":         {[]events{state(trace.State{Kind: "ScaledObject", Deleting: true, Finalizer: true})}, NoEvidence, "finalizer", nil},
-		"a tolerated refusal":     {[]events{{{Refusal: &trace.Refusal{Words: "no", Tolerated: true}}}, sound}, HPACreated, "", nil},
-		"failed open":             {[]events{sound, {{Log: &trace.Log{FailedOpen: "v"}}}}, FailedOpen, "unchecked", nil},
+		"no evidence":             {nil, verdict.NoEvidence, "nothing shows", nil},
+		"an HPA":                  {[]events{provoked(0, 0), sound}, verdict.HPACreated, "HPA h", nil},
+		"a job that is not ready": {[]events{state(trace.State{Kind: "ScaledJob"})}, verdict.NoEvidence, "", nil},
+		"no HPA for no reason":    {[]events{state(trace.State{Kind: "ScaledObject"})}, verdict.HPAMissing, "", nil},
+		"only a dry run":          {[]events{{{Admission: &trace.Admission{Subject: true, DryRun: true}}}, state(trace.State{})}, verdict.DryRun, "", nil},
+		"deleted":                 {[]events{stored, removed, state(trace.State{})}, verdict.Released, "", nil},
+		"gone after it came back": {[]events{stored, removed, stored, state(trace.State{})}, verdict.NoEvidence, "", nil},
+		"held in silence":         {[]events{state(trace.State{Kind: "ScaledObject", Deleting: true, Finalizer: true})}, verdict.NoEvidence, "finalizer", nil},
+		"a tolerated refusal":     {[]events{{{Refusal: &trace.Refusal{Words: "no", Tolerated: true}}}, sound}, verdict.HPACreated, "", nil},
+		"failed open":             {[]events{sound, {{Log: &trace.Log{FailedOpen: "v"}}}}, verdict.FailedOpen, "unchecked", nil},
 
-		"an error behind an old HPA":   {[]events{failing("bad type", 3, 1), sound}, ReconcileFails, "bad type", nil},
-		"an error that has not lasted": {[]events{failing("bad type", 2, 1), timedOut}, TimedOut, "", nil},
-		"a conflict of a moment":       {[]events{failing("the object has been modified", 9, 2), timedOut}, TimedOut, "", nil},
+		"an error behind an old HPA":   {[]events{failing("bad type", 3, 1), sound}, verdict.ReconcileFails, "bad type", nil},
+		"an error that has not lasted": {[]events{failing("bad type", 2, 1), timedOut}, verdict.TimedOut, "", nil},
+		"a conflict of a moment":       {[]events{failing("the object has been modified", 9, 2), timedOut}, verdict.TimedOut, "", nil},
 
-		"a write after each change":   {[]events{provoked(2, 2, 1, 2), sound}, HPARewritten, "rewriting", nil},
-		"writes with no stimulus":     {[]events{{{Reconciles: &trace.Reconciles{HPAWrites: 30}}}, sound}, HPARewritten, "", nil},
-		"two changes are too few":     {[]events{provoked(0, 2, 2), sound}, HPACreated, "", nil},
-		"one quiet change":            {[]events{provoked(2, 2, 2, 0), sound}, HPACreated, "", []matrix.Warning{matrix.RedundantUpdate}},
-		"one write removes the label": {[]events{provoked(1, 0), sound}, HPACreated, "", nil},
+		"a write after each change":   {[]events{provoked(2, 2, 1, 2), sound}, verdict.HPARewritten, "rewriting", nil},
+		"writes with no stimulus":     {[]events{{{Reconciles: &trace.Reconciles{HPAWrites: 30}}}, sound}, verdict.HPARewritten, "", nil},
+		"two changes are too few":     {[]events{provoked(0, 2, 2), sound}, verdict.HPACreated, "", nil},
+		"one quiet change":            {[]events{provoked(2, 2, 2, 0), sound}, verdict.HPACreated, "", []matrix.Warning{matrix.RedundantUpdate}},
+		"one write removes the label": {[]events{provoked(1, 0), sound}, verdict.HPACreated, "", nil},
 		"a loop for want of an external scaler": {[]events{provoked(2, 2, 2, 2), unanswered},
-			ServerAbsent, "external scaler", []matrix.Warning{matrix.BackendUnreachable}},
+			verdict.ServerAbsent, "external scaler", []matrix.Warning{matrix.BackendUnreachable}},
 
-		"a trigger that always fails":  {[]events{readings(3, "bad zone"), sound}, TriggerFails, "bad zone", nil},
-		"a trigger that recovers":      {[]events{readings(2, "bad zone"), readings(1), sound}, HPACreated, "", nil},
-		"reads that KEDA cut short":    {[]events{readings(3, "scaler with id 0 not found. Len = 0"), timedOut}, TimedOut, "", nil},
-		"an absent server":             {[]events{readings(3, refused), sound}, HPACreated, "", []matrix.Warning{matrix.BackendUnreachable}},
-		"a fault beside an absent one": {[]events{readings(3, refused, "bad zone"), sound}, TriggerFails, "bad zone", []matrix.Warning{matrix.BackendUnreachable}},
-		"a metric that is not served":  {[]events{slices.Repeat(events{{Reading: &trace.Reading{Unserved: "no matching metrics"}}}, 3), sound}, TriggerFails, "cannot get its metric", nil},
+		"a trigger that always fails":  {[]events{readings(3, "bad zone"), sound}, verdict.TriggerFails, "bad zone", nil},
+		"a trigger that recovers":      {[]events{readings(2, "bad zone"), readings(1), sound}, verdict.HPACreated, "", nil},
+		"reads that KEDA cut short":    {[]events{readings(3, "scaler with id 0 not found. Len = 0"), timedOut}, verdict.TimedOut, "", nil},
+		"an absent server":             {[]events{readings(3, refused), sound}, verdict.HPACreated, "", []matrix.Warning{matrix.BackendUnreachable}},
+		"a fault beside an absent one": {[]events{readings(3, refused, "bad zone"), sound}, verdict.TriggerFails, "bad zone", []matrix.Warning{matrix.BackendUnreachable}},
+		"a metric that is not served":  {[]events{slices.Repeat(events{{Reading: &trace.Reading{Unserved: "no matching metrics"}}}, 3), sound}, verdict.TriggerFails, "cannot get its metric", nil},
 
-		"a fault that a variation shows": {[]events{failing(refused, 1, 0), varied(failing("bad type", 3, 1))}, ReconcileFails, "without trigger 1 (kafka): bad type", nil},
-		"a sound variation":              {[]events{failing(refused, 1, 0), varied(sound)}, ServerAbsent, "out of reach", nil},
-		"a variation that is refused":    {[]events{failing(refused, 1, 0), varied(events{{Refusal: &trace.Refusal{}}})}, ServerAbsent, "", nil},
-		"a variation with no answer":     {[]events{failing(refused, 1, 0), varied(timedOut)}, TimedOut, "", nil},
+		"a fault that a variation shows": {[]events{failing(refused, 1, 0), varied(failing("bad type", 3, 1))}, verdict.ReconcileFails, "without trigger 1 (kafka): bad type", nil},
+		"a sound variation":              {[]events{failing(refused, 1, 0), varied(sound)}, verdict.ServerAbsent, "out of reach", nil},
+		"a variation that is refused":    {[]events{failing(refused, 1, 0), varied(events{{Refusal: &trace.Refusal{}}})}, verdict.ServerAbsent, "", nil},
+		"a variation with no answer":     {[]events{failing(refused, 1, 0), varied(timedOut)}, verdict.TimedOut, "", nil},
 
-		"met at rest":              {[]events{expected(true, "", "1", "12"), sound}, HPACreated, "", nil},
-		"met only in passing":      {[]events{expected(true, "", "1", "12", "24"), sound}, Unmet, "24, not 12", nil},
-		"flapping":                 {[]events{expected(false, "", "12", "24", "12", "24", "12"), sound}, Flapping, "between 12 and 24", nil},
-		"unmet, then a time-out":   {[]events{expected(true, "", "3"), expected(false, "", "4"), timedOut}, Unmet, "3, not 12", nil},
-		"unmet, but not at rest":   {[]events{expected(false, "", "3"), timedOut}, TimedOut, "", nil},
-		"unmet for want of pods":   {[]events{expected(true, "pods", "1"), sound}, NeedsPods, "no pod runs", nil},
-		"met for want of pods":     {[]events{expected(true, "pods", "12"), sound}, NeedsPods, "", nil},
-		"pods do not hide a wrong": {[]events{expected(true, "pods", "1"), expected(true, "", "3"), sound}, Unmet, "", nil},
+		"met at rest":              {[]events{expected(true, "", "1", "12"), sound}, verdict.HPACreated, "", nil},
+		"met only in passing":      {[]events{expected(true, "", "1", "12", "24"), sound}, verdict.Unmet, "24, not 12", nil},
+		"flapping":                 {[]events{expected(false, "", "12", "24", "12", "24", "12"), sound}, verdict.Flapping, "between 12 and 24", nil},
+		"unmet, then a time-out":   {[]events{expected(true, "", "3"), expected(false, "", "4"), timedOut}, verdict.Unmet, "3, not 12", nil},
+		"unmet, but not at rest":   {[]events{expected(false, "", "3"), timedOut}, verdict.TimedOut, "", nil},
+		"unmet for want of pods":   {[]events{expected(true, "pods", "1"), sound}, verdict.NeedsPods, "no pod runs", nil},
+		"met for want of pods":     {[]events{expected(true, "pods", "12"), sound}, verdict.NeedsPods, "", nil},
+		"pods do not hide a wrong": {[]events{expected(true, "pods", "1"), expected(true, "", "3"), sound}, verdict.Unmet, "", nil},
 
-		"pinned":              {[]events{withHPA(pinned, map[string]string{pausedReplicas: "2"})}, HPAPinned, "", nil},
-		"pinned elsewhere":    {[]events{withHPA(pinned, map[string]string{pausedReplicas: "5"})}, PauseIgnored, "paused-replicas has no effect", nil},
-		"one replica or none": {[]events{withHPA(`{"minReplicas": 1, "maxReplicas": 1}`, map[string]string{paused: "true"})}, PauseIgnored, "", nil},
-		"not paused":          {[]events{withHPA(free, map[string]string{paused: "false"})}, HPACreated, "", nil},
-		"scaling out goes on": {[]events{withHPA(free, map[string]string{pausedScaleOut: "true"})}, PauseIgnored, "scale the target out", nil},
-		"a job's replicas":    {[]events{state(trace.State{Kind: "ScaledJob", Ready: true, Pause: map[string]string{pausedReplicas: "0"}})}, PauseIgnored, "starting Jobs", nil},
+		"pinned":              {[]events{withHPA(pinned, map[string]string{pausedReplicas: "2"})}, verdict.HPAPinned, "", nil},
+		"pinned elsewhere":    {[]events{withHPA(pinned, map[string]string{pausedReplicas: "5"})}, verdict.PauseIgnored, "paused-replicas has no effect", nil},
+		"one replica or none": {[]events{withHPA(`{"minReplicas": 1, "maxReplicas": 1}`, map[string]string{paused: "true"})}, verdict.PauseIgnored, "", nil},
+		"not paused":          {[]events{withHPA(free, map[string]string{paused: "false"})}, verdict.HPACreated, "", nil},
+		"scaling out goes on": {[]events{withHPA(free, map[string]string{pausedScaleOut: "true"})}, verdict.PauseIgnored, "scale the target out", nil},
+		"a job's replicas":    {[]events{state(trace.State{Kind: "ScaledJob", Ready: true, Pause: map[string]string{pausedReplicas: "0"}})}, verdict.PauseIgnored, "starting Jobs", nil},
 
-		"a panic, and then the exit": {[]events{{{Crash: &trace.Crash{Component: "operator"}}, {Crash: &trace.Crash{Component: "operator", Exit: "exit status 2"}}}}, Crashed, "exited (exit status 2)", nil},
-		"a crash of two":             {[]events{{{Crash: &trace.Crash{Together: []string{"b"}}}}}, Crashed, "together with b", nil},
-		"a crash at the start":       {[]events{{{Crash: &trace.Crash{AtStart: true}}}}, CrashedAtStart, "before any scenario", nil},
-		"a crash that never recurs":  {[]events{sound, {{Crash: &trace.Crash{Unexplained: true, Words: "panic: once"}}}}, UnexplainedCrash, "panic: once", nil},
+		"a panic, and then the exit": {[]events{{{Crash: &trace.Crash{Component: "operator"}}, {Crash: &trace.Crash{Component: "operator", Exit: "exit status 2"}}}}, verdict.Crashed, "exited (exit status 2)", nil},
+		"a crash of two":             {[]events{{{Crash: &trace.Crash{Together: []string{"b"}}}}}, verdict.Crashed, "together with b", nil},
+		"a crash at the start":       {[]events{{{Crash: &trace.Crash{AtStart: true}}}}, verdict.CrashedAtStart, "before any scenario", nil},
+		"a crash that never recurs":  {[]events{sound, {{Crash: &trace.Crash{Unexplained: true, Words: "panic: once"}}}}, verdict.UnexplainedCrash, "panic: once", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			finding := judged(test.events...)
-			assert.Equal(t, test.reason, finding.Reason)
-			assert.Contains(t, finding.Lead+finding.Words, test.message)
-			assert.ElementsMatch(t, test.warnings, finding.Warnings)
+			judgement := judged(test.events...)
+			assert.Equal(t, test.reason, judgement.Reason)
+			assert.Contains(t, judgement.Explanation+judgement.Quote, test.message)
+			assert.ElementsMatch(t, test.warnings, judgement.Warnings)
 		})
 	}
 }
@@ -156,9 +158,9 @@ func TestEachRowOutranksThoseBelowIt(t *testing.T) {
 
 func TestATriggerThatLacksItsCredentialIsNeitherFineNorAFinding(t *testing.T) {
 	seen := &trace.Trace{Events: slices.Concat(readings(3, `Get "/api": unsupported protocol scheme ""`), sound)}
-	assert.Equal(t, TriggerFails, Judge(seen).Reason)
+	assert.Equal(t, verdict.TriggerFails, Judge(seen).Reason)
 	seen.Missing = []trace.Credential{absent(`Secret "mq"`, "host")}
-	assert.Equal(t, CredentialMissing, Judge(seen).Reason)
+	assert.Equal(t, verdict.CredentialMissing, Judge(seen).Reason)
 }
 
 func TestReadingGoesOnOnlyWhileAFailureIsInDoubt(t *testing.T) {
@@ -180,13 +182,13 @@ func TestSignaturesLeaveOutNamesNumbersAndAddresses(t *testing.T) {
 		{"the workload 'web' is managed by keda-hpa-web in shop/web", "the workload 'api' is managed by keda-hpa-api in ops/api"},
 		{"spec.triggers[0].metadata.value must be a string", "spec.triggers.metadata.value must be a string"},
 	} {
-		assert.Equal(t, signatureOf(ReconcileFails, same[0]), signatureOf(ReconcileFails, same[1]))
+		assert.Equal(t, signatureOf(verdict.ReconcileFails, same[0]), signatureOf(verdict.ReconcileFails, same[1]))
 	}
-	noQuery := signatureOf(ReconcileFails, "error parsing metadata: no query given")
+	noQuery := signatureOf(verdict.ReconcileFails, "error parsing metadata: no query given")
 	assert.Equal(t, "reconcile-fails: error parsing metadata: no query given", noQuery)
-	assert.True(t, SameProblem(noQuery, signatureOf(ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
-	assert.False(t, SameProblem(noQuery, signatureOf(ReconcileFails, "error parsing metadata: no host given")))
-	assert.False(t, SameProblem(noQuery, signatureOf(TriggerFails, "error parsing metadata: no query given")))
+	assert.True(t, SameProblem(noQuery, signatureOf(verdict.ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
+	assert.False(t, SameProblem(noQuery, signatureOf(verdict.ReconcileFails, "error parsing metadata: no host given")))
+	assert.False(t, SameProblem(noQuery, signatureOf(verdict.TriggerFails, "error parsing metadata: no query given")))
 	assert.Empty(t, judged(sound).Signature())
 }
 

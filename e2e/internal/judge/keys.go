@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // readByHand matches "type key" where a scaler reads the key past KEDA's parser, which then

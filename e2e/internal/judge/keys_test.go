@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -15,13 +15,13 @@ func withUnmatched(key trace.UnmatchedKey) events {
 
 func TestAnUnreadKeyIsQuotedOnce(t *testing.T) {
 	typo := withUnmatched(trace.UnmatchedKey{Type: "aws-sqs-queue", Key: "queueLenght", Words: "unmatched"})
-	for name, finding := range map[string]Finding{
+	for name, judgement := range map[string]Judgement{
 		"its own":        judgedAsChecked(typo),
 		"in a variation": judgedAsChecked(sound, varied(typo)),
 		"in both":        judgedAsChecked(typo, varied(typo)),
 	} {
-		assert.Equal(t, matrix.Created, finding.Outcome, name)
-		assert.Equal(t, []matrix.Quote{{From: "operator", Text: "unmatched", Warning: matrix.UnreadKey}}, finding.Evidence.Quotes, name)
+		assert.Equal(t, matrix.Created, judgement.Outcome, name)
+		assert.Equal(t, []matrix.Quote{{From: "operator", Text: "unmatched", Warning: matrix.UnreadKey}}, judgement.Evidence.Quotes, name)
 	}
 	assert.Empty(t, judged(typo).Warnings, "a scenario gets none")
 }

@@ -1,7 +1,8 @@
 package judge
 
 import (
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 // MayBeMadeUp reports whether made-up values could be why an object is not fine. It must then be
@@ -10,9 +11,9 @@ func MayBeMadeUp(t *trace.Trace) bool {
 	if len(t.MadeUp) == 0 || gather(t).withoutStandIns != nil {
 		return false
 	}
-	finding := Judge(t)
+	judgement := Judge(t)
 	// A stand-in refuses only what the user wrote, such as a query.
-	return !finding.Reason.IsFine() && finding.Reason != ClusterFault && !isRefusal(finding.Words)
+	return !judgement.Reason.IsFine() && judgement.Reason != verdict.ClusterFault && !isRefusal(judgement.Quote)
 }
 
 func (f facts) madeUpValues() (supplied []string) {

@@ -3,9 +3,11 @@ package judge
 import (
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 func TestAMadeUpValueCausesNoFinding(t *testing.T) {
@@ -28,7 +30,7 @@ func TestAMadeUpValueCausesNoFinding(t *testing.T) {
 
 		seen.Events = append(seen.Events, trace.Event{WithoutStandIns: &trace.Trace{Events: []trace.Event{created}}})
 		assert.False(t, MayBeMadeUp(seen), name)
-		assert.Equal(t, JobReady, Judge(seen).Reason, name)
+		assert.Equal(t, verdict.JobReady, Judge(seen).Reason, name)
 		assert.Empty(t, Judge(seen).Supplied, name)
 	}
 }

@@ -4,24 +4,26 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
 var playedServer = events{{Played: &trace.Played{Server: &trace.Trigger{Type: "kafka", StandIn: []string{"kafka.test:9092"}}}}}
 
 func TestAScenarioSaysWhatWasPlayed(t *testing.T) {
-	finding := judged(playedServer, events{{Played: &trace.Played{Pods: true}}}, playedServer, sound)
-	assert.Equal(t, []string{"a stand-in for the kafka server at kafka.test:9092", readyPods}, finding.Supplied)
+	judgement := judged(playedServer, events{{Played: &trace.Played{Pods: true}}}, playedServer, sound)
+	assert.Equal(t, []string{"a stand-in for the kafka server at kafka.test:9092", readyPods}, judgement.Supplied)
 	assert.Empty(t, judged(sound).Supplied)
 }
 
 func TestAScenarioThatCannotHaveItsStandInsIsNotRun(t *testing.T) {
-	finding := judged(events{{Played: &trace.Played{Unavailable: true}}})
-	assert.Equal(t, matrix.NotRun, finding.Outcome)
-	assert.False(t, finding.Reason.IsBroken() || finding.Reason.IsFine())
+	judgement := judged(events{{Played: &trace.Played{Unavailable: true}}})
+	assert.Equal(t, matrix.NotRun, judgement.Outcome)
+	assert.False(t, judgement.Reason.IsBroken() || judgement.Reason.IsFine())
 }
 
 func TestAScenariosFailureOnAStandInMustStayWithoutIt(t *testing.T) {
@@ -30,9 +32,9 @@ func TestAScenariosFailureOnAStandInMustStayWithoutIt(t *testing.T) {
 	assert.False(t, MayBeTheStandIns(&trace.Trace{Events: failing("err SASL mode given", 3, 1)}))
 	assert.False(t, MayBeTheStandIns(&trace.Trace{Events: slices.Concat(failed, events{{Played: &trace.Played{NeverLookedUp: true}}})}))
 	without := func(again events) events { return events{{WithoutStandIns: &trace.Trace{Events: again}}} }
-	assert.Equal(t, ReconcileFails, judged(failed, without(failed)).Reason)
-	assert.Equal(t, StandInFailed, judged(failed, without(failing(refused, 1, 0))).Reason)
-	assert.Equal(t, StandInFailed, judged(failed, without(sound)).Reason)
+	assert.Equal(t, verdict.ReconcileFails, judged(failed, without(failed)).Reason)
+	assert.Equal(t, verdict.StandInFailed, judged(failed, without(failing(refused, 1, 0))).Reason)
+	assert.Equal(t, verdict.StandInFailed, judged(failed, without(sound)).Reason)
 }
 
 func TestAValueThatMustStayMayNotEvenDip(t *testing.T) {
@@ -41,13 +43,13 @@ func TestAValueThatMustStayMayNotEvenDip(t *testing.T) {
 		seen[0].Expectation.Stays = true
 		return seen
 	}
-	assert.Equal(t, HPACreated, judged(stayed("12"), sound).Reason)
+	assert.Equal(t, verdict.HPACreated, judged(stayed("12"), sound).Reason)
 	dipped := judged(stayed("12", "0", "12"), timedOut)
-	assert.Equal(t, Unmet, dipped.Reason)
-	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Lead+dipped.Words)
+	assert.Equal(t, verdict.Unmet, dipped.Reason)
+	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Explanation+dipped.Quote)
 }
 
 func TestTheReplicasOverTimeAreEvidence(t *testing.T) {
-	finding := judged(events{{Replicas: []trace.Count{{Seconds: 1.5, Step: 2, Replicas: 3}}}}, sound)
-	assert.Equal(t, []matrix.ReplicaCount{{Seconds: 1.5, Step: 2, Replicas: 3}}, finding.Evidence.Replicas)
+	judgement := judged(events{{Replicas: []trace.Count{{Seconds: 1.5, Step: 2, Replicas: 3}}}}, sound)
+	assert.Equal(t, []matrix.ReplicaCount{{Seconds: 1.5, Step: 2, Replicas: 3}}, judgement.Evidence.Replicas)
 }

@@ -5,23 +5,25 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // CanTakeLoad reports whether an object scales, and KEDA has read all its triggers.
 func CanTakeLoad(t *trace.Trace) bool {
-	finding := Judge(t)
-	return (finding.Reason == HPACreated || finding.Reason == JobReady) && len(finding.Triggers) > 0 &&
-		!slices.ContainsFunc(finding.Triggers, func(trigger matrix.Trigger) bool { return IsReadByKEDA(trigger.Type) && !trigger.Read })
+	judgement := Judge(t)
+	return (judgement.Reason == verdict.HPACreated || judgement.Reason == verdict.JobReady) && len(judgement.Triggers) > 0 &&
+		!slices.ContainsFunc(judgement.Triggers, func(trigger matrix.Trigger) bool { return IsReadByKEDA(trigger.Type) && !trigger.Read })
 }
 
 // withScaling adds what became of the triggers, and of the copy under load.
-func (f facts) withScaling(finding Finding) Finding {
-	finding.Supplied = append(f.madeUpValues(), f.playedForScenario()...)
+func (f facts) withScaling(judgement Judgement) Judgement {
+	judgement.Supplied = append(f.madeUpValues(), f.playedForScenario()...)
 	// Nothing is meant to be read of an object that is refused or paused.
-	if f.triggers == nil || finding.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && finding.Reason.IsFine() {
-		return finding
+	if f.triggers == nil || judgement.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && judgement.Reason.IsFine() {
+		return judgement
 	}
 	var loaded facts
 	if f.underLoad != nil {
@@ -30,31 +32,31 @@ func (f facts) withScaling(finding Finding) Finding {
 	// The copy differs only in its timers, so a crash is the object's.
 	if d := loaded.ofCluster(); d.Reason != "" {
 		d.lead = "under load, " + d.lead
-		finding = f.findingOf(d)
+		judgement = f.judgementOf(d)
 	}
 	var resources []string
-	finding.Supplied = f.supplied()
+	judgement.Supplied = f.supplied()
 	for _, load := range loaded.loads {
 		resources = append(resources, load.Resources...)
 		if isDecisive(load) && !load.Return {
-			finding.Scaling = append(finding.Scaling, matrix.LoadStep{Load: load.Load, Replicas: lastOf(load)})
+			judgement.Scaling = append(judgement.Scaling, matrix.LoadStep{Load: load.Load, Replicas: lastOf(load)})
 		}
 	}
 	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.Pods }) {
-		finding.Supplied = append(finding.Supplied, readyPods)
+		judgement.Supplied = append(judgement.Supplied, readyPods)
 	}
 	if slices.ContainsFunc(loaded.loads, func(load trace.Load) bool { return load.CountedPods }) {
-		finding.Supplied = append(finding.Supplied, "the pods that its kubernetes-workload trigger counts")
+		judgement.Supplied = append(judgement.Supplied, "the pods that its kubernetes-workload trigger counts")
 	}
-	finding.Triggers = f.readTriggers(finding, resources)
+	judgement.Triggers = f.readTriggers(judgement, resources)
 	// Counts that leave a trigger out are not the object's.
-	if slices.ContainsFunc(finding.Triggers, func(trigger matrix.Trigger) bool { return !trigger.Read }) {
-		finding.Scaling = nil
+	if slices.ContainsFunc(judgement.Triggers, func(trigger matrix.Trigger) bool { return !trigger.Read }) {
+		judgement.Scaling = nil
 	}
-	if finding.Scaling != nil && f.state != nil {
-		finding.warn(f.scalingWarnings(finding.Scaling, loaded.loads))
+	if judgement.Scaling != nil && f.state != nil {
+		judgement.warn(f.scalingWarnings(judgement.Scaling, loaded.loads))
 	}
-	return finding
+	return judgement
 }
 
 // isDecisive leaves out a fall to zero while reads fail. In 2.20 a poll can lose its failure to a

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -31,11 +33,11 @@ func restingAt(load string, replicas ...int) trace.Load {
 func TestOnlyDecisiveCountsAreShown(t *testing.T) {
 	lostFailure, back := restingAt("down", 9, 0), restingAt("0", 9)
 	lostFailure.FailedReads, back.Return = 3, true
-	finding := Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound,
+	judgement := Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound,
 		underLoad(restingAt("0", 1, 0), trace.Load{Load: "10", Replicas: []int{0, 2}}, restingAt("100", 2, 9), lostFailure, back)))
-	assert.Equal(t, []matrix.LoadStep{{Load: "0"}, {Load: "100", Replicas: 9}}, finding.Scaling)
-	assert.Equal(t, []matrix.Warning{matrix.NeverScalesDown}, finding.Warnings)
-	assert.Equal(t, []string{"a stand-in for the redis server at redis.shop:6379"}, finding.Supplied)
+	assert.Equal(t, []matrix.LoadStep{{Load: "0"}, {Load: "100", Replicas: 9}}, judgement.Scaling)
+	assert.Equal(t, []matrix.Warning{matrix.NeverScalesDown}, judgement.Warnings)
+	assert.Equal(t, []string{"a stand-in for the redis server at redis.shop:6379"}, judgement.Supplied)
 }
 
 func TestStayingAtTheMinimumNeedsEveryCount(t *testing.T) {
@@ -65,17 +67,17 @@ func TestAFailureOnAStandInIsAFindingOnlyIfItIsNotTheStandIns(t *testing.T) {
 	assert.True(t, MayBeTheStandIns(failed("unknown command")))
 
 	limit := Judge(failed("unknown command", without(readings(1, refused), sound)))
-	assert.Equal(t, HPACreated, limit.Reason)
+	assert.Equal(t, verdict.HPACreated, limit.Reason)
 	assert.False(t, limit.Triggers[0].Read)
 	assert.Contains(t, limit.Triggers[0].Why, "unknown command")
-	assert.Equal(t, TriggerFails, Judge(failed("bad zone", without(readings(3, "bad zone"), sound))).Reason)
+	assert.Equal(t, verdict.TriggerFails, Judge(failed("bad zone", without(readings(3, "bad zone"), sound))).Reason)
 }
 
 func TestACrashUnderLoadIsTheObjects(t *testing.T) {
 	crashed := events{{UnderLoad: checkedWith(nil, events{{Crash: &trace.Crash{Component: "operator"}}})}}
-	finding := Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, crashed))
-	assert.Equal(t, Crashed, finding.Reason)
-	assert.Contains(t, finding.Lead, "under load")
+	judgement := Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, crashed))
+	assert.Equal(t, verdict.Crashed, judgement.Reason)
+	assert.Contains(t, judgement.Explanation, "under load")
 }
 
 func TestAHostWithoutADotResolvesHereButMayNotInProduction(t *testing.T) {

@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
-	"github.com/keda-compat/keda-compat/internal/signature"
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 )
 
 const maxSignature = 300
 
-func signatureOf(reason Reason, words string) string {
+func signatureOf(reason verdict.Reason, words string) string {
 	words = signature.Of(words)
 	// The end of a chain of errors tells the most.
 	if letters := []rune(words); len(letters) > maxSignature {
@@ -45,5 +47,5 @@ func rootCause(words string) string {
 // SameCrash reports whether two crashes are sightings of one. Before 2.9 the operator and the adapter
 // run the same scalers, so either may be the first to meet a fault.
 func SameCrash(a, b trace.Crash) bool {
-	return signatureOf(Crashed, a.Words) == signatureOf(Crashed, b.Words)
+	return signatureOf(verdict.Crashed, a.Words) == signatureOf(verdict.Crashed, b.Words)
 }

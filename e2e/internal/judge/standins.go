@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -25,9 +27,9 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	}
 	f := gather(t)
 	d := f.decide()
-	failed := (d.Reason == ReconcileFails || d.Reason == TriggerFails) && !isRefusal(d.words)
+	failed := (d.Reason == verdict.ReconcileFails || d.Reason == verdict.TriggerFails) && !isRefusal(d.words)
 	if slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) {
-		return failed || d.Reason == TimedOut
+		return failed || d.Reason == verdict.TimedOut
 	}
 	// Then KEDA cannot have known that they were there.
 	if slices.Contains(f.played, trace.Played{NeverLookedUp: true}) {
@@ -44,42 +46,42 @@ func FailedOnStandIn(t *trace.Trace) bool {
 
 // withoutTheStandIns goes by what the object did with its servers absent. If it then has no fault,
 // the failure was a limit of the suite.
-func (f facts) withoutTheStandIns(failed Finding) Finding {
-	finding := Judge(f.withoutStandIns)
+func (f facts) withoutTheStandIns(failed Judgement) Judgement {
+	judgement := Judge(f.withoutStandIns)
 	// The same fault is better told by the run in which the servers answered.
-	if f.madeUp == nil && failed.Reason.IsBroken() && SameProblem(failed.Signature(), finding.Signature()) {
+	if f.madeUp == nil && failed.Reason.IsBroken() && SameProblem(failed.Signature(), judgement.Signature()) {
 		return f.withScaling(failed)
 	}
 	// What a scenario file expects, it expects of servers that answer.
 	if f.triggers == nil {
-		return f.withScaling(f.findingOf(decision{StandInFailed, "it fails like this only beside its stand-in, which may be at fault: ", failed.Words, "operator"}))
+		return f.withScaling(f.judgementOf(decision{verdict.StandInFailed, "it fails like this only beside its stand-in, which may be at fault: ", failed.Quote, "operator"}))
 	}
-	finding.Triggers = nil
-	if finding.Outcome == matrix.Rejected {
-		return finding
+	judgement.Triggers = nil
+	if judgement.Outcome == matrix.Rejected {
+		return judgement
 	}
 	for _, trigger := range f.triggers {
 		unread := matrix.Trigger{Type: trigger.Type}
-		if !finding.Reason.IsBroken() {
+		if !judgement.Reason.IsBroken() {
 			unread.Why = trigger.NoStandIn
 			if trigger.StandIn != nil {
-				unread.Why = f.failedOnlyWith() + failed.Words
+				unread.Why = f.failedOnlyWith() + failed.Quote
 			}
 		}
-		finding.Triggers = append(finding.Triggers, unread)
+		judgement.Triggers = append(judgement.Triggers, unread)
 	}
-	return finding
+	return judgement
 }
 
 // readTriggers says of each trigger whether KEDA got a value for it. The HPA alone reads cpu and memory.
-func (f facts) readTriggers(finding Finding, resources []string) []matrix.Trigger {
+func (f facts) readTriggers(judgement Judgement, resources []string) []matrix.Trigger {
 	var triggers []matrix.Trigger
 	for i, trigger := range f.triggers {
 		read := matrix.Trigger{Type: trigger.Type, Read: f.hasRead(i), Request: strings.Join(trigger.Requests, "; ")}
 		if !IsReadByKEDA(trigger.Type) {
 			read.Read = slices.Contains(resources, trigger.Type)
 		}
-		if !read.Read && !finding.Reason.IsBroken() {
+		if !read.Read && !judgement.Reason.IsBroken() {
 			read.Why = f.whyNotRead(trigger)
 		}
 		triggers = append(triggers, read)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // ownFailure returns the words of a trigger's failure that neither a server nor a missing

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/signature"
+	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/fields"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -50,7 +50,7 @@ func (f facts) warnings(outcome matrix.Outcome) []matrix.Quote {
 }
 
 // warn adds those of the quotes that are grounds for a warning, each once.
-func (f *Finding) warn(quotes []matrix.Quote) {
+func (f *Judgement) warn(quotes []matrix.Quote) {
 	for _, quote := range quotes {
 		if quote.Warning == "" || slices.Contains(f.Evidence.Quotes, quote) {
 			continue

@@ -6,11 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-func judgedAsChecked(all ...events) Finding {
+func judgedAsChecked(all ...events) Judgement {
 	return Judge(&trace.Trace{Triggers: []trace.Trigger{{Type: "cron"}}, Events: slices.Concat(all...)})
 }
 
@@ -19,13 +19,13 @@ func admittedWith(warnings ...string) events {
 }
 
 func TestEachAdmissionWarningIsQuoted(t *testing.T) {
-	finding := judgedAsChecked(admittedWith("one", "two"), sound)
-	assert.Equal(t, matrix.Created, finding.Outcome)
-	assert.Equal(t, []matrix.Warning{matrix.AdmissionWarning}, finding.Warnings)
+	judgement := judgedAsChecked(admittedWith("one", "two"), sound)
+	assert.Equal(t, matrix.Created, judgement.Outcome)
+	assert.Equal(t, []matrix.Warning{matrix.AdmissionWarning}, judgement.Warnings)
 	assert.Equal(t, []matrix.Quote{
 		{From: "api-server", Text: "one", Warning: matrix.AdmissionWarning},
 		{From: "api-server", Text: "two", Warning: matrix.AdmissionWarning},
-	}, finding.Evidence.Quotes)
+	}, judgement.Evidence.Quotes)
 
 	replayed := events{{WithoutStandIns: &trace.Trace{Events: sound}}}
 	assert.Contains(t, judgedAsChecked(admittedWith("one"), replayed).Warnings, matrix.AdmissionWarning)
@@ -33,12 +33,12 @@ func TestEachAdmissionWarningIsQuoted(t *testing.T) {
 
 func TestOnlyTheObjectAsWrittenHasAdmissionWarnings(t *testing.T) {
 	warned := admittedWith("one")
-	for name, finding := range map[string]Finding{
+	for name, judgement := range map[string]Judgement{
 		"none":             judgedAsChecked(stored, sound),
 		"scenario":         judged(warned, sound),
 		"load copy":        judgedAsChecked(stored, sound, events{{UnderLoad: &trace.Trace{Events: warned}}}),
 		"broken variation": judgedAsChecked(stored, sound, varied(warned, failing("bad", 10, 5))),
 	} {
-		assert.NotContains(t, finding.Warnings, matrix.AdmissionWarning, name)
+		assert.NotContains(t, judgement.Warnings, matrix.AdmissionWarning, name)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 

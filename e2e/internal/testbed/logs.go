@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // tracesFile holds one trace to a line.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/install"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 )
 
 // Play plays scenarios, side by side where they may, and returns a trace for each. That is nil if

@@ -7,14 +7,16 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/kedalog"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/kedalog"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -63,10 +65,10 @@ func TestConcurrentCallsArePlayedTogetherAndGetTheirOwnTraces(t *testing.T) {
 }
 
 func TestOnlyAPanicAtTheStartIsAFinding(t *testing.T) {
-	for want, unusable := range map[judge.Reason]error{
-		judge.CrashedAtStart: install.Crash{Panicked: true},
-		judge.APINotServed:   install.Incompatible{},
-		judge.ClusterFault:   errors.Join(errors.New("unknown flag"), install.Crash{}),
+	for want, unusable := range map[verdict.Reason]error{
+		verdict.CrashedAtStart: install.Crash{Panicked: true},
+		verdict.APINotServed:   install.Incompatible{},
+		verdict.ClusterFault:   errors.Join(errors.New("unknown flag"), install.Crash{}),
 	} {
 		bed := &Testbed{unusable: unusable, queue: newQueue()}
 		traces := bed.Play(t.Context(), Scenario{Scenario: new(scenarios.Scenario)})

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // gatherPause lets calls that begin together be played together. It affects only speed.

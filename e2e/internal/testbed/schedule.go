@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 )
 
 // demands is what a scenario asks of the others that run beside it.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
 // These bound the search for a crash that comes late, or needs several objects.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 )
 
 // playFunc plays scenarios as they are, or through the load steps. A trace is nil if the run was interrupted.

@@ -13,11 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
-	"github.com/keda-compat/keda-compat/e2e/internal/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
-	"github.com/keda-compat/keda-compat/e2e/internal/kube"
-	"github.com/keda-compat/keda-compat/e2e/internal/steps"
-	"github.com/keda-compat/keda-compat/e2e/internal/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

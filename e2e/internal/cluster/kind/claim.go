@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 )
 
 // claim is a cluster's name and private directory. Its lock tells Sweep that the run is alive.

@@ -13,7 +13,7 @@ import (
 	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 )
 
 const (

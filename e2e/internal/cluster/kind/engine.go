@@ -7,7 +7,7 @@ import (
 
 	kindcluster "sigs.k8s.io/kind/pkg/cluster"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 )
 
 // engine adds what only kind needs of a container engine.

@@ -8,8 +8,9 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
 	"k8s.io/client-go/rest"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 )
 
 // logServer reads the node's logRoot from the kubelet's file server, through the API server.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/pbnjay/memory"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/container"
-	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -9,7 +9,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 )
 

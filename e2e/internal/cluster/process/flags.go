@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 )
 
 const quotedLines = 8

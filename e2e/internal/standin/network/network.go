@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 

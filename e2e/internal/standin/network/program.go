@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/pki"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 

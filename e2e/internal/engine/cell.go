@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+const interrupted = "the run was interrupted"
+
+// subject is a scenario to play on each pair, with what is expected of its cells.
+type subject struct {
+	testbed.Scenario
+	// supplied says what was made up because the input lacks it.
+	supplied []string
+	// unplayed is set for one that no cluster gets, and is the message of its cells.
+	unplayed string
+	// expect sets the verdict. It never changes the outcome.
+	expect func(cell *matrix.Cell)
+}
+
+func scenariosOf(subjects []*subject) []testbed.Scenario {
+	list := make([]testbed.Scenario, len(subjects))
+	for i, s := range subjects {
+		list[i] = s.Scenario
+	}
+	return list
+}
+
+func (e *Engine) blankCell(s *subject, pair matrix.Pair) matrix.Cell {
+	return matrix.Cell{
+		Scenario: s.Name, Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Backend: e.backend.Name, Source: e.backend.Source,
+		Warnings: []matrix.Warning{}, Supplied: s.supplied, Fingerprint: e.fingerprint(s, pair),
+	}
+}
+
+func (e *Engine) notRun(s *subject, pair matrix.Pair, reason string) matrix.Cell {
+	cell := e.blankCell(s, pair)
+	cell.Outcome, cell.Message, cell.Time = matrix.NotRun, reason, time.Now().UTC().Truncate(time.Second)
+	s.expect(&cell)
+	return cell
+}
+
+// cellOf judges a trace. Secrets are hidden only after all is decided, and only in the cluster's words.
+func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen *trace.Trace) matrix.Cell {
+	if seen == nil {
+		return e.notRun(s, pair, interrupted)
+	}
+	finding, hide := judge.Judge(seen), e.redactor.String
+	cell := e.blankCell(s, pair)
+	cell.Logs, cell.Components, cell.Bumps = setup.Logs, setup.Components, setup.Bumps
+	cell.Time, cell.Seconds = seen.Start.UTC().Truncate(time.Second), math.Round(seen.Events[len(seen.Events)-1].Seconds*100)/100
+	cell.Outcome, cell.Reason, cell.Warnings, cell.Resembles = finding.Outcome, string(finding.Reason), finding.Warnings, e.resemblance(finding)
+
+	finding.Quote = hide(finding.Quote)
+	cell.Message, cell.Signature, cell.Evidence = finding.Explanation+finding.Quote, finding.Signature(), finding.Evidence
+	cell.Triggers, cell.Scaling, cell.Supplied = finding.Triggers, finding.Scaling, slices.Clone(s.supplied)
+	for _, supplied := range finding.Supplied {
+		cell.Supplied = append(cell.Supplied, hide(supplied))
+	}
+	for i, trigger := range cell.Triggers {
+		cell.Triggers[i].Request, cell.Triggers[i].Why = hide(trigger.Request), hide(trigger.Why)
+	}
+	cell.Evidence.HPA = trace.RewriteJSON(cell.Evidence.HPA, hide)
+	for i, quote := range cell.Evidence.Quotes {
+		cell.Evidence.Quotes[i].Text = hide(quote.Text)
+	}
+	for i, d := range cell.Evidence.Differences {
+		cell.Evidence.Differences[i].Sent, cell.Evidence.Differences[i].Stored = hide(d.Sent), hide(d.Stored)
+	}
+	s.expect(&cell)
+	return cell
+}
+
+// resemblance names the built-in scenario with the longest symptom that a finding shows. The
+// outcome's own words come before those of warnings.
+func (e *Engine) resemblance(finding judge.Judgement) string {
+	var texts []string
+	if isFinding(finding.Outcome) {
+		texts = append(texts, finding.Explanation+finding.Quote)
+	}
+	for _, quote := range finding.Evidence.Quotes {
+		if quote.Warning != "" && finding.Reason.IsFine() {
+			texts = append(texts, quote.Text)
+		}
+	}
+	for _, text := range texts {
+		name, longest := "", 0
+		for _, scenario := range e.builtIns {
+			for _, symptom := range scenario.Symptoms {
+				if len(symptom) > longest && strings.Contains(text, symptom) {
+					name, longest = scenario.Name, len(symptom)
+				}
+			}
+		}
+		if name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+func isFinding(outcome matrix.Outcome) bool { return slices.Contains(matrix.Findings(), outcome) }
+
+// agree returns the cell of the first repeat, marked flaky if another came out otherwise.
+func agree(repeats []matrix.Cell) matrix.Cell {
+	cell := repeats[0]
+	var outcomes []matrix.Outcome
+	for _, repeat := range repeats {
+		if repeat.Outcome == matrix.NotRun {
+			return repeat
+		}
+		outcomes = append(outcomes, repeat.Outcome)
+	}
+	if odd := slices.IndexFunc(outcomes, func(o matrix.Outcome) bool { return o != cell.Outcome }); odd >= 0 {
+		cell.Message = fmt.Sprintf("repeats disagree: the first was %s (%s), and number %d was %s (%s)", cell.Outcome, cell.Message, odd+1, outcomes[odd], repeats[odd].Message)
+		cell.Outcome, cell.Reason, cell.Signature, cell.Evidence.Repeats = matrix.Flaky, "", "", outcomes
+	}
+	return cell
+}

@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
+)
+
+// Clean removes the clusters that kept or killed runs left and, unless keepCache, empties the cache.
+func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
+	e := &Engine{Options: Options{Progress: progress}}
+	removed, sweepErr := backend.Sweep(ctx)
+	for _, name := range removed {
+		e.say("removed the cluster %s", name)
+	}
+	if keepCache {
+		return sweepErr
+	}
+	images, imagesErr := backend.RemoveImages(ctx)
+	for _, name := range images {
+		e.say("removed the image %s", name)
+	}
+	cache, err := artifact.OpenCache(e.say)
+	if err == nil {
+		err = cache.Clean()
+	}
+	if err == nil {
+		e.say("emptied the cache %s", cache.Dir())
+	}
+	return errors.Join(sweepErr, imagesErr, err)
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/helm"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Manifests mirrors e2e.Manifests, which documents the fields.
+type Manifests struct {
+	Paths        []string
+	Stdin        io.Reader
+	AllowNetwork bool
+	FailOn       []string
+	SaveScenario string
+	Load         string
+	Values, Set  []string
+	Variables    []string
+}
+
+// Input is a user's manifests, read and ready to try.
+type Input struct {
+	request Manifests
+	loads   []standin.Load
+	*manifest.Input
+}
+
+// ReadInput reads the manifests, before anything is chosen or started.
+func ReadInput(request Manifests) (*Input, error) {
+	var choices []string
+	for _, outcome := range append(matrix.Findings(), matrix.Inconclusive) {
+		choices = append(choices, string(outcome))
+	}
+	for _, warning := range matrix.Warnings() {
+		choices = append(choices, string(warning))
+	}
+	for _, word := range request.FailOn {
+		if !slices.Contains(choices, word) {
+			return nil, badInput("--fail-on does not know %q; choose from %s", word, strings.Join(choices, ", "))
+		}
+	}
+	loads, err := standin.ParseLoads(cmp.Or(request.Load, standin.DefaultLoads))
+	if err != nil {
+		return nil, inputError{err}
+	}
+	secrets := manifest.DisguisedSecrets
+	if request.AllowNetwork {
+		secrets = manifest.RealSecrets
+	}
+	builtIn, err := matrix.Load("")
+	if err != nil {
+		return nil, err
+	}
+	// A chart is rendered once for all pairs. On the newest Kubernetes it uses no API that has gone.
+	charts := helm.Options{Values: request.Values, Set: request.Set, Kubernetes: string(builtIn.Kubernetes[len(builtIn.Kubernetes)-1].Minor) + ".0"}
+	input, err := manifest.Read(manifest.Request{Paths: request.Paths, Stdin: request.Stdin, Secrets: secrets, Helm: charts, Variables: request.Variables})
+	if err != nil {
+		return nil, inputError{err}
+	}
+	return &Input{request, loads, input}, nil
+}
+
+func (i *Input) network() cluster.Network {
+	if i.request.AllowNetwork {
+		return cluster.Open
+	}
+	return cluster.Isolated
+}
+
+// prepare sets the engine up for a user's objects.
+func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
+	e.redactor, e.network, e.loads = input.Redactor(), input.network(), input.loads
+	if e.network == cluster.Open {
+		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
+	}
+	if err := e.backend.Supports(e.network); err != nil {
+		return nil, err
+	}
+	e.adviseSettings(input.Installations)
+	for _, object := range input.Subjects() {
+		subjects = append(subjects, &subject{
+			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
+			supplied: object.Supplied,
+			expect: func(cell *matrix.Cell) {
+				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want
+				cell.Verdict = gateVerdict(*cell, input.request.FailOn)
+			},
+		})
+	}
+	e.builtIns, err = scenarios.Load()
+	return subjects, err
+}
+
+func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
+	if input.request.SaveScenario == "" {
+		return nil
+	}
+	findings := map[string][]matrix.Cell{}
+	for _, cell := range cells {
+		// These two are the pair's, whatever the object.
+		if reason := verdict.ReasonOf(cell); reason.IsBroken() && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
+			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
+		}
+	}
+	if len(findings) == 0 {
+		e.say("there is no finding to save as a scenario")
+	}
+	var failures []error
+	for _, object := range input.Subjects() {
+		if findings[object.Scenario.Name] == nil {
+			continue
+		}
+		path, err := object.Save(input.request.SaveScenario, findings[object.Scenario.Name])
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		e.say("saved %s as the scenario %s", plaintext.Line(object.Scenario.Name), path)
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Run plays scenarios on pairs, each pair by drive. It returns the results so far even with an error.
+func (e *Engine) Run(ctx context.Context, pairs []matrix.Pair, list []*scenarios.Scenario, drive Driver) (*matrix.Results, error) {
+	pairs = e.pairsFromSource(pairs)
+	var subjects []*subject
+	for _, scenario := range list {
+		subjects = append(subjects, &subject{
+			Scenario: testbed.Scenario{Scenario: scenario, Namespace: scenario.Name},
+			expect:   func(cell *matrix.Cell) { setVerdict(e.Matrix, scenario, cell) },
+		})
+	}
+	file, err := e.newResultsFile("", list, pairs)
+	if err != nil {
+		return nil, err
+	}
+	return e.playPairs(ctx, file, pairs, subjects, drive)
+}
+
+// PlayAll is the Driver that plays every scenario, each repeat on a fresh testbed.
+func (e *Engine) PlayAll(ctx context.Context, pair *PairRun) {
+	for range e.Repeat {
+		pair.Open(ctx)
+		pair.Play(ctx, pair.Scenarios()...)
+		pair.Close(ctx)
+	}
+}
+
+func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matrix.Pair, subjects []*subject, drive Driver) (*matrix.Results, error) {
+	defer file.release()
+	e.baseline.applyTo(subjects)
+	// Reading the executable takes a moment, which the first cluster's start can share.
+	go thisBuild()
+	runs, err := e.plan(ctx, file, e.asSet(pairs), subjects)
+	if err != nil {
+		return nil, err
+	}
+	e.logRoot = file.begin()
+	progress := newProgress(len(runs), e.say)
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(e.Jobs, max(e.backend.Capacity(e.network), 1)))
+	for _, run := range runs {
+		group.Go(func() error {
+			start, isTried := time.Now(), groupCtx.Err() == nil
+			if isTried {
+				progress.starting(run.Pair)
+			}
+			drive(groupCtx, run)
+			cells := run.cells()
+			file.add(cells...)
+			e.noteSchema(file, run.Pair, run.manifest)
+			if !isTried {
+				return nil
+			}
+			progress.finished(run.Pair, cells, time.Since(start))
+			return file.save()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return file.results, err
+	}
+	markDifferences(file.results.Cells, subjects)
+	e.baseline.advise(file.results.Cells, e.say)
+	return file.results, file.finish(ctx)
+}
+
+// plan returns the pairs that have work left. It gets all programs first, so that no build
+// starves a running cluster.
+func (e *Engine) plan(ctx context.Context, file *resultsFile, pairs []matrix.Pair, subjects []*subject) (runs []*PairRun, err error) {
+	var finished map[cellKey]bool
+	if e.Resume {
+		finished, err = e.resume(file, pairs, subjects)
+		if err != nil {
+			return nil, inputError{err}
+		}
+	}
+	for _, pair := range pairs {
+		run := &PairRun{Pair: pair, engine: e, repeats: map[*subject][]matrix.Cell{}}
+		run.subjects = slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return finished[e.keyOf(s, pair)] })
+		if len(run.subjects) > 0 {
+			runs = append(runs, run)
+		}
+		if !slices.ContainsFunc(run.subjects, run.applies) {
+			continue
+		}
+		if err := e.Fetch(ctx, []matrix.Pair{pair})[0]; err != nil && ctx.Err() == nil {
+			e.say("%s cannot run: %s", pair, strings.SplitN(err.Error(), "\n", 2)[0])
+			run.unavailable = err
+		}
+	}
+	return runs, nil
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// withWebhooks holds the releases that have them.
+const withWebhooks matrix.Range = ">=2.10"
+
+var (
+	variableSyntax = regexp.MustCompile(`^[A-Za-z_][\w.-]*=[^\x00]*$`)
+	flagSyntax     = regexp.MustCompile(`^--\w[\w.-]*(=[^\x00]*)?$`)
+)
+
+// tidySettings refuses bad syntax, and gives equal settings one spelling. An error quotes no
+// argument, since it may be a secret.
+func tidySettings(given *matrix.Settings) (matrix.Settings, error) {
+	given = cmp.Or(given, new(matrix.Settings))
+	for i, variable := range given.OperatorEnv {
+		if !variableSyntax.MatchString(variable) {
+			return matrix.Settings{}, badInput("--operator-env number %d is not NAME=VALUE, as in --operator-env KEDA_HTTP_DEFAULT_TIMEOUT=10000", i+1)
+		}
+	}
+	for i, flag := range given.OperatorFlags {
+		if !flagSyntax.MatchString(flag) {
+			return matrix.Settings{}, badInput("--operator-flag number %d is not --name=value, as in --operator-flag=--k8s-cluster-name=prod", i+1)
+		}
+	}
+	byName := func(a, b string) int { return cmp.Compare(nameOf(a), nameOf(b)) }
+	// The last value of a variable wins. A flag may collect all of its values.
+	variables := slices.Clone(given.OperatorEnv)
+	slices.Reverse(variables)
+	slices.SortStableFunc(variables, byName)
+	return matrix.Settings{
+		NoWebhooks:    given.NoWebhooks,
+		OperatorEnv:   slices.CompactFunc(variables, func(a, b string) bool { return byName(a, b) == 0 }),
+		OperatorFlags: slices.SortedStableFunc(slices.Values(given.OperatorFlags), byName),
+	}, nil
+}
+
+func nameOf(setting string) string {
+	name, _, _ := strings.Cut(setting, "=")
+	return name
+}
+
+// admitSettings refuses what a testbed must choose itself, and hides the secrets of the rest from now on.
+func (e *Engine) admitSettings() error {
+	var errs []error
+	var secrets []string
+	for _, setting := range slices.Concat(e.settings.OperatorEnv, e.settings.OperatorFlags) {
+		why := cluster.WhyFixed(nameOf(setting), e.network)
+		if why != "" {
+			errs = append(errs, badInput("the operator's %s cannot be set, as %s; leave it out", nameOf(setting), why))
+		}
+		for _, span := range secretsIn(setting) {
+			secrets = append(secrets, redact.InContext(setting, span))
+		}
+	}
+	if secrets != nil {
+		e.redactor = redactors{e.redactor, redact.ForSecrets(secrets)}
+	}
+	return errors.Join(errs...)
+}
+
+// secretsIn finds the secret parts of a variable or a flag.
+func secretsIn(setting string) []redact.Span {
+	name, value, _ := strings.Cut(setting, "=")
+	// KEDA_RESTRICT_SECRET_ACCESS is a switch, and KEDA_BOUND_SERVICE_ACCOUNT_TOKEN_EXPIRY a duration.
+	_, notSwitch := strconv.ParseBool(value)
+	_, notDuration := time.ParseDuration(value)
+	if value == "" || notSwitch == nil || notDuration == nil {
+		return nil
+	}
+	spans := redact.Passwords(value)
+	switch {
+	case redact.IsSecretName(name):
+		spans = []redact.Span{{End: len(value)}}
+	case strings.HasSuffix(name, "_HEADERS"):
+		spans = redact.HeaderValues(value)
+	}
+	for i, span := range spans {
+		spans[i] = redact.Span{Start: len(name) + 1 + span.Start, End: len(name) + 1 + span.End}
+	}
+	return spans
+}
+
+// redactor hides secrets in a text.
+type redactor interface{ String(text string) string }
+
+type redactors []redactor
+
+func (all redactors) String(text string) string {
+	for _, r := range all {
+		text = r.String(text)
+	}
+	return text
+}
+
+// asSet takes the webhooks out of pairs, if the user has turned them off.
+func (e *Engine) asSet(pairs []matrix.Pair) []matrix.Pair {
+	pairs = slices.Clone(pairs)
+	for i := range pairs {
+		if e.settings.NoWebhooks {
+			pairs[i].KEDA.Programs.Webhooks = nil
+		}
+	}
+	return pairs
+}
+
+// recordedSettings are what the cells of a pair say about its KEDA, or nil if it is as released.
+func (e *Engine) recordedSettings(pair matrix.Pair) *matrix.Settings {
+	withoutSecrets := func(settings []string) (hidden []string) {
+		for _, setting := range settings {
+			hidden = append(hidden, redact.Replace(setting, secretsIn(setting), func(int) string { return redact.Mark }))
+		}
+		return hidden
+	}
+	recorded := &matrix.Settings{
+		// A matrix can leave them out too.
+		NoWebhooks:    e.settings.NoWebhooks || pair.KEDA.Programs.Webhooks == nil && withWebhooks.Contains(pair.KEDA.Version),
+		OperatorEnv:   withoutSecrets(e.settings.OperatorEnv),
+		OperatorFlags: withoutSecrets(e.settings.OperatorFlags),
+	}
+	if recorded.String() == "" {
+		return nil
+	}
+	return recorded
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+func unplayed(name, message string, expect func(*matrix.Cell)) *subject {
+	return &subject{Scenario: testbed.Scenario{Scenario: &scenarios.Scenario{Name: name}}, unplayed: message, expect: expect}
+}
+
+// untried gives a cell to each thing that cannot be tried. No --fail-on makes that a pass.
+func (in *Input) untried() (subjects []*subject) {
+	for _, untried := range in.Untried {
+		subjects = append(subjects, unplayed(untried.Name, "not tried: "+untried.Why, func(cell *matrix.Cell) {
+			cell.Origin, cell.Verdict = untried.Origin, matrix.VerdictInconclusive
+		}))
+	}
+	return subjects
+}
+
+// outdated gives a cell to each object whose apiVersion one of the pairs does not serve, to carry the warning.
+func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
+	for _, object := range in.removedOn(pairs) {
+		subjects = append(subjects, unplayed(object.Name, "only its apiVersion is checked", func(cell *matrix.Cell) {
+			cell.Origin, cell.Verdict = object.Origin, matrix.VerdictOK
+			if cell.Kubernetes.Minor().Compare(object.RemovedIn) < 0 {
+				return
+			}
+			cell.Warnings = []matrix.Warning{matrix.RemovedAPI}
+			cell.Evidence.Quotes = []matrix.Quote{{From: "keda-compat", Text: object.Advice, Warning: matrix.RemovedAPI}}
+			if slices.Contains(in.request.FailOn, string(matrix.RemovedAPI)) {
+				cell.Verdict = matrix.VerdictUnexpected
+			}
+		}))
+	}
+	return subjects
+}
+
+func (in *Input) removedOn(pairs []matrix.Pair) []manifest.Outdated {
+	return slices.DeleteFunc(slices.Clone(in.Outdated), func(object manifest.Outdated) bool {
+		return !slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor.Compare(object.RemovedIn) >= 0 })
+	})
+}
+
+// addUnplayed completes a rehearsal with what no cluster got.
+func (e *Engine) addUnplayed(result *rehearsal.Rehearsal, file *resultsFile, route []matrix.Pair, input *Input) {
+	cellOf := func(s *subject, pair matrix.Pair) matrix.Cell {
+		cell := e.notRun(s, pair, s.unplayed)
+		cell.Settings = e.recordedSettings(pair)
+		return cell
+	}
+	for _, s := range input.untried() {
+		object := rehearsal.Object{Name: s.Name}
+		for _, pair := range route {
+			cell := cellOf(s, pair)
+			object.Answers = append(object.Answers, rehearsal.Answers{cell, cell, cell})
+		}
+		result.Objects = append(result.Objects, object)
+		file.add(object.Cells()...)
+	}
+	for _, s := range input.outdated(route) {
+		for _, pair := range route {
+			file.add(cellOf(s, pair))
+		}
+	}
+	e.sayAccount(input, route)
+}
+
+// sayAccount ends a run with what was read and what was not.
+func (e *Engine) sayAccount(input *Input, pairs []matrix.Pair) {
+	for _, object := range input.removedOn(pairs) {
+		e.say("warning: %s", plaintext.Line(object.Name+" ("+object.Origin+"): "+object.Advice))
+	}
+	for _, line := range input.Account {
+		e.say("%s", line)
+	}
+}

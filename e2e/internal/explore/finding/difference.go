@@ -1,0 +1,106 @@
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
+	"github.com/keda-compat/keda-compat/internal/verdict/hpaspec"
+	"github.com/keda-compat/keda-compat/internal/verdict/signature"
+)
+
+// Namespace is what traces call that of every case.
+const Namespace = "explored-case"
+
+// difference is between two objects that both work. With neither hpaField nor request, it is in the counts.
+type difference struct {
+	signature, context string
+	// hpaField is a JSONPath. hpaValue is nil if the good HPA lacks it.
+	hpaField string
+	hpaValue *string
+	// request is a piece that only the good pair sends or, with isAdded, only the bad one.
+	request string
+	isAdded bool
+}
+
+// scalingDifference prefers the HPA, which needs no load to show.
+func scalingDifference(good, bad *Observation) []difference {
+	if d, differs := hpaDifference(good, bad); differs {
+		return []difference{d}
+	}
+	// A history has counts before its last manifest, so they are matched from the end.
+	for back := min(len(good.Counts), len(bad.Counts)); back > 0; back-- {
+		want, got := good.Counts[len(good.Counts)-back], bad.Counts[len(bad.Counts)-back]
+		if want < 0 || got == Unknown || got == want {
+			continue
+		}
+		word := "more"
+		if got == Flapping {
+			word = "flapping"
+		} else if got < want {
+			word = "fewer"
+		}
+		return []difference{{signature: word + " replicas", context: fmt.Sprint(want, got)}}
+	}
+	return nil
+}
+
+func hpaDifference(good, bad *Observation) (d difference, differs bool) {
+	want, got := hpaspec.Read(good.Evidence.HPA), hpaspec.Read(bad.Evidence.HPA)
+	if want == nil || got == nil {
+		return d, false
+	}
+	all := maps.Clone(want)
+	maps.Copy(all, got)
+	paths := slices.Sorted(maps.Keys(all))
+	i := slices.IndexFunc(paths, func(path string) bool { return want[path] != got[path] })
+	if i < 0 {
+		return d, false
+	}
+	d.signature = "the HPA's " + signature.Of(paths[i])
+	// The same field, as an expect step names it.
+	top, _, _ := strings.Cut(strings.ReplaceAll(paths[i], "[", "."), ".")
+	wantLeaves, gotLeaves := fields.Leaves("spec", good.Evidence.HPA), fields.Leaves("spec", bad.Evidence.HPA)
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(wantLeaves)), slices.Sorted(maps.Keys(gotLeaves))) {
+		isSame := hpaspec.Canonical(path, strings.Trim(wantLeaves[path], `"`)) == hpaspec.Canonical(path, strings.Trim(gotLeaves[path], `"`))
+		if strings.HasPrefix(path, "spec."+top) && !strings.Contains(path, ".metric.") && !isSame {
+			d.hpaField = path
+			if text, found := wantLeaves[path]; found {
+				d.hpaValue = new(strings.Trim(text, `"`))
+			}
+			return d, true
+		}
+	}
+	return d, false
+}
+
+func requestDifference(good, bad *Observation) []difference {
+	if good.Requests == nil || bad.Requests == nil {
+		return nil
+	}
+	lost, added := onlyIn(good.Requests, bad.Requests), onlyIn(bad.Requests, good.Requests)
+	if lost == "" && added == "" {
+		return nil
+	}
+	// The values are the case's own, and only the keys are KEDA's.
+	key := func(piece string) string {
+		name, _, _ := strings.Cut(piece, "=")
+		return signature.Of(name)
+	}
+	return []difference{{signature: fmt.Sprintf("the request has %q in place of %q", key(added), key(lost)), request: cmp.Or(lost, added), isAdded: lost == ""}}
+}
+
+// onlyIn returns the first word of some requests that none of the others has. An expect step cannot
+// name the namespace.
+func onlyIn(requests, others []string) string {
+	rest := strings.Join(others, "\n")
+	for word := range strings.FieldsSeq(strings.Join(requests, " ")) {
+		if !strings.Contains(rest, word) && !strings.Contains(word, Namespace) && !strings.Contains(word, "${") {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,117 @@
+// Package finding tells what is wrong with a case from what the pairs did with it, with no
+// expectation, and words that as a scenario and as a draft for a report.
+package finding
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/keda-compat/keda-compat/internal/verdict"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Observation is what one pair did with a case.
+type Observation struct {
+	// Judgement is made without the expect steps, and AsScenario with them, as `run` would.
+	judge.Judgement
+	AsScenario judge.Judgement
+
+	HPAName  string
+	Requests []string
+	// Counts has one for each step that asks for replicas.
+	Counts []Count
+	// WasCutShort is set if a step before the last manifest was refused.
+	WasCutShort bool
+
+	wantsIdentity bool
+}
+
+// Count is replicas or Jobs at rest, or one of the two below.
+type Count int
+
+const (
+	// Unknown did not come to rest, or depends on what the suite cannot play.
+	Unknown Count = -1
+	// Flapping keeps going back and forth.
+	Flapping Count = -2
+)
+
+// Observe reads a case's trace.
+func Observe(c vary.Case, seen *trace.Trace) *Observation {
+	unexpecting := *seen
+	unexpecting.Events = slices.DeleteFunc(slices.Clone(seen.Events), func(event trace.Event) bool { return event.Expectation != nil })
+	o := &Observation{Judgement: judge.Judge(&unexpecting), AsScenario: judge.Judge(seen)}
+	o.wantsIdentity = o.Outcome == matrix.Error && judge.WantsIdentity(o.Quote)
+	byStep, step := map[int]Count{}, 0
+	for _, event := range seen.Events {
+		switch {
+		case event.Step != nil:
+			step = event.Step.Number - 1
+		case event.Expectation != nil:
+			byStep[step] = countOf(*event.Expectation)
+		case event.Refusal != nil:
+			o.WasCutShort = step < c.LastApply()
+		case event.State != nil && event.State.HPA != nil:
+			o.HPAName = event.State.HPA.Name
+		case event.Requests != nil:
+			o.Requests = event.Requests
+		}
+	}
+	for i, step := range c.Steps {
+		count, found := byStep[i]
+		if !found {
+			count = Unknown
+		}
+		if vary.IsCount(step) {
+			o.Counts = append(o.Counts, count)
+		}
+	}
+	return o
+}
+
+var sampledCount = regexp.MustCompile(`^spec\.replicas (\d+)$|^(\d+) of kind `)
+
+func countOf(seen trace.Expectation) Count {
+	if judge.Flaps(seen.Samples) && seen.NeedsPods == "" {
+		return Flapping
+	}
+	if !seen.AtRest || seen.NeedsPods != "" || len(seen.Samples) == 0 {
+		return Unknown
+	}
+	parts := sampledCount.FindStringSubmatch(seen.Samples[len(seen.Samples)-1].Value)
+	if parts == nil {
+		return Unknown
+	}
+	count, _ := strconv.Atoi(parts[1] + parts[2]) // They are digits.
+	return Count(count)
+}
+
+// IsDecisive is false for a case that was not played, and for all that is the pair's or the suite's doing.
+func (o *Observation) IsDecisive() bool {
+	return o != nil && !o.WasCutShort && slices.Contains(matrix.Findings(), o.Outcome) &&
+		o.Reason != verdict.APINotServed && o.Reason != verdict.CrashedAtStart && !o.wantsIdentity
+}
+
+// IsBesideRareCrash reports that KEDA crashed, and did not when the case was played again.
+func (o *Observation) IsBesideRareCrash() bool {
+	return o != nil && o.Reason == verdict.UnexplainedCrash
+}
+
+func (o *Observation) isFine() bool {
+	return o.IsDecisive() && (o.Reason.IsFine() || o.Reason == verdict.Released)
+}
+
+func (o *Observation) is(outcome matrix.Outcome) bool { return o.IsDecisive() && o.Outcome == outcome }
+
+// fails is for an object that was admitted, and neither crashes nor loops.
+func (o *Observation) fails() bool {
+	return o.IsDecisive() && !o.isFine() && !slices.Contains([]matrix.Outcome{matrix.Rejected, matrix.Crash, matrix.Loop}, o.Outcome)
+}
+
+// dropsField reports that the API server did not store all of the object or its HPA.
+func (o *Observation) dropsField() bool { return slices.Contains(o.Warnings, matrix.DroppedField) }

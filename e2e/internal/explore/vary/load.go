@@ -1,0 +1,120 @@
+package vary
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+const (
+	replicasField = "spec.replicas"
+	// busyLoad and busyPercent give busyReplicas for the sound objects. Nothing is judged by that
+	// count, but a step that meets it ends sooner.
+	busyLoad     = "7"
+	busyPercent  = 180
+	busyReplicas = 4
+)
+
+// IsCount reports whether a step asks for the replicas or the Jobs.
+func IsCount(step scenarios.Step) bool {
+	expect := step.Expect
+	return expect != nil && (expect.Kind == "Job" && expect.Count != nil || len(expect.Fields) == 1 && expect.Fields[replicasField] != nil)
+}
+
+// Expecting returns a step that IsCount, for another count.
+func Expecting(step scenarios.Step, count int) scenarios.Step {
+	expect := scenarios.Expect{APIVersion: step.Expect.APIVersion, Kind: step.Expect.Kind, Name: step.Expect.Name}
+	if expect.Kind == "Job" {
+		expect.Count = &count
+	} else {
+		expect.Fields = map[string]*string{replicasField: new(strconv.Itoa(count))}
+	}
+	return scenarios.Step{Expect: &expect}
+}
+
+// HasCounts reports whether the case waits for scaling, which takes several times as long.
+func (c Case) HasCounts() bool { return slices.ContainsFunc(c.Steps, IsCount) }
+
+// isTimer reports whether a field decides when the replicas change, and not to what.
+func isTimer(path Path) bool {
+	text := path.String()
+	return strings.HasSuffix(text, "ooldownPeriod") || text == "spec.pollingInterval" ||
+		strings.Contains(text, "horizontalPodAutoscalerConfig") && path.last() != "selectPolicy" && path.last() != "tolerance"
+}
+
+// PolledQuickly has KEDA poll each second, as a step that waits for a text needs.
+func (c Case) PolledQuickly() Case {
+	return c.edited(c.Subject, func(subject *document) { subject.set(pathOf("spec.pollingInterval"), "1") })
+}
+
+// underLoad counts the replicas when idle, when busy, when a fallback's servers fail, and when idle again.
+func (c Case) underLoad() (loaded Case, possible bool) {
+	subject := c.subject()
+	count, possible := countStep(subject)
+	if !possible || c.HasCounts() || slices.ContainsFunc(c.TriggerTypes(), standin.HasFixedHost) {
+		return c, false
+	}
+	loaded = c.edited(c.Subject, shortenTimers)
+	loaded.variation = nil
+	hasServer := c.uses(standInHost) || c.uses(metricServer)
+	load := func(metric string, percent, replicas int) {
+		if hasServer {
+			loaded.Steps = append(loaded.Steps, scenarios.Step{Metric: metric})
+		}
+		if needsPods(subject) {
+			loaded.Steps = append(loaded.Steps, scenarios.Step{Readings: &scenarios.Readings{CPU: percent, Memory: percent}})
+		}
+		loaded.Steps = append(loaded.Steps, Expecting(count, replicas))
+	}
+	if hasServer {
+		// A new ScaledJob is polled twice at once, so it must start idle.
+		loaded.Steps = slices.Insert(loaded.Steps, 0, scenarios.Step{Metric: "0"})
+		loaded.Steps = append(loaded.Steps, Expecting(count, 0))
+	}
+	load(busyLoad, busyPercent, busyReplicas)
+	if hasServer && subject.has(pathOf("spec.fallback")) {
+		load(steps.Fail, busyPercent, busyReplicas)
+	}
+	if c.Subject.Kind != scaledJob && (hasServer || needsPods(subject)) {
+		load("0", 1, 0)
+	}
+	return loaded, hasServer || c.Subject.Kind != scaledJob
+}
+
+func countStep(subject *document) (step scenarios.Step, possible bool) {
+	if subject.reference.Kind == scaledJob {
+		return scenarios.Step{Expect: &scenarios.Expect{APIVersion: "batch/v1", Kind: "Job"}}, true
+	}
+	kind, name := subject.text(pathOf("spec.scaleTargetRef.kind")), subject.text(pathOf("spec.scaleTargetRef.name"))
+	if kind == "" {
+		kind = "Deployment"
+	}
+	return scenarios.Step{Expect: &scenarios.Expect{APIVersion: "apps/v1", Kind: kind, Name: name}}, name != "" && (kind == "Deployment" || kind == "StatefulSet")
+}
+
+func needsPods(subject *document) bool {
+	if subject.reference.Kind == scaledJob {
+		return false
+	}
+	return slices.ContainsFunc(subject.triggers(), func(trigger Path) bool { return !judge.IsReadByKEDA(subject.typeOf(trigger)) }) ||
+		slices.ContainsFunc(subject.paths(nil), func(path Path) bool { return path.last() == "metricType" && subject.text(path) == "Value" })
+}
+
+func shortenTimers(subject *document) {
+	object := new(kube.Object)
+	if object.UnmarshalJSON([]byte(jsonOf(subject.root))) == nil {
+		steps.ShortenTimers(object)
+		subject.root = jsonOf(object.Object).decode()
+	}
+}
+
+// HasFailingServer reports whether a step has one fail.
+func (c Case) HasFailingServer() bool {
+	return slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.Metric == steps.Fail })
+}

@@ -1,0 +1,116 @@
+package vary
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/explore/scalersource"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Release is what one KEDA says that it takes.
+type Release struct {
+	Version matrix.Version
+	Schema  matrix.Schema
+	Source  *scalersource.Source
+}
+
+// Releases are those under test, the oldest first.
+type Releases []Release
+
+// IsNewerThan reports whether a case has a field or a trigger that a release lacks and a later one
+// has, or a way to pause that the release lacks.
+func (all Releases) IsNewerThan(c Case, version matrix.Version) bool {
+	i := slices.IndexFunc(all, func(release Release) bool { return release.Version == version })
+	if i < 0 {
+		return false
+	}
+	isNewer := func(has func(Release) bool) bool { return !has(all[i]) && slices.ContainsFunc(all[i+1:], has) }
+	for _, step := range c.Steps {
+		if step.Apply == nil || step.Apply.APIVersion != kedaAPI {
+			continue
+		}
+		object := documentOf(step.Apply)
+		for _, path := range object.paths(nil) {
+			isNewerPause := strings.HasPrefix(path.last(), judge.PausePrefix) && !all[i].Source.Has(path.last())
+			if isNewerPause || isNewer(func(release Release) bool { return release.has(object, path) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r Release) has(object *document, path Path) bool {
+	switch {
+	case path.hasPrefix(triggersPath) && len(path) == triggerDepth:
+		return r.Source.Has(object.typeOf(path))
+	case path.hasPrefix(triggersPath) && len(path) == triggerDepth+2 && path[triggerDepth] == "metadata":
+		return r.Source.MayRead(object.typeOf(path[:triggerDepth]), path.last())
+	}
+	_, found := r.Schema[schemaKey(object.reference.Kind, path)]
+	return found
+}
+
+func schemaKey(kind string, path Path) string { return kind + " " + path.inSchema() }
+
+// fields returns what each release that has a field demands of it.
+func (all Releases) fields(key string) (fields []matrix.Field) {
+	for _, release := range all {
+		if field, found := release.Schema[key]; found {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// requires reports whether no release takes a block without this field.
+func (all Releases) requires(kind string, path Path) bool {
+	fields := all.fields(schemaKey(kind, path))
+	return fields != nil && !slices.ContainsFunc(fields, func(field matrix.Field) bool { return !field.Required })
+}
+
+// keys returns the paths of all CRDs, sorted.
+func (all Releases) keys() (keys []string) {
+	for _, release := range all {
+		for key := range release.Schema {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// parameters returns those of a trigger's metadata, each as the newest release describes it.
+func (all Releases) parameters(triggerType string) map[string]scalersource.Parameter {
+	described := map[string]scalersource.Parameter{}
+	for _, release := range all {
+		for _, parameter := range release.Source.Parameters(triggerType) {
+			if parameter.InMetadata {
+				described[parameter.Name] = parameter
+			}
+		}
+	}
+	return described
+}
+
+// Requiring limits the case to some releases of KEDA, beside its own limits.
+func (c Case) Requiring(keda matrix.Range) Case {
+	c.Requires.KEDA = bothRanges(c.Requires.KEDA, keda)
+	return c
+}
+
+// bothRanges is the versions that are in two ranges.
+func bothRanges(a, b matrix.Range) matrix.Range {
+	if a == "" || b == "" || a == b {
+		return max(a, b)
+	}
+	var alternatives []string
+	for first := range strings.SplitSeq(string(a), "||") {
+		for second := range strings.SplitSeq(string(b), "||") {
+			alternatives = append(alternatives, strings.TrimSpace(first)+", "+strings.TrimSpace(second))
+		}
+	}
+	return matrix.Range(strings.Join(alternatives, " || "))
+}

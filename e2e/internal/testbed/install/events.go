@@ -1,0 +1,88 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+)
+
+// event is the part of a Kubernetes Event that tells what happened, and how often.
+type event struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Count   int    `json:"count"`
+	Series  struct {
+		Count int `json:"count"`
+	} `json:"series"`
+}
+
+// FailureEvents returns how often KEDA has reported each failure of an object's triggers in an
+// Event. Of a ScaledJob's, its log has either nothing or no namespace.
+func (k *KEDA) FailureEvents(ctx context.Context, object *kube.Object) (map[string]int, error) {
+	if err := k.events.await(ctx, false); err != nil {
+		return nil, err
+	}
+	events, err := k.listEvents(ctx, object.GetNamespace(), "reason=KEDAScalerFailed,involvedObject.uid="+string(object.GetUID()))
+	counts := map[string]int{}
+	for _, e := range events {
+		counts[strings.TrimPrefix(e.Message, "(combined from similar events): ")] += max(1, e.Count, e.Series.Count)
+	}
+	return counts, err
+}
+
+// Events returns the reason and the message of each Event in a namespace.
+func (k *KEDA) Events(ctx context.Context, namespace string) ([]string, error) {
+	if err := k.events.await(ctx, false); err != nil {
+		return nil, err
+	}
+	events, err := k.listEvents(ctx, namespace, "")
+	var texts []string
+	for _, e := range events {
+		texts = append(texts, e.Reason+": "+e.Message)
+	}
+	return texts, err
+}
+
+// eventRound waits for the Event that KEDA sends for a new TriggerAuthentication. Before 2.20 it
+// sends them in order; from then on an earlier one may still be under way.
+func (k *KEDA) eventRound(ctx context.Context, _ bool) error {
+	marker := kube.MustParse(`{"apiVersion": "keda.sh/v1alpha1", "kind": "TriggerAuthentication",
+		"metadata": {"namespace": %q, "name": "mark-%d"}, "spec": {}}`, k.canary.namespace, k.canary.mark())
+	if err := k.ensure(ctx, marker); err != nil {
+		return err
+	}
+	for {
+		if err := Pause(ctx, retryPause); err != nil {
+			return err
+		}
+		events, err := k.listEvents(ctx, k.canary.namespace, "involvedObject.name="+marker.GetName())
+		if err != nil {
+			return err
+		}
+		if len(events) > 0 {
+			return k.client.Delete(ctx, kube.RefOf(marker))
+		}
+	}
+}
+
+func (k *KEDA) listEvents(ctx context.Context, namespace, selector string) ([]event, error) {
+	api, err := k.client.Resource(ctx, kube.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace})
+	if err != nil {
+		return nil, err
+	}
+	list, err := api.List(ctx, metav1.ListOptions{FieldSelector: selector})
+	if err != nil {
+		return nil, fmt.Errorf("listing events: %w", err)
+	}
+	events := make([]event, len(list.Items))
+	for i := range list.Items {
+		if err := kube.Into(&list.Items[i], &events[i]); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}

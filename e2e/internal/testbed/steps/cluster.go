@@ -1,0 +1,76 @@
+// Package steps takes a scenario's steps in a namespace of its own, observes the result, and records
+// it all as a trace. What the trace means is the judge's business.
+package steps
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+)
+
+// The time-outs and pauses. None decides a finding: running out of time makes a cell inconclusive.
+const (
+	// stepTimeout starts anew whenever another scenario makes progress, as their triggers may hold up the operator.
+	stepTimeout = 2 * time.Minute
+	// timeoutPerOtherStep is added for each that is under way.
+	timeoutPerOtherStep = 300 * time.Millisecond
+	// firstPollTimeout ends the wait for KEDA's own first look at a ScaledObject's triggers.
+	firstPollTimeout = 10 * time.Second
+	// eventTimeout ends the wait for the Event of a poll that has failed.
+	eventTimeout = 5 * time.Second
+	// slowReading is when a reading of the triggers is taken to be waiting for a server.
+	slowReading = 5 * time.Second
+	// The pauses between two looks at an object, at the HPA's conditions, and at failing triggers.
+	lookPause    = 100 * time.Millisecond
+	hpaLookPause = time.Second
+	readingPause = 250 * time.Millisecond
+)
+
+const (
+	hpaKind       = "HorizontalPodAutoscaler"
+	kedaFinalizer = "finalizer.keda.sh"
+)
+
+// Cluster is a control plane with a working KEDA, as steps use it. It is safe for concurrent use.
+type Cluster struct {
+	// StepTimeout, if set, replaces stepTimeout.
+	StepTimeout time.Duration
+
+	client *kube.Client
+	keda   *install.KEDA
+	files  cluster.FileServer
+	// standIns is nil if the cluster can have none. Then no pods are played either.
+	standIns cluster.StandIns
+	// hpaAPI is the newest HPA API that the cluster serves.
+	hpaAPI     string
+	shared     sharedObjects
+	podMetrics struct {
+		sync.Mutex
+		defined bool
+	}
+
+	// provocations makes each change of an HPA differ from the last.
+	provocations atomic.Int32
+	// lastProgress is when any scenario last ended a step, or had its turn in the operator's queue.
+	lastProgress  atomic.Pointer[time.Time]
+	stepsUnderWay atomic.Int32
+}
+
+// NewCluster returns the cluster of an installation that has passed the gate.
+func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, running cluster.Cluster) *Cluster {
+	c := &Cluster{client: client, keda: keda, files: running.Files(), hpaAPI: "autoscaling/v2"}
+	if standIns, unavailable := running.StandIns(); unavailable == nil {
+		c.standIns = standIns
+	}
+	if _, err := client.Resource(ctx, kube.Ref{APIVersion: c.hpaAPI, Kind: hpaKind}); meta.IsNoMatchError(err) {
+		c.hpaAPI = "autoscaling/v2beta2"
+	}
+	return c
+}

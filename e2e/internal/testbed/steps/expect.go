@@ -1,0 +1,169 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+func referenceOf(expect *scenarios.Expect) scenarios.Reference {
+	return scenarios.Reference{APIVersion: expect.APIVersion, Kind: expect.Kind, Name: expect.Name}
+}
+
+func hasPath(expect *scenarios.Expect, matches func(path string) bool) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(expect.Fields)), func(path string) bool { return matches(strings.TrimLeft(path, "$.")) })
+}
+
+func isStatus(path string) bool { return strings.HasPrefix(path, "status") }
+
+func mustStay(step scenarios.Step) bool { return step.Expect != nil && step.Expect.Stays }
+
+// isWatched tells what must stay, and what polls and the HPA controller bring about, from what a reconcile does.
+func isWatched(step scenarios.Step) bool {
+	return mustStay(step) ||
+		step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == "spec.replicas" || isStatus(path) }))
+}
+
+// expectReconciled looks at what a reconcile sets, which is at rest after a barrier.
+func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) error {
+	if err := r.afterChange(ctx); err != nil {
+		return err
+	}
+	objects, err := r.client.List(ctx, r.ref(referenceOf(expect)))
+	if err != nil {
+		return err
+	}
+	sample, err := sampleOf(expect, objects, r.identities[referenceOf(expect)])
+	if err != nil {
+		return err
+	}
+	r.identities[referenceOf(expect)] = identitiesOf(objects, expect.Name)
+	seen := &trace.Expectation{Samples: []trace.Sample{sample}, AtRest: true}
+	if sample.Mismatch != "" && expect.Kind == "Pod" {
+		seen.NeedsPods = "pods"
+	}
+	r.trace.Add(trace.Event{Expectation: seen})
+	return nil
+}
+
+// watchedSteps follows the values of expect steps. A watch misses no change, however brief.
+type watchedSteps struct {
+	// scaling is shared by a run of such steps, so that they all come to rest in one wait.
+	scaling *scalingClock
+
+	lock   sync.Mutex
+	values map[int]*watchedValue
+}
+
+type watchedValue struct {
+	samples []trace.Sample
+	// since is when the last sample came, and identities are the objects of the last change.
+	since      moment
+	identities []types.UID
+	// staysFrom counts the samples up to the one that was met at rest, if that must stay.
+	staysFrom int
+	err       error
+}
+
+// watch follows the run of expect steps that starts at first, until ctx ends.
+func (r *run) watch(ctx context.Context, w *watchedSteps, first int) {
+	all, clock := r.namespace.scenario.Steps, r.newScalingClock(ctx)
+	w.scaling = clock
+	for i := first; i < len(all) && isWatched(all[i]); i++ {
+		expect, value := all[i].Expect, new(watchedValue)
+		w.values[i] = value
+		before := r.identities[referenceOf(expect)]
+		go func() {
+			err := r.client.Follow(ctx, r.ref(referenceOf(expect)), func(objects []kube.Object) error {
+				if slices.ContainsFunc(objects, awaitsPoll) {
+					return nil
+				}
+				sample, err := sampleOf(expect, objects, before)
+				w.lock.Lock()
+				defer w.lock.Unlock()
+				value.identities = identitiesOf(objects, expect.Name)
+				if count := len(value.samples); count == 0 || value.samples[count-1] != sample {
+					value.samples, value.since = append(value.samples, sample), clock.now()
+				}
+				return err
+			})
+			w.lock.Lock()
+			defer w.lock.Unlock()
+			value.err = err
+		}()
+	}
+}
+
+// noteStays records all that has become of the values that must stay.
+func (r *run) noteStays(w *watchedSteps) {
+	for _, index := range slices.Sorted(maps.Keys(w.values)) {
+		value := w.value(index)
+		if value.staysFrom > 0 {
+			r.trace.Add(trace.Event{Expectation: &trace.Expectation{Samples: value.samples[value.staysFrom-1:], Stays: true}})
+			if value.err != nil {
+				r.noteStop(fmt.Errorf("following step %d: %w", index+1, value.err))
+			}
+		}
+	}
+}
+
+func (w *watchedSteps) value(index int) watchedValue {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	return *w.values[index]
+}
+
+// expectAtRest waits until the value stays while the controllers run, as expected or not, or flaps.
+func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) error {
+	expect := r.namespace.scenario.Steps[index].Expect
+	seen, mismatch := new(trace.Expectation), ""
+	err := poll(ctx, func(ctx context.Context) (bool, error) {
+		value := w.value(index)
+		seen.Samples = value.samples
+		if value.err != nil || len(value.samples) == 0 || judge.Flaps(value.samples) {
+			return len(value.samples) > 0, value.err
+		}
+		mismatch = value.samples[len(value.samples)-1].Mismatch
+		asked := questionOf(expect, mismatch == "")
+		asked.hasLeft = slices.Index(value.samples, value.samples[len(value.samples)-1]) < len(value.samples)-1
+		atRest, err := w.scaling.isAtRest(ctx, value.since, asked)
+		// The value may have changed during that look.
+		seen.AtRest = atRest && len(w.value(index).samples) == len(value.samples)
+		if seen.AtRest {
+			seen.NeedsPods = w.scaling.last.needsPods(asked)
+			r.identities[referenceOf(expect)] = value.identities
+		}
+		return seen.AtRest, err
+	})
+	r.trace.Add(trace.Event{Expectation: seen})
+	if expect.Stays && seen.AtRest && mismatch == "" {
+		w.lock.Lock()
+		w.values[index].staysFrom = len(seen.Samples)
+		w.lock.Unlock()
+	}
+	switch cause := context.Cause(ctx); {
+	case !errors.Is(cause, errTimeout):
+		return err
+	case mismatch == "":
+		return fmt.Errorf("%w: the value is as expected, but not at rest: %s", cause, w.scaling.last.whyNotAtRest())
+	default:
+		return fmt.Errorf("%w: nothing shows that the controller responsible has run; %s", cause, mismatch)
+	}
+}
+
+// awaitEffect is the barrier after a change of load: the HPA controller and KEDA's polls have had it.
+func (r *run) awaitEffect(ctx context.Context) error {
+	clock := r.newScalingClock(ctx)
+	return poll(ctx, func(ctx context.Context) (bool, error) { return clock.isAtRest(ctx, clock.start, question{met: true}) })
+}

@@ -1,0 +1,108 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// Namespace is a scenario's place on a cluster, and what it has stored there. It outlasts an upgrade.
+type Namespace struct {
+	Name     string
+	scenario *scenarios.Scenario
+	missing  []trace.Credential
+	// now is the one moment that placeholders count from, or a passing minute would edit a spec.
+	now time.Time
+	// sent holds every object that may be stored, with its UID once that is known.
+	sent map[kube.Ref]types.UID
+	// hasPods is set if pods were played in it.
+	hasPods bool
+	// jobs are those that ran before an upgrade.
+	jobs []string
+}
+
+// NewNamespace returns a place that nothing has used yet.
+func NewNamespace(name string, scenario *scenarios.Scenario, missing []trace.Credential) *Namespace {
+	return &Namespace{Name: name, scenario: scenario, missing: missing, now: time.Now(), sent: map[kube.Ref]types.UID{}}
+}
+
+func isScalable(ref kube.Ref) bool { return scenarios.Reference{Kind: ref.Kind}.IsScalable() }
+
+// CleanUp deletes what the scenario stored, letting the operator end its polls first. A panic that
+// this brings is added to the trace. Only the empty namespace stays.
+func (c *Cluster) CleanUp(ctx context.Context, n *Namespace, t *trace.Trace) {
+	r := c.newRun(n, t)
+	t.Add(trace.Event{Step: &trace.Step{Action: trace.CleanUp}})
+	for ref, uid := range n.sent {
+		// An object that the operator will not release is purged below.
+		if isScalable(ref) && r.within(ctx, "cleaning up", func(ctx context.Context) error { return r.release(ctx, ref, uid) }) == nil {
+			delete(n.sent, ref)
+		}
+	}
+	if ctx.Err() == nil {
+		r.notePanic(ctx)
+		c.Purge(ctx, n)
+	}
+}
+
+// release returns nil once a ScaledObject or ScaledJob is gone in the ordinary way.
+func (r *run) release(ctx context.Context, ref kube.Ref, uid types.UID) error {
+	if r.keda.Conditions.Reached(uid).Deleting {
+		return errHeld
+	}
+	mark := r.keda.Logs.Reconciles(ref).Started
+	if err := r.client.Delete(ctx, ref); err != nil {
+		return err
+	}
+	gone := func() bool { return !r.keda.Conditions.Reached(uid).Stored }
+	if err := r.keda.Logs.Await(ctx, func() bool { return gone() || r.keda.Logs.Reconciles(ref).Started > mark }); err != nil {
+		return err
+	}
+	// Most objects go at once, and need no barrier.
+	var caughtUp <-chan struct{}
+	start := time.Now()
+	err := r.keda.Logs.Await(ctx, func() bool {
+		if caughtUp == nil && time.Since(start) > lookPause {
+			caughtUp = r.keda.OperatorCaughtUp(false)
+		}
+		return gone() || isClosed(caughtUp)
+	})
+	if err == nil && !gone() {
+		return errHeld
+	}
+	return err
+}
+
+var errHeld = errors.New("a finalizer holds the object")
+
+// Purge deletes what the scenario stored without waiting for KEDA, which may have crashed.
+// An object that will not go does harm only if it crashes KEDA, and then the gate fails.
+func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	// The webhook wants a target even of an object that only loses its finalizer.
+	for ref := range n.sent {
+		if isScalable(ref) {
+			_ = c.client.Purge(ctx, ref)
+		}
+	}
+	for ref := range n.sent {
+		if !isScalable(ref) {
+			_ = c.client.Delete(ctx, ref)
+		}
+	}
+	if n.hasPods {
+		pod := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: n.Name}
+		_, _ = c.client.DeleteAll(ctx, pod), c.client.DeleteAll(ctx, readingOf(pod))
+	}
+	for _, of := range n.servedMetrics() {
+		_ = c.files.Put(ctx, n.metricPath(of), nil)
+	}
+	c.keda.Logs.Forget(n.Name)
+}

@@ -1,0 +1,92 @@
+package steps
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// identitiesOf returns that of the object with a name or, without one, those of all.
+func identitiesOf(objects []kube.Object, name string) (identities []types.UID) {
+	for _, object := range objects {
+		if name == "" || object.GetName() == name {
+			identities = append(identities, object.GetUID())
+		}
+	}
+	slices.Sort(identities)
+	return identities
+}
+
+// sampleOf reads what an expect step looks at from all the objects of its kind. Before are those
+// that the last such step saw.
+func sampleOf(expect *scenarios.Expect, objects []kube.Object, before []types.UID) (trace.Sample, error) {
+	sample, err := sampleValue(expect, objects)
+	if expect.Same && sample.Mismatch == "" && !slices.Equal(before, identitiesOf(objects, expect.Name)) {
+		sample.Value += ", made anew"
+		sample.Mismatch = fmt.Sprintf("expected the same %s as before, but it was deleted and made anew", strings.TrimSpace(expect.Kind+" "+expect.Name))
+	}
+	return sample, err
+}
+
+func sampleValue(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, error) {
+	var names []string
+	for _, object := range objects {
+		names = append(names, object.GetName())
+	}
+	what, i := expect.Kind+" "+expect.Name, slices.Index(names, expect.Name)
+	switch {
+	case expect.Count != nil:
+		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind)}
+		if len(objects) != *expect.Count {
+			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d", *expect.Count, expect.Kind, len(objects))
+			// Those of Jobs are random.
+			if len(names) > 0 && expect.Kind != "Job" {
+				sample.Mismatch += ": " + strings.Join(names, ", ")
+			}
+		}
+		return sample, nil
+	case i < 0 && expect.Absent:
+		return trace.Sample{Value: "no " + what}, nil
+	case i < 0:
+		return trace.Sample{Value: "no " + what, Mismatch: fmt.Sprintf("expected %s, but there is none", what)}, nil
+	case expect.Absent:
+		return trace.Sample{Value: what, Mismatch: fmt.Sprintf("expected no %s, but it is there", what)}, nil
+	}
+	return sampleFields(&objects[i], expect.Fields)
+}
+
+func sampleFields(object *kube.Object, fields map[string]*string) (trace.Sample, error) {
+	var values, differences []string
+	for _, path := range slices.Sorted(maps.Keys(fields)) {
+		var seen bytes.Buffer
+		expression := jsonpath.New(path).AllowMissingKeys(true)
+		if err := expression.Parse("{." + path + "}"); err != nil {
+			return trace.Sample{}, err
+		}
+		// An index past the end of a list is an error, and means that the field is absent.
+		_ = expression.Execute(&seen, object.Object)
+		got, want := seen.String(), ""
+		if fields[path] != nil {
+			want = *fields[path]
+		}
+		values = append(values, path+" "+cmp.Or(got, "absent"))
+		if got != want {
+			differences = append(differences, fmt.Sprintf("%s is %s, not %s", path, cmp.Or(got, "absent"), cmp.Or(want, "absent")))
+		}
+	}
+	sample := trace.Sample{Value: strings.Join(values, ", ")}
+	if differences != nil {
+		sample.Mismatch = fmt.Sprintf("in %s, %s", kube.RefOf(object), strings.Join(differences, "; "))
+	}
+	return sample, nil
+}
