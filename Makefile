@@ -23,18 +23,18 @@ e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= LABELS= BACKEN
 	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$' $${LABELS:+-args --labels "$$LABELS"}
 
 integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source
-	go test -tags e2e -count=1 -timeout 0 ./e2e -skip '^(TestScenarios|TestInAContainer)$$'
+	go test -tags e2e -count=1 -timeout 0 ./e2e/integration -skip '^TestInAContainer$$'
 
 # The limit is that of the new user namespace, and not the machine's.
 container: ## Test the process backend in a container: needs Linux and Docker
 	unshare --user --map-root-user sh -c 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$$@"' sh \
-		go test -tags e2e -count=1 -timeout 0 ./e2e -run '^TestInAContainer$$'
+		go test -tags e2e -count=1 -timeout 0 ./e2e/integration -run '^TestInAContainer$$'
 
 browser: ## Test the HTML report in headless Chromium
 	go test -tags browser -count=1 ./matrix/report
 
 bench: ## Measure speed and memory against the boot floor
-	go test -C e2e -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x
+	go test -C e2e/integration -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x
 
 docs: ## Regenerate docs/compatibility.md and the README's grid
 	go run ./scripts/gendocs

@@ -8,12 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,6 +20,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine"
+	"github.com/keda-compat/keda-compat/e2e/internal/interrupt"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -66,7 +64,7 @@ func TestScenarios(t *testing.T) {
 	require.NoError(t, err)
 	out := cmp.Or(os.Getenv("OUT"), "out")
 
-	ctx := untilInterrupted(t)
+	ctx := interrupt.Context(t.Context())
 	runner, err := engine.New(ctx, engine.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: out, Progress: os.Stderr}, pairs)
 	require.NoError(t, err)
 	results, err := runner.Run(ctx, pairs, list, func(ctx context.Context, pair *engine.PairRun) {
@@ -134,18 +132,4 @@ func triggersOf(scenario *scenarios.Scenario) (types []string) {
 		}
 	}
 	return types
-}
-
-// untilInterrupted ends on a signal, and when the go command dies, as it passes none on.
-func untilInterrupted(t *testing.T) context.Context {
-	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// The table is still printed then, perhaps into a pipe that has lost its reader.
-	signal.Ignore(syscall.SIGPIPE)
-	go func(parent int) {
-		for ctx.Err() == nil && os.Getppid() == parent {
-			time.Sleep(200 * time.Millisecond)
-		}
-		stop()
-	}(os.Getppid())
-	return ctx
 }

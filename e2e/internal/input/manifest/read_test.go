@@ -160,7 +160,7 @@ func TestDirectory(t *testing.T) {
 }
 
 func TestOrderAndFormattingDoNotChangeTheSubjects(t *testing.T) {
-	text, err := os.ReadFile("../../../testdata/check/shop.yaml")
+	text, err := os.ReadFile("../../../integration/testdata/check/shop.yaml")
 	require.NoError(t, err)
 	documents := strings.Split(string(text), "---\n")
 	comparable := func(text string) []Subject {

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package e2e_test
+package integration_test
 
 import (
 	"cmp"
@@ -162,7 +162,7 @@ func (s *bench) wholeMatrix(b *testing.B) {
 		}
 	}
 	if options.Out, options.Progress = filepath.Join(cmp.Or(os.Getenv("OUT"), "out"), "bench"), os.Stderr; !filepath.IsAbs(options.Out) {
-		options.Out = filepath.Join("..", options.Out)
+		options.Out = filepath.Join("..", "..", options.Out)
 	}
 	start, memory := time.Now(), watchMemory()
 	_, err = e2e.Run(b.Context(), options, runnable, s.scenarios)

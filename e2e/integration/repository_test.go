@@ -1,6 +1,6 @@
 //go:build e2e && linux
 
-package e2e_test
+package integration_test
 
 import (
 	"encoding/json"
@@ -20,7 +20,7 @@ func TestCheckARepository(t *testing.T) {
 	values := filepath.Join(t.TempDir(), "values.yaml")
 	require.NoError(t, os.WriteFile(values, []byte("maxReplicas: 7\n"), 0o644))
 
-	const repository = "../examples/gitops"
+	const repository = "../../examples/gitops"
 	run := runOnCheckPair(t, "", "check", repository, "--values", values, "--load", "none")
 	require.Equal(t, 0, run.status, run.output)
 	require.Len(t, run.cells, 3, run.output)

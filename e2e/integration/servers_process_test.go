@@ -1,6 +1,6 @@
 //go:build e2e && linux
 
-package e2e_test
+package integration_test
 
 import (
 	"context"
@@ -22,6 +22,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/interrupt"
 )
 
 const (
@@ -44,7 +46,7 @@ func newServerRoom(t *testing.T) *serverRoom {
 	require.NoError(t, err)
 	cache := filepath.Join(base, "keda-compat-test-servers")
 	require.NoError(t, os.MkdirAll(cache, 0o755))
-	return &serverRoom{T: t, ctx: untilInterrupted(t), password: rand.Text(), cache: cache}
+	return &serverRoom{T: t, ctx: interrupt.Context(t.Context()), password: rand.Text(), cache: cache}
 }
 
 // install returns a prefix with these conda-forge packages, which it fetches only once.

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package e2e_test
+package integration_test
 
 import (
 	"archive/tar"
@@ -100,7 +100,7 @@ func TestReleaseSource(t *testing.T) {
 // matrixWithEtcd writes the built-in matrix with another etcd for the release source.
 func matrixWithEtcd(t *testing.T, version matrix.Version) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "matrix", "matrix.yaml"))
+	text, err := os.ReadFile(filepath.Join("..", "..", "matrix", "matrix.yaml"))
 	require.NoError(t, err)
 	text = regexp.MustCompile(`(?m)^etcd: .*$`).ReplaceAll(text, fmt.Appendf(nil, "etcd: {release: %s, packages: %[1]s}", version))
 	file := filepath.Join(t.TempDir(), "matrix.yaml")

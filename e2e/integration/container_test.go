@@ -1,6 +1,6 @@
 //go:build e2e
 
-package e2e_test
+package integration_test
 
 import (
 	"os"
@@ -28,7 +28,7 @@ func TestInAContainer(t *testing.T) {
 	require.Empty(t, containers(), "another run is using the engine")
 
 	t.Run("check takes it under auto", func(t *testing.T) {
-		output, err := kedaCompat(t, "check", "../examples/shop.yaml", "--k8s", "1.25", "--keda", "2.12.1", "--source", "packages", "--load", "100", "--out", t.TempDir()).CombinedOutput()
+		output, err := kedaCompat(t, "check", "../../examples/shop.yaml", "--k8s", "1.25", "--keda", "2.12.1", "--source", "packages", "--load", "100", "--out", t.TempDir()).CombinedOutput()
 		require.NoError(t, err, "%s", output)
 		require.Regexp(t, `backend: process, .* in a \w+ container`, string(output))
 		assert.Contains(t, string(output), "load 100 → 20 replicas")

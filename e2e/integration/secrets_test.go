@@ -1,6 +1,6 @@
 //go:build e2e
 
-package e2e_test
+package integration_test
 
 import (
 	"encoding/json"
@@ -19,9 +19,9 @@ import (
 // generatedSecret returns the Secret that testdata/check/secrets.yaml lacks.
 func generatedSecret(t *testing.T) string {
 	t.Helper()
-	certificate, err := os.ReadFile("internal/disguise/testdata/certificate.pem")
+	certificate, err := os.ReadFile("../internal/input/disguise/testdata/certificate.pem")
 	require.NoError(t, err)
-	key, err := os.ReadFile("internal/disguise/testdata/encrypted-key.pem")
+	key, err := os.ReadFile("../internal/input/disguise/testdata/encrypted-key.pem")
 	require.NoError(t, err)
 	secret, err := json.Marshal(corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
