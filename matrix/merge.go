@@ -14,6 +14,7 @@ func Merge(all ...*Results) *Results {
 		FormatVersion: resultsFormat,
 		Command:       sharedCommand(all),
 		Scenarios:     map[string]Description{},
+		Problems:      map[string]Problem{},
 		Windows:       map[Version]Window{},
 		Schemas:       map[Version]Schema{},
 		Cells:         []Cell{},
@@ -21,6 +22,7 @@ func Merge(all ...*Results) *Results {
 	best := map[question]answer{}
 	for _, shard := range all {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
+		maps.Copy(merged.Problems, shard.Problems)
 		maps.Copy(merged.Windows, shard.Windows)
 		maps.Copy(merged.Schemas, shard.Schemas)
 		for _, cell := range shard.Cells {

@@ -12,6 +12,8 @@ type Results struct {
 	Command string `json:"command,omitempty"`
 	// Scenarios describes the scenarios by name, so that a report needs no other file.
 	Scenarios map[string]Description `json:"scenarios,omitempty"`
+	// Problems describes by name the problems that cells can show.
+	Problems map[string]Problem `json:"problems,omitempty"`
 	// Windows holds the documented window of each KEDA version that has one.
 	Windows map[Version]Window `json:"windows,omitempty"`
 	// Schemas holds the CRDs of each KEDA version that was installed.
@@ -78,6 +80,12 @@ type Cell struct {
 	// Expected is the outcome that the verdict compared with. Cause explains a known issue.
 	Expected Outcome `json:"expected,omitempty"`
 	Cause    string  `json:"cause,omitempty"`
+	// ExpectedReasons and ExpectedSymptoms are set if the outcome is the expected one, and the cell is
+	// unexpected because it has none of the reasons or none of the symptoms.
+	ExpectedReasons  []string `json:"expectedReasons,omitempty"`
+	ExpectedSymptoms []string `json:"expectedSymptoms,omitempty"`
+	// Problem names the entry of Results.Problems that the cell shows.
+	Problem string `json:"problem,omitempty"`
 
 	// Origin is the file and line of a checked object.
 	Origin string `json:"origin,omitempty"`

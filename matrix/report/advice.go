@@ -1,34 +1,25 @@
 package report
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// advice explains a known issue, or a checked object by the scenario that it resembles.
+// advice lays out what is known about the problem that a cell shows.
 func (x *index) advice(cell *matrix.Cell) []detail {
-	description, own := x.Scenarios[cell.Resembles], x.Scenarios[cell.Scenario]
-	isOwn := !x.isChecked(cell) && cell.Outcome != matrix.Incompatible
-	if isOwn && (stateOf(cell) == knownIssue || warnsOfSymptom(cell, own)) {
-		description = own
+	advice := explain.AdviceFor(x.Results, *cell)
+	var name detail
+	switch {
+	case x.isChecked(cell):
+		name = detail{Label: "resembles", Text: advice.Name}
+	case advice.Name != cell.Scenario:
+		name = detail{Label: "problem", Text: advice.Name}
 	}
-	description.Cause = cmp.Or(description.Cause, cell.Cause)
-	details := describe(description)
-	// A range's own words tell which releases brought or ended the fault, and so follow its cause.
-	if cell.Cause != "" && cell.Cause != description.Cause {
-		details = slices.Insert(details, 1, detail{Label: "history", Text: cell.Cause})
-	}
-	return append(withText(detail{Label: "resembles", Text: cell.Resembles}), details...)
-}
-
-func warnsOfSymptom(cell *matrix.Cell, description matrix.Description) bool {
-	return slices.ContainsFunc(cell.Evidence.Quotes, func(quote matrix.Quote) bool {
-		return quote.Warning != "" && showsSymptom(quote.Text, description)
-	})
+	return append(withText(name), describe(advice)...)
 }
 
 func showsSymptom(text string, description matrix.Description) bool {
@@ -42,13 +33,19 @@ func signsOf(description matrix.Description) matrix.Signs {
 	return *description.Signs
 }
 
-func describe(description matrix.Description) []detail {
-	return withText(detail{Label: "cause", Text: description.Cause}, detail{Label: "workaround", Text: description.Workaround}, reportLink(description),
-		detail{Label: "found by", Text: description.FoundBy})
+func describe(advice explain.Advice) []detail {
+	return withText(
+		detail{Label: "cause", Text: advice.Cause},
+		detail{Label: "history", Text: advice.History},
+		detail{Label: "workaround", Text: advice.Workaround},
+		reportLink(advice.Source),
+		detail{Label: "found by", Text: advice.FoundBy},
+	)
 }
 
-func reportLink(description matrix.Description) detail {
-	report := detail{Label: "report", Text: description.Source}
+// reportLink makes a link only of a web address, since results may come from anywhere.
+func reportLink(source string) detail {
+	report := detail{Label: "report", Text: source}
 	if address, err := url.Parse(report.Text); err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https") {
 		report.Kind = link
 	}
@@ -79,5 +76,5 @@ func (x *index) scopeOf(cells ...*matrix.Cell) []detail {
 // about is what holds for a scenario on every pair.
 func (x *index) about(name string) []detail {
 	description := x.Scenarios[name]
-	return slices.Concat(x.scopeOf(x.byName[name]...), describe(description), withText(detail{"scenario", description.YAML, code}))
+	return slices.Concat(x.scopeOf(x.byName[name]...), describe(explain.Advice{Problem: description.Problem()}), withText(detail{"scenario", description.YAML, code}))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -126,8 +127,8 @@ func (x *index) effectOf(name string, before, after answer) effect {
 	if e.IsFix {
 		problem = before.cell
 	}
-	description := x.Scenarios[cmp.Or(problem.Resembles, name)]
-	e.Cause, e.Report, e.WhatToDo = cmp.Or(description.Cause, problem.Cause), description.Source, whatToDo(e, description.Workaround)
+	advice := explain.AdviceFor(x.Results, *problem)
+	e.Cause, e.Report, e.WhatToDo = advice.Cause, advice.Source, whatToDo(e, advice.Workaround)
 	e.Message = complaint(after.cell)
 	if e.IsFix && e.Group != refused {
 		e.Message, label = complaint(before.cell), "was"
@@ -136,10 +137,7 @@ func (x *index) effectOf(name string, before, after answer) effect {
 		e.Message = cmp.Or(scalingtext.Compare(*before.cell, *after.cell).String(), e.Message)
 	}
 	e.details = withText(detail{Label: "origin", Text: problem.Origin}, detail{Label: "class", Text: scope(own)}, detail{label, e.Message, words}, detail{Label: "cause", Text: e.Cause})
-	if problem.Cause != e.Cause {
-		e.details = append(e.details, withText(detail{Label: "history", Text: problem.Cause})...)
-	}
-	e.details = append(e.details, withText(detail{Label: "what to do", Text: e.WhatToDo}, reportLink(description))...)
+	e.details = append(e.details, withText(detail{Label: "history", Text: advice.History}, detail{Label: "what to do", Text: e.WhatToDo}, reportLink(advice.Source))...)
 	return e
 }
 

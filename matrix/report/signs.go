@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -169,7 +170,7 @@ func (x *index) hitOf(s *sighting, notes ...detail) hit {
 	cell := s.cells[len(s.cells)-1]
 	description := x.Scenarios[cmp.Or(cell.Resembles, s.name)]
 	h := hit{Name: s.name, Title: x.Scenarios[s.name].Title, Words: flatten(s.text)}
-	advice := describe(description)
+	advice := describe(explain.Advice{Problem: description.Problem()})
 	switch {
 	case s.name == "":
 		h.Title = "KEDA cannot run on this Kubernetes at all"
@@ -195,7 +196,7 @@ func (x *index) hitOf(s *sighting, notes ...detail) hit {
 // subjectHit is a scenario or an object as a whole.
 func (x *index) subjectHit(name string) hit {
 	description := x.Scenarios[name]
-	details := append([]detail{{Label: "result", Text: x.sentence(name)}}, describe(description)...)
+	details := append([]detail{{Label: "result", Text: x.sentence(name)}}, describe(explain.Advice{Problem: description.Problem()})...)
 	texts := slices.Concat([]string{name, description.Title}, signsOf(description).Triggers, distinct(x.byName[name], headline))
 	for _, d := range details {
 		texts = append(texts, d.Text)

@@ -41,7 +41,7 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	}
 	e.notePairs(file, route)
 	e.logRoot = file.begin()
-	result := &rehearsal.Rehearsal{Advice: file.results.Scenarios, Settings: file.settings[request.to.KEDA.Version]}
+	result := &rehearsal.Rehearsal{Known: *file.results, Settings: file.settings[request.to.KEDA.Version]}
 	for _, pair := range route {
 		result.Steps = append(result.Steps, rehearsal.Step{Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Documented: pair.KEDA.Window.Contains(pair.Kubernetes.Minor)})
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
@@ -161,7 +162,7 @@ func (r *Rehearsal) printProblem(p *page, found problem) {
 		return
 	}
 	p.detail(string(found.cell().Outcome), found.cell().Message)
-	advice := r.Advice[found.cell().Resembles]
+	advice := explain.AdviceFor(&r.Known, found.cell())
 	p.detail("cause", advice.Cause)
 	p.detail("fix", advice.Workaround)
 	p.detail("report", advice.Source)

@@ -15,8 +15,8 @@ import (
 type Rehearsal struct {
 	Steps   []Step
 	Objects []Object
-	// Advice describes the scenarios that cells may resemble.
-	Advice map[string]matrix.Description
+	// Known describes the scenarios and the problems that cells may name.
+	Known matrix.Results
 	// Settings are KEDA's, as its cells record them.
 	Settings *matrix.Settings
 }
