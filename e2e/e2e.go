@@ -9,6 +9,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -70,12 +71,11 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 	if err != nil {
 		return nil, 0, err
 	}
-	e.UseBaseline(input)
 	results, err := e.Check(ctx, pairs, input)
 	if results == nil {
 		return nil, 0, err
 	}
-	return results, results.ExitCode(), err
+	return results, verdict.ExitStatus(results.Cells), err
 }
 
 // Upgrade applies the manifests on one pair, swaps the programs step by step up to another, and

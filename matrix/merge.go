@@ -107,17 +107,3 @@ func (c *Cell) answer() answer {
 	}
 	return couldNotRun
 }
-
-// ExitCode is 1 if any verdict is unexpected, else 3 if any is inconclusive, else 0.
-func (r *Results) ExitCode() int {
-	code := 0
-	for _, cell := range r.Cells {
-		if cell.Verdict == VerdictUnexpected {
-			return 1
-		}
-		if cell.Verdict == VerdictInconclusive {
-			code = 3
-		}
-	}
-	return code
-}

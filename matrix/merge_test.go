@@ -88,15 +88,3 @@ func TestMergeKeepsWhatDescribesTheCells(t *testing.T) {
 	assert.Equal(t, "old", first.Scenarios["a"].Title)
 	assert.Empty(t, matrix.Merge(first, resultsOf("c 1.26.15 2.12.1 kind loop"), second).Command)
 }
-
-func TestExitCode(t *testing.T) {
-	for verdicts, want := range map[string]int{
-		"": 0, "ok known-issue": 0, "inconclusive ok": 3, "inconclusive unexpected": 1, "unexpected inconclusive": 1,
-	} {
-		var results matrix.Results
-		for verdict := range strings.FieldsSeq(verdicts) {
-			results.Cells = append(results.Cells, matrix.Cell{Verdict: matrix.Verdict(verdict)})
-		}
-		assert.Equal(t, want, results.ExitCode(), verdicts)
-	}
-}

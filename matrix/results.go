@@ -98,6 +98,8 @@ type Cell struct {
 	// that gave a decisive count; for a ScaledJob they are Jobs.
 	Triggers []Trigger  `json:"triggers,omitempty"`
 	Scaling  []LoadStep `json:"scaling,omitempty"`
+	// MissingLoads holds each load step that applies to a fine object, and gave no count.
+	MissingLoads []MissingLoad `json:"missingLoads,omitempty"`
 
 	// Components holds the exact version of every program that ran.
 	Components map[string]string `json:"components,omitempty"`
@@ -128,6 +130,12 @@ type LoadStep struct {
 	Replicas int    `json:"replicas"`
 }
 
+// MissingLoad is a load step that has no count, and the reason.
+type MissingLoad struct {
+	Load string `json:"load"`
+	Why  string `json:"why"`
+}
+
 // Evidence is what was seen on the cluster.
 type Evidence struct {
 	// Quotes are the cluster's own words.
@@ -156,6 +164,8 @@ type Quote struct {
 	Text string `json:"text"`
 	// Warning is set if the quote is the reason for that warning.
 	Warning Warning `json:"warning,omitempty"`
+	// Key is the key of a trigger's metadata that the warning unread-key is about.
+	Key string `json:"key,omitempty"`
 }
 
 // Writes counts the operator's writes to the HPA, from the API server's audit log.

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -128,7 +129,7 @@ func TestAFailedWriteKeepsTheOldFile(t *testing.T) {
 func TestThePublishedRunOpens(t *testing.T) {
 	results, err := matrix.Published()
 	require.NoError(t, err)
-	assert.NotEqual(t, 1, results.ExitCode(), "it has an unexpected cell")
+	assert.NotEqual(t, 1, verdict.ExitStatus(results.Cells), "it has an unexpected cell")
 }
 
 func TestResultsPastALimitAreRefused(t *testing.T) {

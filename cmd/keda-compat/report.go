@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -63,7 +64,7 @@ have not tested one of the two pairs.`,
 			case len(results.Cells) == 0:
 				return exitWith(exitInconclusive, errors.Join(err, errors.New("--strict does not pass results that hold no cells")))
 			}
-			return exitWith(results.ExitCode(), err)
+			return exitWith(verdict.ExitStatus(results.Cells), err)
 		},
 	}
 	output.add(cmd)

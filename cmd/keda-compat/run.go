@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 func runCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func runCommand() *cobra.Command {
 			if results == nil {
 				return exitWith(0, err)
 			}
-			return exitWith(results.ExitCode(), output.renderRun(cmd, results, options.Out, err))
+			return exitWith(verdict.ExitStatus(results.Cells), output.renderRun(cmd, results, options.Out, err))
 		},
 	}
 	versions.add(cmd)

@@ -18,6 +18,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -83,7 +84,7 @@ func (s *bench) play(b *testing.B, options e2e.Options, list []*scenarios.Scenar
 	start := time.Now()
 	results, err := e2e.Run(b.Context(), options, s.pair, list)
 	require.NoError(b, err)
-	require.Zero(b, results.ExitCode(), "a run with wrong cells measures nothing")
+	require.Zero(b, verdict.ExitStatus(results.Cells), "a run with wrong cells measures nothing")
 	return time.Since(start)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -19,7 +20,7 @@ func rehearse(t *testing.T, file, from, to string, args ...string) (status int, 
 	text, _ := cmd.CombinedOutput()
 	results, err := matrix.ReadResults(filepath.Join(out, "results.json"))
 	require.NoError(t, err, "%s", text)
-	assert.Equal(t, cmd.ProcessState.ExitCode(), results.ExitCode(), "the saved results must agree")
+	assert.Equal(t, cmd.ProcessState.ExitCode(), verdict.ExitStatus(results.Cells), "the saved results must agree")
 	return cmd.ProcessState.ExitCode(), string(text)
 }
 

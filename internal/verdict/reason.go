@@ -5,6 +5,7 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -53,7 +54,9 @@ const (
 	StepFailed        Reason = "step-failed"
 	NoEvidence        Reason = "no-evidence"
 
-	NeedsStandIns Reason = "needs-stand-ins"
+	NeedsStandIns  Reason = "needs-stand-ins"
+	NotTried       Reason = "not-tried"
+	APIVersionOnly Reason = "api-version-only"
 )
 
 var outcomes = map[Reason]matrix.Outcome{
@@ -66,7 +69,7 @@ var outcomes = map[Reason]matrix.Outcome{
 	Released: matrix.Deleted,
 	Paused:   matrix.NoHPA, PausedUnasked: matrix.NoHPA, DryRun: matrix.NoHPA, HPAMissing: matrix.NoHPA,
 	HPACreated: matrix.Created, HPAPinned: matrix.Created, JobReady: matrix.Created,
-	NeedsStandIns: matrix.NotRun,
+	NeedsStandIns: matrix.NotRun, NotTried: matrix.NotRun, APIVersionOnly: matrix.NotRun,
 }
 
 // Outcome is the outcome that the reason gives.
@@ -84,7 +87,7 @@ func (r Reason) IsFine() bool {
 
 // IsBroken reports a finding that no user wants for an object of theirs.
 func (r Reason) IsBroken() bool {
-	return slices.Contains(matrix.Findings(), r.Outcome()) && !r.IsFine()
+	return IsFinding(r.Outcome()) && !r.IsFine()
 }
 
 // LacksServerOrCredential reports that there is no finding just for want of a server or a credential.
@@ -96,5 +99,17 @@ func (r Reason) WasAdmitted() bool {
 		slices.Contains([]matrix.Outcome{matrix.Error, matrix.Loop, matrix.Wrong, matrix.NoHPA, matrix.Created}, r.Outcome())
 }
 
-// ReasonOf returns a cell's reason, which is empty for one that is flaky or did not run.
-func ReasonOf(cell matrix.Cell) Reason { return Reason(cell.Reason) }
+// ReasonOf returns a cell's reason. It is empty for one that is flaky, or whose pair did not run.
+func ReasonOf(cell matrix.Cell) Reason {
+	if cell.Reason != "" || cell.Outcome != matrix.NotRun {
+		return Reason(cell.Reason)
+	}
+	// Stored results may be from before these two reasons were recorded, and have only their messages.
+	switch {
+	case strings.HasPrefix(cell.Message, "not tried: "):
+		return NotTried
+	case cell.Message == "only its apiVersion is checked":
+		return APIVersionOnly
+	}
+	return ""
+}

@@ -173,12 +173,12 @@ func judged(cell *matrix.Cell) string {
 	if cell.Verdict == matrix.VerdictInconclusive {
 		return headline(cell)
 	}
-	return fmt.Sprintf("%s (%s)", headline(cell), verdict(cell))
+	return fmt.Sprintf("%s (%s)", headline(cell), verdictText(cell))
 }
 
-// verdict is how a cell's verdict reads. Where a check lets a cell pass without an answer, nothing
+// verdictText is how a cell's verdict reads. Where a check lets a cell pass without an answer, nothing
 // is known about it, so "known-issue" would mislead.
-func verdict(cell *matrix.Cell) string {
+func verdictText(cell *matrix.Cell) string {
 	if cell.Accepted {
 		return "accepted"
 	}

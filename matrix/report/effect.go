@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/internal/explain"
-	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -103,7 +103,7 @@ func groupOf(before, after answer) group {
 		return scales
 	case after.isProblem() && (!before.isProblem() || was != is && isFailure(is)):
 		return breaks
-	case was == is && len(scalingtext.Compare(*before.cell, *after.cell).Replicas) > 0:
+	case was == is && len(verdict.CompareScaling(*before.cell, *after.cell).Replicas) > 0:
 		return scales
 	case after.isProblem():
 		return stays
@@ -134,7 +134,7 @@ func (x *index) effectOf(name string, before, after answer) effect {
 		e.Message, label = complaint(before.cell), "was"
 	}
 	if e.Group == scales {
-		e.Message = cmp.Or(scalingtext.Compare(*before.cell, *after.cell).String(), e.Message)
+		e.Message = cmp.Or(verdict.CompareScaling(*before.cell, *after.cell).String(), e.Message)
 	}
 	e.details = withText(detail{Label: "origin", Text: problem.Origin}, detail{Label: "class", Text: scope(own)}, detail{label, e.Message, words}, detail{Label: "cause", Text: e.Cause})
 	e.details = append(e.details, withText(detail{Label: "history", Text: advice.History}, detail{Label: "what to do", Text: e.WhatToDo}, reportLink(advice.Source))...)

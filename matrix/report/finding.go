@@ -20,7 +20,7 @@ func (f finding) first() *matrix.Cell { return f.cells[0] }
 func gather(cells []*matrix.Cell, details func(*matrix.Cell) []detail) []finding {
 	var findings []finding
 	for _, alike := range groupBy(cells, func(cell *matrix.Cell) string {
-		return fmt.Sprintf("%q %q %q", headline(cell), verdict(cell), details(cell))
+		return fmt.Sprintf("%q %q %q", headline(cell), verdictText(cell), details(cell))
 	}) {
 		findings = append(findings, finding{alike, details(alike[0])})
 	}

@@ -166,7 +166,7 @@ func (x *index) pageData() (*pageData, error) {
 				command{plaintext.Line(c.Before), plaintext.Line(c.After)}, store(measured(cell), versions(cell), logs(cell)),
 			})
 			finding := findings.add(pageFinding{
-				stateOf(cell), plaintext.Line(string(cell.Outcome)), plaintext.Line(verdict(cell)), plaintext.Line(joinNames(cell.Warnings)),
+				stateOf(cell), plaintext.Line(string(cell.Outcome)), plaintext.Line(verdictText(cell)), plaintext.Line(joinNames(cell.Warnings)),
 				store(withText(detail{Label: "origin", Text: cell.Origin}), x.details(cell), supplied(cell)), store(spec),
 			})
 			positions[cell] = len(data.Cells)

@@ -98,7 +98,7 @@ func (x *index) differencesByCell() map[*matrix.Cell][]detail {
 func (x *index) junitCase(cell *matrix.Cell, differences []detail) junitCase {
 	var text strings.Builder
 	for _, d := range slices.Concat(
-		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: verdict(cell)}, detail{Label: "origin", Text: cell.Origin}),
+		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: verdictText(cell)}, detail{Label: "origin", Text: cell.Origin}),
 		ownScaling(cell), differences, x.details(cell), supplied(cell), logs(cell), []detail{x.reproduce(cell)},
 	) {
 		text.WriteString(plaintext.Block(d.Label + ": " + d.Text + "\n"))

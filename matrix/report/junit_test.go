@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -56,7 +57,7 @@ func TestJUnitAgreesWithTheExitStatus(t *testing.T) {
 		case document.Errors > 0:
 			status = 3
 		}
-		require.Equal(t, results.ExitCode(), status, "seed %d", seed)
+		require.Equal(t, verdict.ExitStatus(results.Cells), status, "seed %d", seed)
 		// Some CI systems read the totals, and others the test cases.
 		require.Len(t, document.Failed, document.Failures, "seed %d", seed)
 		require.Len(t, document.InError, document.Errors, "seed %d", seed)

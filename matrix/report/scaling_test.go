@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -150,7 +151,7 @@ func TestCellsWithoutLoadAreNotCompared(t *testing.T) {
 
 func TestATriggerThatIsNotReadNeverLooksLikeOneThatScaled(t *testing.T) {
 	results := only("shop/reports", loadedCheck("2.12.1", "2.16.1"))
-	assert.Zero(t, results.ExitCode())
+	assert.Zero(t, verdict.ExitStatus(results.Cells))
 	for _, format := range []string{"table", "markdown"} {
 		text := render(t, format, results)
 		assert.Contains(t, text, "○ shop/reports", format)

@@ -70,7 +70,7 @@ func (t *tableWriter) run(r run) {
 	rows := [][]span{{{"SCENARIO", faint}, {"OUTCOME", faint}, {"VERDICT", faint}, {"WARNINGS", faint}}}
 	for _, cell := range cells {
 		rows = append(rows, []span{
-			{text: cell.Scenario}, {string(cell.Outcome), stateOf(cell).style()}, {text: verdict(cell)}, {text: joinNames(cell.Warnings)},
+			{text: cell.Scenario}, {string(cell.Outcome), stateOf(cell).style()}, {text: verdictText(cell)}, {text: joinNames(cell.Warnings)},
 		})
 	}
 	rows = columns(rows)

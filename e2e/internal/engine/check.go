@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -13,6 +14,9 @@ const checkCommand = "check"
 // Check tries a user's objects on pairs.
 func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (*matrix.Results, error) {
 	pairs = e.pairsFromSource(pairs)
+	if e.Baseline != nil {
+		input.gate.Baseline = verdict.NewBaseline(e.Baseline.Cells)
+	}
 	subjects, err := e.prepare(input)
 	if err != nil {
 		return nil, err
@@ -26,5 +30,18 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 	if err != nil {
 		return results, err
 	}
+	e.adviseOnBaseline(input.gate.Baseline, results.Cells)
 	return results, e.saveScenarios(input, results.Cells)
+}
+
+// adviseOnBaseline says when the baseline, if there is one, no longer fits the objects.
+func (e *Engine) adviseOnBaseline(baseline verdict.Baseline, cells []matrix.Cell) {
+	if baseline != nil && !baseline.HoldsAny(cells) {
+		e.say("notice: the baseline holds none of these objects, so it accepts nothing")
+	}
+	for _, cell := range cells {
+		if baseline.IsStaleFor(cell) {
+			e.say("notice: %s is fine on %s/%s now; renew the baseline, which would still accept its old problem", cell.Scenario, cell.Kubernetes.Minor(), cell.KEDA)
+		}
+	}
 }

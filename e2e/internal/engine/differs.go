@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"fmt"
-	"slices"
-
-	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -16,17 +13,8 @@ func markDifferences(cells []matrix.Cell, subjects []*subject) {
 		byName[cells[i].Scenario] = append(byName[cells[i].Scenario], &cells[i])
 	}
 	for _, s := range subjects {
+		verdict.WarnOfOtherScaling(byName[s.Name])
 		for _, cell := range byName[s.Name] {
-			cell.Warnings = slices.DeleteFunc(cell.Warnings, func(w matrix.Warning) bool { return w == matrix.ScalingDiffers })
-			cell.Evidence.Quotes = slices.DeleteFunc(cell.Evidence.Quotes, func(q matrix.Quote) bool { return q.Warning == matrix.ScalingDiffers })
-			for _, other := range byName[s.Name] {
-				if differences := scalingtext.Compare(*other, *cell); differences.Any() {
-					text := fmt.Sprintf("compared with %s/%s: %s", other.Kubernetes, other.KEDA, differences)
-					cell.Warnings = append(cell.Warnings, matrix.ScalingDiffers)
-					cell.Evidence.Quotes = append(cell.Evidence.Quotes, matrix.Quote{From: "keda-compat", Text: text, Warning: matrix.ScalingDiffers})
-					break
-				}
-			}
 			s.expect(cell)
 		}
 	}

@@ -67,7 +67,6 @@ type Engine struct {
 
 	// These are set for a user's own manifests.
 	network  cluster.Network
-	baseline *baseline
 	builtIns []*scenarios.Scenario
 	loads    []standin.Load
 }

@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
-	"strings"
-
-	"github.com/keda-compat/keda-compat/internal/verdict"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/helm"
@@ -15,6 +11,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -35,22 +32,15 @@ type Manifests struct {
 type Input struct {
 	request Manifests
 	loads   []standin.Load
+	gate    verdict.Gate
 	*manifest.Input
 }
 
 // ReadInput reads the manifests, before anything is chosen or started.
 func ReadInput(request Manifests) (*Input, error) {
-	var choices []string
-	for _, outcome := range append(matrix.Findings(), matrix.Inconclusive) {
-		choices = append(choices, string(outcome))
-	}
-	for _, warning := range matrix.Warnings() {
-		choices = append(choices, string(warning))
-	}
-	for _, word := range request.FailOn {
-		if !slices.Contains(choices, word) {
-			return nil, badInput("--fail-on does not know %q; choose from %s", word, strings.Join(choices, ", "))
-		}
+	gate, err := verdict.NewGate(request.FailOn)
+	if err != nil {
+		return nil, inputError{err}
 	}
 	loads, err := standin.ParseLoads(cmp.Or(request.Load, standin.DefaultLoads))
 	if err != nil {
@@ -70,7 +60,7 @@ func ReadInput(request Manifests) (*Input, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
-	return &Input{request, loads, input}, nil
+	return &Input{request: request, loads: loads, gate: gate, Input: input}, nil
 }
 
 func (i *Input) network() cluster.Network {
@@ -96,7 +86,7 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 			supplied: object.Supplied,
 			expect: func(cell *matrix.Cell) {
 				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want
-				cell.Verdict = gateVerdict(*cell, input.request.FailOn)
+				input.gate.Decide(cell)
 			},
 		})
 	}

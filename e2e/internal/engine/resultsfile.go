@@ -13,9 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/crdschema"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -107,14 +106,9 @@ func (f *resultsFile) inherit(earlier *matrix.Results) {
 	maps.Copy(f.results.Schemas, earlier.Schemas)
 }
 
-// isAnswer reports whether a cell says anything about its scenario.
-func isAnswer(cell matrix.Cell) bool {
-	return cell.Outcome != matrix.NotRun && verdict.ReasonOf(cell) != verdict.ClusterFault
-}
-
 func countAnswers(cells []matrix.Cell) (count int) {
 	for _, cell := range cells {
-		if isAnswer(cell) {
+		if verdict.WasPlayed(cell) {
 			count++
 		}
 	}

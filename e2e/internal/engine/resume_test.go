@@ -43,7 +43,9 @@ func resumed(t *testing.T, command string, change func(*Engine), subjects ...*su
 	defer file.release()
 	_, err = e.resume(file, []matrix.Pair{first}, subjects)
 	require.NoError(t, err)
-	require.Zero(t, file.results.ExitCode(), "what counts is judged anew")
+	for _, cell := range file.results.Cells {
+		require.Equal(t, matrix.VerdictOK, cell.Verdict, "what counts is judged anew")
+	}
 	for _, cell := range file.results.Cells {
 		counted = append(counted, cell.Scenario+" on "+string(cell.Kubernetes.Minor()))
 	}

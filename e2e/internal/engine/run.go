@@ -42,7 +42,6 @@ func (e *Engine) PlayAll(ctx context.Context, pair *PairRun) {
 
 func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matrix.Pair, subjects []*subject, drive Driver) (*matrix.Results, error) {
 	defer file.release()
-	e.baseline.applyTo(subjects)
 	// Reading the executable takes a moment, which the first cluster's start can share.
 	go thisBuild()
 	runs, err := e.plan(ctx, file, e.asSet(pairs), subjects)
@@ -74,7 +73,6 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 		return file.results, err
 	}
 	markDifferences(file.results.Cells, subjects)
-	e.baseline.advise(file.results.Cells, e.say)
 	return file.results, file.finish(ctx)
 }
 

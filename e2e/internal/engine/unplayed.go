@@ -7,6 +7,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -19,7 +20,9 @@ func unplayed(name, message string, expect func(*matrix.Cell)) *subject {
 func (in *Input) untried() (subjects []*subject) {
 	for _, untried := range in.Untried {
 		subjects = append(subjects, unplayed(untried.Name, "not tried: "+untried.Why, func(cell *matrix.Cell) {
-			cell.Origin, cell.Verdict = untried.Origin, matrix.VerdictInconclusive
+			cell.Origin = untried.Origin
+			cell.Reason = string(verdict.NotTried)
+			in.gate.Decide(cell)
 		}))
 	}
 	return subjects
@@ -29,15 +32,12 @@ func (in *Input) untried() (subjects []*subject) {
 func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
 	for _, object := range in.removedOn(pairs) {
 		subjects = append(subjects, unplayed(object.Name, "only its apiVersion is checked", func(cell *matrix.Cell) {
-			cell.Origin, cell.Verdict = object.Origin, matrix.VerdictOK
-			if cell.Kubernetes.Minor().Compare(object.RemovedIn) < 0 {
-				return
+			cell.Origin = object.Origin
+			cell.Reason = string(verdict.APIVersionOnly)
+			if cell.Kubernetes.Minor().Compare(object.RemovedIn) >= 0 {
+				verdict.Warn(cell, matrix.RemovedAPI, object.Advice)
 			}
-			cell.Warnings = []matrix.Warning{matrix.RemovedAPI}
-			cell.Evidence.Quotes = []matrix.Quote{{From: "keda-compat", Text: object.Advice, Warning: matrix.RemovedAPI}}
-			if slices.Contains(in.request.FailOn, string(matrix.RemovedAPI)) {
-				cell.Verdict = matrix.VerdictUnexpected
-			}
+			in.gate.Decide(cell)
 		}))
 	}
 	return subjects

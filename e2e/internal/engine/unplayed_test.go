@@ -27,7 +27,7 @@ func TestNoFailOnMakesAPassOrAFindingOfWhatWasNotTried(t *testing.T) {
 		require.Len(t, subjects, 1)
 		cell := matrix.Cell{Outcome: matrix.NotRun}
 		subjects[0].expect(&cell)
-		assert.Equal(t, matrix.Cell{Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Origin: "stdin:1"}, cell)
+		assert.Equal(t, matrix.Cell{Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Origin: "stdin:1", Reason: "not-tried"}, cell)
 		assert.Contains(t, subjects[0].unplayed, "not tried: there is no value for ${MAX}")
 	}
 }

@@ -2,10 +2,8 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -31,24 +29,4 @@ func setVerdict(m *matrix.Matrix, scenario *scenarios.Scenario, cell *matrix.Cel
 	default:
 		cell.Verdict = matrix.VerdictKnownIssue
 	}
-}
-
-// gateVerdict is the verdict on a user's object, from which the exit status and JUnit both follow.
-// What failOn leaves out is a known issue. A cluster or a KEDA that failed is never passed over.
-func gateVerdict(cell matrix.Cell, failOn []string) matrix.Verdict {
-	reason := verdict.ReasonOf(cell)
-	tolerated := len(failOn) > 0 && !slices.Contains(failOn, string(cell.Outcome))
-	switch {
-	case slices.ContainsFunc(cell.Warnings, func(w matrix.Warning) bool { return slices.Contains(failOn, string(w)) }):
-		return matrix.VerdictUnexpected
-	case tolerated && reason.LacksServerOrCredential():
-		return matrix.VerdictKnownIssue
-	case !isFinding(cell.Outcome):
-		return matrix.VerdictInconclusive
-	case reason.IsFine() && !slices.Contains(failOn, string(cell.Outcome)):
-		return matrix.VerdictOK
-	case tolerated && reason != verdict.CrashedAtStart:
-		return matrix.VerdictKnownIssue
-	}
-	return matrix.VerdictUnexpected
 }

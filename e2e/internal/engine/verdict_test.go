@@ -3,11 +3,10 @@ package engine
 import (
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -53,25 +52,6 @@ func TestOnlyAScenarioThatTheBackendCannotPlayFailsNothing(t *testing.T) {
 		setVerdict(m, &scenarios.Scenario{Want: matrix.Created}, &cell)
 		assert.Equal(t, want, cell.Verdict, reason)
 	}
-}
-
-func TestFailOnNeverExcusesTheCluster(t *testing.T) {
-	for _, test := range []struct {
-		reason verdict.Reason
-		failOn []string
-		want   int
-	}{
-		{verdict.TriggerFails, nil, 1}, {verdict.TriggerFails, []string{"error"}, 1}, {verdict.TriggerFails, []string{"loop"}, 0},
-		{verdict.HPACreated, nil, 0}, {verdict.HPACreated, []string{"dropped-field"}, 1},
-		{verdict.Paused, nil, 0}, {verdict.PausedUnasked, nil, 1}, {verdict.PauseIgnored, nil, 1},
-		{verdict.ServerAbsent, nil, 3}, {verdict.ServerAbsent, []string{"error"}, 0}, {verdict.ServerAbsent, []string{"inconclusive"}, 3},
-		{verdict.ClusterFault, []string{"error"}, 3}, {verdict.UnexplainedCrash, []string{"error"}, 3}, {verdict.CrashedAtStart, []string{"error"}, 1},
-	} {
-		cell := matrix.Cell{Outcome: test.reason.Outcome(), Reason: string(test.reason), Warnings: []matrix.Warning{matrix.DroppedField}}
-		cell.Verdict = gateVerdict(cell, test.failOn)
-		assert.Equal(t, test.want, (&matrix.Results{Cells: []matrix.Cell{cell}}).ExitCode(), "%s with %v", test.reason, test.failOn)
-	}
-	assert.Equal(t, matrix.VerdictInconclusive, gateVerdict(matrix.Cell{Outcome: matrix.NotRun}, []string{"error"}))
 }
 
 func TestRepeatsThatDisagreeAreFlaky(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -35,7 +35,7 @@ func (f Judgement) Signature() string {
 	if !f.Reason.IsBroken() {
 		return ""
 	}
-	return signatureOf(f.Reason, cmp.Or(f.Quote, f.Explanation))
+	return verdict.Signature(f.Reason, cmp.Or(f.Quote, f.Explanation))
 }
 
 // Judge applies the table in docs/outcomes.md: the first row that holds is the outcome.
@@ -241,17 +241,17 @@ func (f facts) ofState() decision {
 		return said(verdict.PauseIgnored, ignoredPause(state))
 	case uncredentialed >= 0:
 		return decision{verdict.CredentialMissing, admitted + "the input lacks " + describeMissing(f.missing) + ", so a trigger could not be tried: ", f.lastFailures()[uncredentialed], "operator"}
-	case state.HPA != nil && AsksForPause(state.Pause):
+	case state.HPA != nil && keda.AsksForPause(state.Pause):
 		return said(verdict.HPAPinned, "KEDA made the HPA "+state.HPA.Name+", and holds it at one count")
 	case state.HPA != nil:
 		return said(verdict.HPACreated, "KEDA made the HPA "+state.HPA.Name)
-	case state.Paused && AsksForPause(state.Pause):
+	case state.Paused && keda.AsksForPause(state.Pause):
 		return said(verdict.Paused, "KEDA reports the object paused, and there is no HPA")
 	case state.Paused:
 		return said(verdict.PausedUnasked, "KEDA reports the object paused, although its annotations do not ask for that, and there is no HPA")
 	case state.Kind == "ScaledJob" && state.Ready:
 		return said(verdict.JobReady, "KEDA reports the ScaledJob ready")
-	case state.Kind == "ScaledObject" && AsksForPause(state.Pause):
+	case state.Kind == "ScaledObject" && keda.AsksForPause(state.Pause):
 		return said(verdict.Paused, "KEDA reconciled the paused object without an error, and there is no HPA")
 	case state.Kind == "ScaledObject":
 		return said(verdict.HPAMissing, "KEDA reconciled the object without an error, and there is no HPA")

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -113,12 +113,12 @@ func TestReasons(t *testing.T) {
 		"met for want of pods":     {[]events{expected(true, "pods", "12"), sound}, verdict.NeedsPods, "", nil},
 		"pods do not hide a wrong": {[]events{expected(true, "pods", "1"), expected(true, "", "3"), sound}, verdict.Unmet, "", nil},
 
-		"pinned":              {[]events{withHPA(pinned, map[string]string{pausedReplicas: "2"})}, verdict.HPAPinned, "", nil},
-		"pinned elsewhere":    {[]events{withHPA(pinned, map[string]string{pausedReplicas: "5"})}, verdict.PauseIgnored, "paused-replicas has no effect", nil},
-		"one replica or none": {[]events{withHPA(`{"minReplicas": 1, "maxReplicas": 1}`, map[string]string{paused: "true"})}, verdict.PauseIgnored, "", nil},
-		"not paused":          {[]events{withHPA(free, map[string]string{paused: "false"})}, verdict.HPACreated, "", nil},
-		"scaling out goes on": {[]events{withHPA(free, map[string]string{pausedScaleOut: "true"})}, verdict.PauseIgnored, "scale the target out", nil},
-		"a job's replicas":    {[]events{state(trace.State{Kind: "ScaledJob", Ready: true, Pause: map[string]string{pausedReplicas: "0"}})}, verdict.PauseIgnored, "starting Jobs", nil},
+		"pinned":              {[]events{withHPA(pinned, map[string]string{keda.PausedReplicas: "2"})}, verdict.HPAPinned, "", nil},
+		"pinned elsewhere":    {[]events{withHPA(pinned, map[string]string{keda.PausedReplicas: "5"})}, verdict.PauseIgnored, "paused-replicas has no effect", nil},
+		"one replica or none": {[]events{withHPA(`{"minReplicas": 1, "maxReplicas": 1}`, map[string]string{keda.Paused: "true"})}, verdict.PauseIgnored, "", nil},
+		"not paused":          {[]events{withHPA(free, map[string]string{keda.Paused: "false"})}, verdict.HPACreated, "", nil},
+		"scaling out goes on": {[]events{withHPA(free, map[string]string{keda.PausedScaleOut: "true"})}, verdict.PauseIgnored, "scale the target out", nil},
+		"a job's replicas":    {[]events{state(trace.State{Kind: "ScaledJob", Ready: true, Pause: map[string]string{keda.PausedReplicas: "0"}})}, verdict.PauseIgnored, "starting Jobs", nil},
 
 		"a panic, and then the exit": {[]events{{{Crash: &trace.Crash{Component: "operator"}}, {Crash: &trace.Crash{Component: "operator", Exit: "exit status 2"}}}}, verdict.Crashed, "exited (exit status 2)", nil},
 		"a crash of two":             {[]events{{{Crash: &trace.Crash{Together: []string{"b"}}}}}, verdict.Crashed, "together with b", nil},
@@ -182,13 +182,13 @@ func TestSignaturesLeaveOutNamesNumbersAndAddresses(t *testing.T) {
 		{"the workload 'web' is managed by keda-hpa-web in shop/web", "the workload 'api' is managed by keda-hpa-api in ops/api"},
 		{"spec.triggers[0].metadata.value must be a string", "spec.triggers.metadata.value must be a string"},
 	} {
-		assert.Equal(t, signatureOf(verdict.ReconcileFails, same[0]), signatureOf(verdict.ReconcileFails, same[1]))
+		assert.Equal(t, verdict.Signature(verdict.ReconcileFails, same[0]), verdict.Signature(verdict.ReconcileFails, same[1]))
 	}
-	noQuery := signatureOf(verdict.ReconcileFails, "error parsing metadata: no query given")
+	noQuery := verdict.Signature(verdict.ReconcileFails, "error parsing metadata: no query given")
 	assert.Equal(t, "reconcile-fails: error parsing metadata: no query given", noQuery)
-	assert.True(t, SameProblem(noQuery, signatureOf(verdict.ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
-	assert.False(t, SameProblem(noQuery, signatureOf(verdict.ReconcileFails, "error parsing metadata: no host given")))
-	assert.False(t, SameProblem(noQuery, signatureOf(verdict.TriggerFails, "error parsing metadata: no query given")))
+	assert.Equal(t, verdict.RootCause(noQuery), verdict.RootCause(verdict.Signature(verdict.ReconcileFails, "trigger 0: error parsing prometheus metadata: no query given")))
+	assert.NotEqual(t, verdict.RootCause(noQuery), verdict.RootCause(verdict.Signature(verdict.ReconcileFails, "error parsing metadata: no host given")))
+	assert.NotEqual(t, verdict.RootCause(noQuery), verdict.RootCause(verdict.Signature(verdict.TriggerFails, "error parsing metadata: no query given")))
 	assert.Empty(t, judged(sound).Signature())
 }
 

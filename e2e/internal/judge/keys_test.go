@@ -21,7 +21,7 @@ func TestAnUnreadKeyIsQuotedOnce(t *testing.T) {
 		"in both":        judgedAsChecked(typo, varied(typo)),
 	} {
 		assert.Equal(t, matrix.Created, judgement.Outcome, name)
-		assert.Equal(t, []matrix.Quote{{From: "operator", Text: "unmatched", Warning: matrix.UnreadKey}}, judgement.Evidence.Quotes, name)
+		assert.Equal(t, []matrix.Quote{{From: "operator", Text: "unmatched", Warning: matrix.UnreadKey, Key: "queueLenght"}}, judgement.Evidence.Quotes, name)
 	}
 	assert.Empty(t, judged(typo).Warnings, "a scenario gets none")
 }

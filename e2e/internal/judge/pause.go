@@ -6,30 +6,8 @@ import (
 	"strconv"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
-
-// PausePrefix starts every annotation that pauses something.
-const PausePrefix = "autoscaling.keda.sh/paused"
-
-const (
-	paused         = PausePrefix
-	pausedReplicas = PausePrefix + "-replicas"
-	pausedScaleIn  = PausePrefix + "-scale-in"
-	pausedScaleOut = PausePrefix + "-scale-out"
-)
-
-// AsksForPause reports whether an object's annotations ask KEDA to stop scaling it altogether.
-func AsksForPause(annotations map[string]string) bool {
-	_, hasReplicas := annotations[pausedReplicas]
-	return hasReplicas || isOn(annotations, paused)
-}
-
-// isOn takes anything but a plain false as true, as KEDA documents.
-func isOn(annotations map[string]string, key string) bool {
-	text, found := annotations[key]
-	on, err := strconv.ParseBool(text)
-	return found && (on || err != nil)
-}
 
 // hpaLimits is what in an HPA's spec can stop it from scaling.
 type hpaLimits struct {
@@ -49,7 +27,7 @@ func isPinned(state *trace.State) bool {
 	if limits.MinReplicas != limits.MaxReplicas {
 		return false
 	}
-	if replicas, err := strconv.Atoi(state.Pause[pausedReplicas]); err == nil {
+	if replicas, err := strconv.Atoi(state.Pause[keda.PausedReplicas]); err == nil {
 		return limits.MaxReplicas == max(replicas, 1)
 	}
 	// An HPA of one replica still leaves KEDA to scale to zero and back.
@@ -61,14 +39,14 @@ func ignoredPause(state *trace.State) string {
 	ignored := func(annotation, effect string) string {
 		return fmt.Sprintf("the annotation %s has no effect: %s", annotation, effect)
 	}
-	annotation := paused
-	if !isOn(state.Pause, paused) {
-		annotation = pausedReplicas
+	annotation := keda.Paused
+	if !keda.IsSwitchedOn(state.Pause, keda.Paused) {
+		annotation = keda.PausedReplicas
 	}
-	switch asks := AsksForPause(state.Pause); {
+	switch asks := keda.AsksForPause(state.Pause); {
 	case state.Kind == "ScaledJob" && state.Ready && !state.Paused:
-		for _, key := range []string{paused, pausedReplicas, pausedScaleIn, pausedScaleOut} {
-			if isOn(state.Pause, key) || key == pausedReplicas && asks {
+		for _, key := range []string{keda.Paused, keda.PausedReplicas, keda.PausedScaleIn, keda.PausedScaleOut} {
+			if keda.IsSwitchedOn(state.Pause, key) || key == keda.PausedReplicas && asks {
 				return ignored(key, "KEDA goes on polling, and starting Jobs")
 			}
 		}
@@ -76,10 +54,10 @@ func ignoredPause(state *trace.State) string {
 	case asks && !isPinned(state):
 		return ignored(annotation, "the HPA goes on scaling the target")
 	case asks:
-	case isOn(state.Pause, pausedScaleIn) && limitsOf(state.HPA).Behavior.ScaleDown.SelectPolicy != "Disabled":
-		return ignored(pausedScaleIn, "the HPA can still scale the target in")
-	case isOn(state.Pause, pausedScaleOut) && limitsOf(state.HPA).Behavior.ScaleUp.SelectPolicy != "Disabled":
-		return ignored(pausedScaleOut, "the HPA can still scale the target out")
+	case keda.IsSwitchedOn(state.Pause, keda.PausedScaleIn) && limitsOf(state.HPA).Behavior.ScaleDown.SelectPolicy != "Disabled":
+		return ignored(keda.PausedScaleIn, "the HPA can still scale the target in")
+	case keda.IsSwitchedOn(state.Pause, keda.PausedScaleOut) && limitsOf(state.HPA).Behavior.ScaleUp.SelectPolicy != "Disabled":
+		return ignored(keda.PausedScaleOut, "the HPA can still scale the target out")
 	}
 	return ""
 }

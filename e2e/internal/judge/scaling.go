@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -15,14 +15,14 @@ import (
 func CanTakeLoad(t *trace.Trace) bool {
 	judgement := Judge(t)
 	return (judgement.Reason == verdict.HPACreated || judgement.Reason == verdict.JobReady) && len(judgement.Triggers) > 0 &&
-		!slices.ContainsFunc(judgement.Triggers, func(trigger matrix.Trigger) bool { return IsReadByKEDA(trigger.Type) && !trigger.Read })
+		!slices.ContainsFunc(judgement.Triggers, func(trigger matrix.Trigger) bool { return keda.IsReadByKEDA(trigger.Type) && !trigger.Read })
 }
 
 // withScaling adds what became of the triggers, and of the copy under load.
 func (f facts) withScaling(judgement Judgement) Judgement {
 	judgement.Supplied = append(f.madeUpValues(), f.playedForScenario()...)
 	// Nothing is meant to be read of an object that is refused or paused.
-	if f.triggers == nil || judgement.Outcome == matrix.Rejected || f.state != nil && AsksForPause(f.state.Pause) && judgement.Reason.IsFine() {
+	if f.triggers == nil || judgement.Outcome == matrix.Rejected || f.state != nil && keda.AsksForPause(f.state.Pause) && judgement.Reason.IsFine() {
 		return judgement
 	}
 	var loaded facts

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -49,7 +49,7 @@ func FailedOnStandIn(t *trace.Trace) bool {
 func (f facts) withoutTheStandIns(failed Judgement) Judgement {
 	judgement := Judge(f.withoutStandIns)
 	// The same fault is better told by the run in which the servers answered.
-	if f.madeUp == nil && failed.Reason.IsBroken() && SameProblem(failed.Signature(), judgement.Signature()) {
+	if f.madeUp == nil && failed.Reason.IsBroken() && verdict.RootCause(failed.Signature()) == verdict.RootCause(judgement.Signature()) {
 		return f.withScaling(failed)
 	}
 	// What a scenario file expects, it expects of servers that answer.
@@ -78,7 +78,7 @@ func (f facts) readTriggers(judgement Judgement, resources []string) []matrix.Tr
 	var triggers []matrix.Trigger
 	for i, trigger := range f.triggers {
 		read := matrix.Trigger{Type: trigger.Type, Read: f.hasRead(i), Request: strings.Join(trigger.Requests, "; ")}
-		if !IsReadByKEDA(trigger.Type) {
+		if !keda.IsReadByKEDA(trigger.Type) {
 			read.Read = slices.Contains(resources, trigger.Type)
 		}
 		if !read.Read && !judgement.Reason.IsBroken() {
@@ -104,7 +104,7 @@ func (f facts) whyNotRead(trigger trace.Trigger) string {
 		return trigger.NoStandIn
 	case trigger.StandIn != nil:
 		return "KEDA got no value from its stand-in"
-	case IsReadByKEDA(trigger.Type):
+	case keda.IsReadByKEDA(trigger.Type):
 		return "KEDA did not get as far as reading it"
 	case f.underLoad == nil:
 		return "only the load steps play pods, and they did not run"

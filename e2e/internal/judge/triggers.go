@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // ownFailure returns the words of a trigger's failure that neither a server nor a missing
@@ -72,13 +73,10 @@ func (f facts) lacksExternalMetrics() bool {
 	}
 	wanted, asksServer := 0, false
 	for _, trigger := range f.state.Triggers {
-		if IsReadByKEDA(trigger) {
+		if keda.IsReadByKEDA(trigger) {
 			wanted++
 		}
 		asksServer = asksServer || strings.HasPrefix(trigger, "external")
 	}
 	return asksServer && f.state.ExternalMetrics < wanted
 }
-
-// IsReadByKEDA tells the types of trigger that KEDA reads from the two that only the HPA does.
-func IsReadByKEDA(triggerType string) bool { return triggerType != "cpu" && triggerType != "memory" }

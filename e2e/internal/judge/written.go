@@ -27,7 +27,7 @@ func (f facts) warningsAsWritten() []matrix.Quote {
 		}
 	}
 	for _, key := range f.unreadKeys() {
-		grounds = append(grounds, matrix.Quote{From: "operator", Text: key.Words, Warning: matrix.UnreadKey})
+		grounds = append(grounds, matrix.Quote{From: "operator", Text: key.Words, Warning: matrix.UnreadKey, Key: key.Key})
 	}
 	return grounds
 }

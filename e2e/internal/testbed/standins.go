@@ -7,7 +7,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // playFunc plays scenarios as they are, or through the load steps. A trace is nil if the run was interrupted.
@@ -33,7 +33,7 @@ func (t *Testbed) serve(ctx context.Context, list []Scenario) []served {
 			switch {
 			case unavailable != nil:
 				noted.NoStandIn = unavailable.Error()
-			case steps.NeedsServer(trigger.Type) && t.unusable == nil:
+			case keda.NeedsServer(trigger.Type) && t.unusable == nil:
 				plan, noted.NoStandIn, t.unusable = standIns.Serve(ctx, trigger)
 			}
 			if noted.NoStandIn == "" {

@@ -8,7 +8,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -60,7 +60,7 @@ func variationsOf(scenario Scenario, hidden judge.Hidden) []variation {
 	types := triggerTypes(subject)
 	var replaceable []int
 	for i, triggerType := range types {
-		if steps.NeedsServer(triggerType) {
+		if keda.NeedsServer(triggerType) {
 			replaceable = append(replaceable, i)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -62,7 +63,7 @@ func TestCompareReplicas(t *testing.T) {
 		{"0=0 9=2 0=1", "9=2 0=1", ""},
 		{"0=0 9=2 0=0", "0=0 9=2 0=1", "load 0 → 1 replica instead of 0"},
 	} {
-		found := scalingtext.Compare(*scaled(t, c.before), *scaled(t, c.after))
+		found := verdict.CompareScaling(*scaled(t, c.before), *scaled(t, c.after))
 		assert.Equal(t, c.want, found.String(), c)
 		assert.Equal(t, c.want != "", found.Any(), c)
 	}
@@ -75,7 +76,7 @@ func TestCompareRequests(t *testing.T) {
 		}
 		return cell
 	}
-	found := scalingtext.Compare(asking("same", "LLEN a", "", "lost"), asking("same", "LLEN b", "new", "", "more"))
+	found := verdict.CompareScaling(asking("same", "LLEN a", "", "lost"), asking("same", "LLEN b", "new", "", "more"))
 	assert.True(t, found.Any())
 	assert.Equal(t, "trigger 2 (redis) asks `LLEN b` instead of `LLEN a`", found.String())
 }

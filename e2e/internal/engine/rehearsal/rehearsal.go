@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
-
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -53,7 +51,7 @@ func isUnknown(cell matrix.Cell) bool { return !isFine(cell) && !isBroken(cell) 
 
 // sameProblem also trusts a built-in scenario to know the words that different releases have for one fault.
 func sameProblem(a, b matrix.Cell) bool {
-	return isBroken(a) && a.Outcome == b.Outcome && (judge.SameProblem(a.Signature, b.Signature) || a.Resembles != "" && a.Resembles == b.Resembles)
+	return isBroken(a) && verdict.SameProblem(a, b)
 }
 
 // problem is one thing that is wrong with an object over a run of steps.
@@ -185,5 +183,5 @@ func (r *Rehearsal) ExitCode() int {
 	for _, object := range r.Objects {
 		results.Cells = append(results.Cells, object.Cells()...)
 	}
-	return results.ExitCode()
+	return verdict.ExitStatus(results.Cells)
 }

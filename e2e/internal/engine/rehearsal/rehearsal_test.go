@@ -5,11 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -29,7 +28,7 @@ func rehearsalOf(steps string) *Rehearsal {
 		for question := range answers {
 			word, problem, _ := strings.Cut(words[min(question, len(words)-1)], ":")
 			reason := reasons[word]
-			answers[question] = matrix.Cell{Outcome: reason.Outcome(), Reason: string(reason), Signature: word + ": " + cmp.Or(problem, "a"), Message: "words"}
+			answers[question] = matrix.Cell{Outcome: reason.Outcome(), Reason: string(reason), Signature: word + ": " + cmp.Or(problem, "a"), Message: "words " + problem}
 			if reason.Outcome() == matrix.Created {
 				answers[question].Evidence.HPA = []byte("{}")
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -12,8 +13,8 @@ import (
 type shift struct {
 	object   Object
 	step     int
-	replicas []since[scalingtext.ReplicaDifference]
-	requests []since[scalingtext.RequestDifference]
+	replicas []since[verdict.ReplicaDifference]
+	requests []since[verdict.RequestDifference]
 }
 
 // since is a difference, and the earlier step that it is a difference from.
@@ -40,16 +41,16 @@ func (o Object) shiftAt(step int) shift {
 	cells := o.loaded()
 	for earlier := step - 1; earlier >= 0; earlier-- {
 		between := cells[earlier+1 : step]
-		differences := scalingtext.Compare(*cells[earlier], *cells[step])
+		differences := verdict.CompareScaling(*cells[earlier], *cells[step])
 		for _, d := range differences.Replicas {
 			if !slices.Contains(scalingtext.Points(between...), d.At) {
-				found.replicas = append(found.replicas, since[scalingtext.ReplicaDifference]{d, earlier})
+				found.replicas = append(found.replicas, since[verdict.ReplicaDifference]{d, earlier})
 			}
 		}
 		for _, d := range differences.Requests {
 			hasRequest := func(cell *matrix.Cell) bool { return scalingtext.Request(cell, d.Trigger) != "" }
 			if !slices.ContainsFunc(between, hasRequest) {
-				found.requests = append(found.requests, since[scalingtext.RequestDifference]{d, earlier})
+				found.requests = append(found.requests, since[verdict.RequestDifference]{d, earlier})
 			}
 		}
 	}

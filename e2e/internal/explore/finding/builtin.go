@@ -6,6 +6,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -56,7 +57,7 @@ func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, c Claim, seen judg
 		return missingFrom(vary.CaseOf(scenario).Fields(), c.Case.Fields()) == nil && (seen.Outcome != matrix.Wrong || c.Case.HasCounts() == vary.CaseOf(scenario).HasCounts())
 	}
 	for signature := range b.problems[scenario.Name] {
-		if judge.SameProblem(signature, seen.Signature()) {
+		if verdict.RootCause(signature) == verdict.RootCause(seen.Signature()) {
 			return true
 		}
 	}

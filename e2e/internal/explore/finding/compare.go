@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/internal/verdict/hpaspec"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -58,7 +56,7 @@ type Finding struct {
 // Group is equal for findings that are taken for one problem before they are shrunk.
 func (f Finding) Group() string {
 	if f.byCause {
-		return fmt.Sprint(f.Kind, "|", judge.ProblemOf(f.Signature), "|", f.context)
+		return fmt.Sprint(f.Kind, "|", verdict.RootCause(f.Signature), "|", f.context)
 	}
 	return fmt.Sprint(f.Kind, "|", f.Signature, "|", f.context)
 }
@@ -203,7 +201,7 @@ func (p Played) ofHistory() (all []Finding) {
 		f := Finding{Kind: History, Good: i, Bad: i, context: p.Case.Subject.Kind + p.Case.History()}
 		switch differences := scalingDifference(fresh, seen); {
 		case seen.Outcome != fresh.Outcome && seen.isFine():
-			f.Signature = fmt.Sprint(seen.Reason, " in place of ", judge.ProblemOf(cmp.Or(fresh.Signature(), string(fresh.Reason))))
+			f.Signature = fmt.Sprint(seen.Reason, " in place of ", verdict.RootCause(cmp.Or(fresh.Signature(), string(fresh.Reason))))
 		case seen.Outcome != fresh.Outcome:
 			f.Signature, f.byCause = cmp.Or(seen.Signature(), string(seen.Reason)), true
 		case seen.isFine() && differences != nil && !p.holdsReplicas(fresh):
@@ -240,7 +238,7 @@ func (p Played) Result() (result vary.Result) {
 		if seen.isFine() {
 			shape = fmt.Sprint(slices.Sorted(maps.Keys(hpaspec.Read(seen.Evidence.HPA))))
 		} else {
-			problem = judge.ProblemOf(seen.Signature())
+			problem = verdict.RootCause(seen.Signature())
 		}
 		outcomes = append(outcomes, seen.Outcome)
 	}

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // fieldVariations returns those of the CRDs' fields: inside a trigger, or outside.
@@ -67,7 +67,7 @@ func pauseVariations(starts []Case) (all []*variation) {
 				c = numberChoices()
 			}
 			all = append(all, variationsOf(suited, c, func(to value) way {
-				return func(start Case, _ *rand.Rand) Case { return start.changed(annotation(judge.PausePrefix+suffix), to) }
+				return func(start Case, _ *rand.Rand) Case { return start.changed(annotation(keda.Paused+suffix), to) }
 			})...)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -80,7 +80,7 @@ func annotation(key string) Path { return Path{"metadata", "annotations", key} }
 
 // pausedAndResumed has a pause between two equal manifests.
 func (c Case) pausedAndResumed(suffix, to string) Case {
-	paused := c.changed(annotation(judge.PausePrefix+suffix), jsonOf(to))
+	paused := c.changed(annotation(keda.Paused+suffix), jsonOf(to))
 	return c.after(c.Steps, paused.Steps[paused.LastApply()])
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -102,7 +102,7 @@ func needsPods(subject *document) bool {
 	if subject.reference.Kind == scaledJob {
 		return false
 	}
-	return slices.ContainsFunc(subject.triggers(), func(trigger Path) bool { return !judge.IsReadByKEDA(subject.typeOf(trigger)) }) ||
+	return slices.ContainsFunc(subject.triggers(), func(trigger Path) bool { return !keda.IsReadByKEDA(subject.typeOf(trigger)) }) ||
 		slices.ContainsFunc(subject.paths(nil), func(path Path) bool { return path.last() == "metricType" && subject.text(path) == "Value" })
 }
 

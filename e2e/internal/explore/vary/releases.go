@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/scalersource"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -33,7 +33,7 @@ func (all Releases) IsNewerThan(c Case, version matrix.Version) bool {
 		}
 		object := documentOf(step.Apply)
 		for _, path := range object.paths(nil) {
-			isNewerPause := strings.HasPrefix(path.last(), judge.PausePrefix) && !all[i].Source.Has(path.last())
+			isNewerPause := strings.HasPrefix(path.last(), keda.Paused) && !all[i].Source.Has(path.last())
 			if isNewerPause || isNewer(func(release Release) bool { return release.has(object, path) }) {
 				return true
 			}

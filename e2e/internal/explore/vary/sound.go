@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -65,7 +65,7 @@ func withOneTrigger(kind string, trigger value) Case {
 	} else {
 		subject.set(pathOf("spec.scaleTargetRef.name"), `"app"`)
 	}
-	if !judge.IsReadByKEDA(subject.typeOf(first)) {
+	if !keda.IsReadByKEDA(subject.typeOf(first)) {
 		subject.set(pathOf("spec.minReplicaCount"), "1")
 	}
 	return Case{Steps: []scenarios.Step{{Apply: subject.object()}}, Subject: subject.reference, Start: "a " + kind + " with " + subject.typeOf(first)}

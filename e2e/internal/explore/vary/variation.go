@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // variation is one place in an object, with the ways to change it.
@@ -59,7 +59,7 @@ func cheapest(cases []Case) []Case {
 
 func (c Case) startsWithResource() bool {
 	types := c.TriggerTypes()
-	return len(types) > 0 && !judge.IsReadByKEDA(types[0])
+	return len(types) > 0 && !keda.IsReadByKEDA(types[0])
 }
 
 // byMetricSource tells the objects whose first trigger the HPA reads from those whose first KEDA reads.

@@ -8,9 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -205,7 +205,7 @@ func wantOf(d *document) matrix.Outcome {
 	for key, value := range entries(child(d.node, "metadata", "annotations")) {
 		annotations[key] = value.Value
 	}
-	if judge.AsksForPause(annotations) {
+	if keda.AsksForPause(annotations) {
 		return matrix.NoHPA
 	}
 	return matrix.Created

@@ -11,6 +11,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -87,12 +88,7 @@ func (l *LoadTest) endOn(err error) {
 }
 
 func (l *LoadTest) hasServer() bool {
-	return slices.ContainsFunc(l.scalable.triggerTypes(), NeedsServer)
-}
-
-// NeedsServer tells the types of trigger that ask a server from those that the cluster itself answers.
-func NeedsServer(triggerType string) bool {
-	return judge.IsReadByKEDA(triggerType) && triggerType != "cron" && triggerType != workloadTrigger
+	return slices.ContainsFunc(l.scalable.triggerTypes(), keda.NeedsServer)
 }
 
 // Step records the count at which the subject comes to rest under a load.

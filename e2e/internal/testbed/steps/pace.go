@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -39,7 +39,7 @@ func PaceOf(scenario *scenarios.Scenario) Pace {
 }
 
 func (t trigger) isAveraged() bool {
-	return judge.IsReadByKEDA(t.Type) && (t.MetricType == "" || t.MetricType == "AverageValue")
+	return keda.IsReadByKEDA(t.Type) && (t.MetricType == "" || t.MetricType == "AverageValue")
 }
 
 // WaitsForScaling reports whether a scenario counts passes of the HPA controller.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // KEDA logs no poll. But each one sets an Active condition that is unknown, or logs why it could not.
@@ -37,12 +37,12 @@ func awaitsPoll(object kube.Object) bool {
 func (r *run) pollsShow(subject *kube.Object) bool {
 	annotations, followed := subject.GetAnnotations(), r.followed[r.subject]
 	// KEDA 2.12 pauses even if the annotation says false. One that pauses a single direction stops no poll.
-	hasStopped := kube.ConditionOf(subject, "Paused").Status == "True" && (annotations[judge.PausePrefix] != "" || judge.AsksForPause(annotations))
+	hasStopped := kube.ConditionOf(subject, "Paused").Status == "True" && (annotations[keda.Paused] != "" || keda.AsksForPause(annotations))
 	if followed == nil || hasStopped || subject.GetDeletionTimestamp() != nil {
 		return false
 	}
 	areAbandoned := r.metrics.fail() && r.keda.Logs.AbandonedPolls(r.subject) > 0
-	return areAbandoned || followed.failures == nil && !judge.AsksForPause(annotations)
+	return areAbandoned || followed.failures == nil && !keda.AsksForPause(annotations)
 }
 
 // pollCounter makes the polls of an object show, one after the other.

@@ -11,11 +11,12 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // awaitFirstPoll gives a trigger that panics, or whose server is absent, the chance to show it.
 func (r *run) awaitFirstPoll(ctx context.Context, subject *kube.Object) {
-	if judge.AsksForPause(subject.GetAnnotations()) {
+	if keda.AsksForPause(subject.GetAnnotations()) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, firstPollTimeout)
@@ -46,7 +47,7 @@ func (r *run) unlessServerIsAbsent(ctx context.Context, read func(context.Contex
 // readTriggers has KEDA read the subject's triggers, whatever its pollingInterval: once if all is
 // well, and else until a failure has lasted or gone.
 func (r *run) readTriggers(ctx context.Context, subject, hpa *kube.Object) error {
-	if r.metrics.fail() || judge.AsksForPause(subject.GetAnnotations()) || !slices.ContainsFunc(readScalable(subject).triggerTypes(), judge.IsReadByKEDA) {
+	if r.metrics.fail() || keda.AsksForPause(subject.GetAnnotations()) || !slices.ContainsFunc(readScalable(subject).triggerTypes(), keda.IsReadByKEDA) {
 		return nil
 	}
 	// KEDA does not poll a ScaledJob that it takes for paused, whatever the annotations meant.

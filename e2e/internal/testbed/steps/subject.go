@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // KEDA's defaults, in seconds.
@@ -83,7 +83,7 @@ func (s scalable) fallsBackInPart(allFail bool) bool {
 		}
 	}
 	for _, triggerType := range s.triggerTypes() {
-		if NeedsServer(triggerType) {
+		if keda.NeedsServer(triggerType) {
 			withServer++
 		}
 	}
@@ -137,7 +137,7 @@ func (s scalable) triggerTypes() []string {
 
 func pauseAnnotations(object *kube.Object) map[string]string {
 	annotations := object.GetAnnotations()
-	maps.DeleteFunc(annotations, func(key, _ string) bool { return !strings.HasPrefix(key, judge.PausePrefix) })
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return !strings.HasPrefix(key, keda.Paused) })
 	return annotations
 }
 
