@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -137,7 +137,7 @@ func TestStandInsAgreeWithRealServers(t *testing.T) {
 	for name, query := range badQueries {
 		t.Run("both refuse "+name, func(t *testing.T) {
 			cell := standIns.cells["default/"+name]
-			assert.Contains(t, fmt.Sprint(cell.Message, cell.Triggers, cell.Evidence.Quotes), standin.Refusal, standIns.output)
+			assert.Contains(t, fmt.Sprint(cell.Message, cell.Triggers, cell.Evidence.Quotes), verdict.RealRefusal, standIns.output)
 			var answer struct{ ErrorType string }
 			address := "http://" + actual.prometheus + "/api/v1/query?query=" + url.QueryEscape(query)
 			require.NoError(t, getJSON(room.ctx, address, http.StatusBadRequest, &answer))

@@ -62,7 +62,7 @@ func TestAFailureOnAStandInIsAFindingOnlyIfItIsNotTheStandIns(t *testing.T) {
 		return checkedWith([]trace.Trigger{onStandIn}, readings(3, words), sound, slices.Concat(more...))
 	}
 	without := func(all ...events) events { return events{{WithoutStandIns: checkedWith(nil, all...)}} }
-	assert.False(t, MayBeTheStandIns(failed("parse error "+Refusal)))
+	assert.False(t, MayBeTheStandIns(failed("parse error "+verdict.RealRefusal)))
 	assert.False(t, MayBeTheStandIns(failed("prometheus query api returned error. status: 400")))
 	assert.True(t, MayBeTheStandIns(failed("unknown command")))
 

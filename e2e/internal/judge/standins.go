@@ -11,12 +11,9 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// Refusal ends the text of a stand-in's error that the real server would give too.
-const Refusal = "(as the real server would refuse it)"
-
 // isRefusal also knows the status alone, which is all that newer releases quote of Prometheus's answer.
 func isRefusal(words string) bool {
-	return strings.Contains(words, Refusal) || strings.Contains(words, "prometheus query api returned error. status: 400")
+	return strings.Contains(words, verdict.RealRefusal) || strings.Contains(words, "prometheus query api returned error. status: 400")
 }
 
 // MayBeTheStandIns reports whether a trace's failure could be a stand-in's, and not the object's.

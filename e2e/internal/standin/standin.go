@@ -5,13 +5,7 @@ package standin
 import (
 	"crypto/tls"
 	"net"
-
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 )
-
-// Refusal ends the text of an error that the real server would give too. Any other failure of a
-// trigger on a stand-in is a limit of the suite, and never a finding.
-const Refusal = judge.Refusal
 
 // Trigger is one as KEDA sees it.
 type Trigger struct {

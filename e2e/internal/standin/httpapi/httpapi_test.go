@@ -13,6 +13,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/httpapi"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/standintest"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 const load = 42
@@ -110,7 +111,7 @@ func TestOtherTypesAreNotServed(t *testing.T) {
 func TestUnknownRequestIsNoRefusal(t *testing.T) {
 	status, body := get(t, start(t), "/api/v1/labels")
 	assert.Equal(t, http.StatusNotImplemented, status)
-	assert.NotContains(t, body, standin.Refusal)
+	assert.NotContains(t, body, verdict.RealRefusal)
 }
 
 func FuzzPlan(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 // prometheus answers instant queries under any path prefix, as Mimir and VictoriaMetrics have one.
@@ -64,7 +65,7 @@ func vector(load int) reply {
 }
 
 func badQuery(cause error) reply {
-	text := fmt.Sprintf(`invalid parameter "query": parse error: %v %s`, cause, standin.Refusal)
+	text := fmt.Sprintf(`invalid parameter "query": parse error: %v %s`, cause, verdict.RealRefusal)
 	refusal := jsonReply(queryResponse{Status: "error", ErrorType: "bad_data", Error: text})
 	refusal.status = http.StatusBadRequest
 	return refusal

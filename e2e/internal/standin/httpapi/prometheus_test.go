@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 func TestPrometheusReportsTheLoad(t *testing.T) {
@@ -37,7 +37,7 @@ func TestPrometheusRefusesWhatDoesNotParse(t *testing.T) {
 		assert.Equal(t, http.StatusBadRequest, status, query)
 		var refusal struct{ Error string }
 		require.NoError(t, json.Unmarshal([]byte(body), &refusal))
-		assert.True(t, strings.HasSuffix(refusal.Error, standin.Refusal), body)
+		assert.True(t, strings.HasSuffix(refusal.Error, verdict.RealRefusal), body)
 		assert.Empty(t, host.Requests(query))
 	}
 }

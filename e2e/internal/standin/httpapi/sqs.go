@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 // sqs answers GetQueueAttributes, in the query protocol of older SDKs and the JSON one of newer.
@@ -78,7 +79,7 @@ func (s *sqs) answerJSON(request *http.Request, load int) reply {
 	if !strings.Contains(asked.QueueURL, "/") && !slices.Contains(s.queues, strings.TrimSpace(asked.QueueURL)) {
 		refusal := jsonReply(map[string]string{
 			"__type":  "com.amazonaws.sqs#QueueDoesNotExist",
-			"message": fmt.Sprintf("no queue is called %s %s", asked.QueueURL, standin.Refusal),
+			"message": fmt.Sprintf("no queue is called %s %s", asked.QueueURL, verdict.RealRefusal),
 		})
 		refusal.status = http.StatusBadRequest
 		return refusal

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 func queue(pairs ...string) standin.Trigger {
@@ -49,7 +50,7 @@ func TestSQSRefusesANameThatNoTriggerHas(t *testing.T) {
 	target := http.Header{"X-Amz-Target": {"AmazonSQS.GetQueueAttributes"}}
 	status, body := send(t, http.MethodPost, "http://"+host.Address, `{"QueueUrl":"QUEUE_URL"}`, target)
 	assert.Equal(t, http.StatusBadRequest, status)
-	assert.Contains(t, body, standin.Refusal)
+	assert.Contains(t, body, verdict.RealRefusal)
 
 	status, _ = send(t, http.MethodPost, "http://"+host.Address, `{"QueueUrl":"https://sqs.example/1/jobs"}`, target)
 	assert.Equal(t, http.StatusOK, status, "KEDA may have completed a name")

@@ -1,0 +1,75 @@
+package standin
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/scenarios"
+)
+
+// A scenario's objects all go into its own namespace, apart from those that name KEDA's.
+const (
+	ownNamespace  = ""
+	kedaNamespace = "keda"
+)
+
+// objects holds the JSON of each object that a scenario applies, as it was last applied.
+type objects map[objectKey][]byte
+
+type objectKey struct{ kind, name, namespace string }
+
+func objectsOf(scenario *scenarios.Scenario, values scenarios.Values) objects {
+	all := objects{}
+	for _, step := range scenario.Steps {
+		if step.Apply == nil {
+			continue
+		}
+		text := step.Apply.Expand(values)
+		object := read[struct {
+			Kind     string
+			Metadata keda.Metadata
+		}](text)
+		namespace := ownNamespace
+		if object.Metadata.Namespace == kedaNamespace && !keda.IsScalable(object.Kind) {
+			namespace = kedaNamespace
+		}
+		all[objectKey{strings.ToLower(object.Kind), object.Metadata.Name, namespace}] = text
+	}
+	return all
+}
+
+// find returns nil for an object that is not there. KEDA takes a target's kind in any case.
+func (all objects) find(kind, name, namespace string) []byte {
+	return all[objectKey{strings.ToLower(kind), name, namespace}]
+}
+
+// podOf returns the pod whose variables an object's triggers can read.
+func (all objects) podOf(subject keda.Scalable) corev1.PodSpec {
+	if subject.Kind == keda.ScaledJob {
+		return subject.Spec.JobTargetRef.Template.Spec
+	}
+	type workload struct {
+		Spec struct{ Template corev1.PodTemplateSpec }
+	}
+	target := subject.Target()
+	return read[workload](all.find(target.Kind, target.Name, ownNamespace)).Spec.Template.Spec
+}
+
+func (all objects) secretValue(name, key, namespace string) string {
+	secret := read[corev1.Secret](all.find("Secret", name, namespace))
+	return cmp.Or(secret.StringData[key], string(secret.Data[key]))
+}
+
+func (all objects) configMapValue(name, key, namespace string) string {
+	return read[corev1.ConfigMap](all.find("ConfigMap", name, namespace)).Data[key]
+}
+
+// read leaves a field of the wrong type empty, since it is for the API server to refuse it.
+func read[Object any](text []byte) (object Object) {
+	_ = json.Unmarshal(text, &object)
+	return object
+}
