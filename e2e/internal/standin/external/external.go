@@ -5,11 +5,7 @@ package external
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"log"
-	"math"
 	"net"
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -60,20 +56,12 @@ func addressOf(target string) (string, bool) {
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
 	config := host.TLS().Clone()
 	config.NextProtos = []string{"h2"}
-	// TLS ends in the listener, so to the server every connection is unencrypted.
-	var protocols http.Protocols
-	protocols.SetUnencryptedHTTP2(true)
-	handler := &scaler{host: host, expected: map[string]settings{}}
-	web := &http.Server{
-		Handler:   handler,
-		Protocols: &protocols,
-		// KEDA keeps a stream open for each external-push trigger, all on one connection.
-		HTTP2:    &http.HTTP2Config{MaxConcurrentStreams: math.MaxInt32},
-		ErrorLog: log.New(io.Discard, "", 0),
-	}
+	s := &scaler{host: host, expected: map[string]settings{}}
+	server := newGRPCServer(s.handle)
 	go func() {
-		_ = web.Serve(standin.PlainOrTLS(listener, config))
-		_ = web.Close()
+		// TLS ends in the listener, so the gRPC server needs no credentials.
+		_ = server.Serve(standin.PlainOrTLS(listener, config))
+		server.Stop()
 	}()
-	return handler, nil
+	return s, nil
 }

@@ -1,18 +1,22 @@
 package external
 
 import (
-	"bytes"
 	"crypto/tls"
 	"io"
-	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/standintest"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 // Messages are spelled out, so that the tests do not share a mistake with the encoder.
@@ -23,34 +27,35 @@ const (
 	inactive  = "\x08\x00"
 )
 
-// open starts a call. Its body is closed when the test ends.
-func open(t *testing.T, server, method, message string) (io.Reader, func() http.Header) {
+// open starts a call to a server, which is an address after http:// or https://.
+func open(t *testing.T, server, method, message string) grpc.ClientStream {
 	t.Helper()
-	var protocols http.Protocols
-	protocols.SetHTTP2(true)
-	protocols.SetUnencryptedHTTP2(true)
-	client := &http.Client{Transport: &http.Transport{Protocols: &protocols, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
-	response, err := client.Post(server+servicePath+method, "application/grpc", bytes.NewReader(frame([]byte(message))))
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = response.Body.Close() })
-	return response.Body, func() http.Header {
-		_, _ = io.Copy(io.Discard, response.Body)
-		return response.Trailer
+	scheme, address, _ := strings.Cut(server, "://")
+	transport := insecure.NewCredentials()
+	if scheme == "https" {
+		transport = credentials.NewTLS(&tls.Config{InsecureSkipVerify: true})
 	}
+	client, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = client.Close() })
+	stream, err := client.NewStream(t.Context(), &grpc.StreamDesc{ServerStreams: true}, servicePath+method, grpc.ForceCodec(bytesCodec{}))
+	require.NoError(t, err)
+	require.NoError(t, stream.SendMsg([]byte(message)))
+	return stream
 }
 
-func receive(t *testing.T, body io.Reader) string {
+func receive(t *testing.T, stream grpc.ClientStream) string {
 	t.Helper()
-	message, err := readMessage(body)
-	require.NoError(t, err)
+	var message []byte
+	require.NoError(t, stream.RecvMsg(&message))
 	return string(message)
 }
 
 func call(t *testing.T, server, method, message string) string {
 	t.Helper()
-	body, trailer := open(t, server, method, message)
-	response := receive(t, body)
-	assert.Equal(t, "0", trailer().Get("Grpc-Status"))
+	stream := open(t, server, method, message)
+	response := receive(t, stream)
+	assert.ErrorIs(t, stream.RecvMsg(new([]byte)), io.EOF)
 	return response
 }
 
@@ -104,12 +109,12 @@ func TestCalls(t *testing.T) {
 
 func TestStreamSendsEachChange(t *testing.T) {
 	host := standintest.Start(t, Protocol{})
-	body, _ := open(t, "http://"+host.Address, "StreamIsActive", reference)
-	assert.Equal(t, inactive, receive(t, body))
+	stream := open(t, "http://"+host.Address, "StreamIsActive", reference)
+	assert.Equal(t, inactive, receive(t, stream))
 	host.SetLoad(1)
-	assert.Equal(t, active, receive(t, body))
+	assert.Equal(t, active, receive(t, stream))
 	host.SetLoad(0)
-	assert.Equal(t, inactive, receive(t, body))
+	assert.Equal(t, inactive, receive(t, stream))
 }
 
 func TestCallIsRecordedForItsOwnTrigger(t *testing.T) {
@@ -123,9 +128,9 @@ func TestCallIsRecordedForItsOwnTrigger(t *testing.T) {
 
 func TestWhatIsNotUnderstoodIsNoRefusal(t *testing.T) {
 	host := standintest.Start(t, Protocol{})
-	for method, want := range map[string]string{"StreamMetricSpec": "12", "GetMetrics": "13"} {
-		_, trailer := open(t, "http://"+host.Address, method, "\xff")
-		assert.Equal(t, want, trailer().Get("Grpc-Status"))
-		assert.NotContains(t, trailer().Get("Grpc-Message"), standin.Refusal)
+	for method, want := range map[string]codes.Code{"StreamMetricSpec": codes.Unimplemented, "GetMetrics": codes.Internal} {
+		err := open(t, "http://"+host.Address, method, "\xff").RecvMsg(new([]byte))
+		assert.Equal(t, want, status.Code(err))
+		assert.NotContains(t, err.Error(), verdict.RealRefusal)
 	}
 }

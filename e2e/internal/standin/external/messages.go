@@ -1,6 +1,12 @@
 package external
 
-import "google.golang.org/protobuf/encoding/protowire"
+import (
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+var errMalformed = status.Error(codes.Internal, "the stand-in does not understand this request")
 
 // The numbers of the fields that are read or written.
 const (

@@ -3,11 +3,13 @@ package external
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
 
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -39,46 +41,49 @@ func (s *scaler) Expect(trigger standin.Trigger) error {
 	return nil
 }
 
-func (s *scaler) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
-	serveCall(writer, request, func(message []byte, send sender) error {
-		return s.call(request.Context(), strings.TrimPrefix(request.URL.Path, servicePath), message, send)
-	})
-}
-
-func (s *scaler) call(ctx context.Context, method string, message []byte, send sender) error {
-	switch method {
-	case "GetMetricSpec":
-		return send(encodeMetric(metricName, targetSize))
-	case "GetMetrics":
-		return s.getMetrics(message, send)
-	case "IsActive":
-		return s.isActive(message, send)
-	case "StreamIsActive":
-		return s.streamIsActive(ctx, message, send)
+// handle answers one call. Each method of the service takes exactly one request.
+func (s *scaler) handle(_ any, stream grpc.ServerStream) error {
+	var request []byte
+	err := stream.RecvMsg(&request)
+	if err != nil {
+		return err
 	}
-	return errUnknownMethod
+	method, _ := grpc.MethodFromServerStream(stream)
+	switch strings.TrimPrefix(method, servicePath) {
+	case "GetMetricSpec":
+		return stream.SendMsg(encodeMetric(metricName, targetSize))
+	case "GetMetrics":
+		return s.getMetrics(request, stream)
+	case "IsActive":
+		return s.isActive(request, stream)
+	case "StreamIsActive":
+		return s.streamIsActive(request, stream)
+	}
+	// KEDA takes this code to mean that an optional method is absent, and stops calling it.
+	return status.Error(codes.Unimplemented, "the stand-in does not have this method")
 }
 
-func (s *scaler) getMetrics(message []byte, send sender) error {
+func (s *scaler) getMetrics(message []byte, stream grpc.ServerStream) error {
 	asked, err := decodeMetricsRequest(message)
 	if err != nil {
 		return err
 	}
 	s.record("GetMetrics metricName="+asked.metricName, asked.metadata)
-	return send(encodeMetric(asked.metricName, s.host.Load()))
+	return stream.SendMsg(encodeMetric(asked.metricName, s.host.Load()))
 }
 
-func (s *scaler) isActive(message []byte, send sender) error {
+func (s *scaler) isActive(message []byte, stream grpc.ServerStream) error {
 	metadata, err := decodeMetadata(message)
 	if err != nil {
 		return err
 	}
 	s.record("IsActive", metadata)
-	return send(encodeActive(s.host.Load() > 0))
+	return stream.SendMsg(encodeActive(s.host.Load() > 0))
 }
 
 // streamIsActive sends the present state, and then each change.
-func (s *scaler) streamIsActive(ctx context.Context, message []byte, send sender) error {
+func (s *scaler) streamIsActive(message []byte, stream grpc.ServerStream) error {
+	ctx := stream.Context()
 	metadata, err := decodeMetadata(message)
 	if err != nil {
 		return err
@@ -86,7 +91,7 @@ func (s *scaler) streamIsActive(ctx context.Context, message []byte, send sender
 	for ctx.Err() == nil {
 		active := s.host.Load() > 0
 		s.record("StreamIsActive", metadata)
-		err = send(encodeActive(active))
+		err = stream.SendMsg(encodeActive(active))
 		if err != nil {
 			return err
 		}

@@ -9,14 +9,16 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/xdg-go/scram"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
 // broker is the state that all connections share.
 type broker struct {
-	host    standin.Host
-	address netip.AddrPort
-	users   users
+	host      standin.Host
+	address   netip.AddrPort
+	passwords passwords
 
 	lock sync.Mutex
 	// listed has only the topics that some trigger looks for in the list, since every client fetches it whole.
@@ -31,11 +33,11 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 		return nil, fmt.Errorf("finding the address of a Kafka broker: %w", err)
 	}
 	b := &broker{
-		host:     host,
-		address:  address,
-		users:    users{passwords: map[credential]saltedPassword{}},
-		listed:   map[string]bool{},
-		subjects: map[string]lagShape{},
+		host:      host,
+		address:   address,
+		passwords: passwords{known: map[password]scram.StoredCredentials{}},
+		listed:    map[string]bool{},
+		subjects:  map[string]lagShape{},
 	}
 	go b.accept(standin.PlainOrTLS(listener, host.TLS()))
 	return b, nil
@@ -57,7 +59,7 @@ func (b *broker) Expect(trigger standin.Trigger) error {
 	if !ok {
 		return errors.New("the Kafka stand-in cannot serve this trigger")
 	}
-	err := b.users.learn(trigger.Parameters)
+	err := b.passwords.learn(trigger.Parameters)
 	if err != nil {
 		return err
 	}

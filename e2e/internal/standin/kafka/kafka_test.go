@@ -2,18 +2,17 @@ package kafka
 
 import (
 	"crypto/tls"
-	"encoding/base64"
 	"io"
 	"maps"
 	"net"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/xdg-go/scram"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/standintest"
@@ -184,36 +183,45 @@ func TestPlainLoginInTheOldStyle(t *testing.T) {
 	assert.Equal(t, []int{7}, lags(t, conn, 1, "invoices"))
 }
 
+// logsIn reports whether the server takes a password, and proves that it knows it.
+func logsIn(t *testing.T, host *standintest.Host, mechanism, password string) bool {
+	t.Helper()
+	conn := dial(t, host)
+	ask[*kmsg.SASLHandshakeResponse](t, conn, &kmsg.SASLHandshakeRequest{Version: 1, Mechanism: mechanism})
+	hash := scram.SHA256
+	if mechanism == scram512 {
+		hash = scram.SHA512
+	}
+	client, err := hash.NewClientUnprepped("app", password, "")
+	require.NoError(t, err)
+	conversation := client.NewConversation()
+	token, err := conversation.Step("")
+	for err == nil && !conversation.Done() {
+		response := ask[*kmsg.SASLAuthenticateResponse](t, conn, &kmsg.SASLAuthenticateRequest{SASLAuthBytes: []byte(token)})
+		if response.ErrorCode != 0 {
+			return false
+		}
+		token, err = conversation.Step(string(response.SASLAuthBytes))
+	}
+	require.NoError(t, err)
+	return conversation.Valid()
+}
+
 func TestSCRAMTakesEachPasswordOfAUser(t *testing.T) {
 	host := standintest.Start(t, Protocol{})
 	for _, password := range []string{"first", "second\n"} {
 		expect(t, host, trigger("kafka", parameters{"sasl": "scram_sha512", "username": "app", "password": password}))
 	}
 	for password, known := range map[string]bool{"first": true, "second": true, "second\n": true, "third": false} {
-		conn := dial(t, host)
-		send := func(token string) string {
-			return string(ask[*kmsg.SASLAuthenticateResponse](t, conn, &kmsg.SASLAuthenticateRequest{SASLAuthBytes: []byte(token)}).SASLAuthBytes)
-		}
-		ask[*kmsg.SASLHandshakeResponse](t, conn, &kmsg.SASLHandshakeRequest{Version: 1, Mechanism: scram512})
-		challenge := send("n,,n=app,r=abc")
-		nonce, _, _ := strings.Cut(challenge, ",")
-		signed := "n=app,r=abc," + challenge + ",c=biws," + nonce
-		salted, err := saltPassword(scram512, password, []byte(salt))
-		require.NoError(t, err)
-		reply := send("c=biws," + nonce + ",p=" + salted.clientProof(signed))
-		assert.Equal(t, known, reply == "v="+salted.serverProof(signed), password)
+		assert.Equal(t, known, logsIn(t, host, scram512, password), password)
 	}
 }
 
-func TestSCRAMProofsAreThoseOfRFC7677(t *testing.T) {
-	const nonce = "r=rOprNGfwEbeRWgbNEkqO%hvYDpWUa2RaTCAfuxFIlj)hNlF$k0"
-	const signed = "n=user,r=rOprNGfwEbeRWgbNEkqO," + nonce + ",s=W22ZaJ0SNY7soEsUEjb6gQ==,i=4096,c=biws," + nonce
-	exampleSalt, err := base64.StdEncoding.DecodeString("W22ZaJ0SNY7soEsUEjb6gQ==")
-	require.NoError(t, err)
-	salted, err := saltPassword(scram256, "pencil", exampleSalt)
-	require.NoError(t, err)
-	assert.Equal(t, "dHzbZapWIk4jUhN+Ute9ytag9zjfMHgsqmmiz7AndVQ=", salted.clientProof(signed))
-	assert.Equal(t, "6rriTRBi23WpRR/wtup+mMhUZUn/dB5nLTJRsjl95G4=", salted.serverProof(signed))
+func TestSCRAMTakesAPasswordOnlyWithItsOwnMechanism(t *testing.T) {
+	host := standintest.Start(t, Protocol{})
+	expect(t, host, trigger("kafka", parameters{"sasl": "scram_sha256", "username": "app", "password": "first"}))
+	assert.True(t, logsIn(t, host, scram256, "first"))
+	assert.False(t, logsIn(t, host, scram512, "first"))
 }
 
 func TestHangsUpAtNonsense(t *testing.T) {

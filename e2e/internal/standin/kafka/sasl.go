@@ -28,7 +28,7 @@ func (c *connection) handshake(request *kmsg.SASLHandshakeRequest) kmsg.Response
 	case "PLAIN":
 		c.login = plain{}
 	case scram256, scram512:
-		c.login = &scram{users: &c.users, mechanism: request.Mechanism}
+		c.login = c.passwords.newLogin(request.Mechanism)
 	default:
 		response.ErrorCode = unsupportedMechanism
 		return response

@@ -16,6 +16,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/standintest"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
 type parameters = map[string]string
@@ -141,7 +142,7 @@ func TestManagementDescribesAQueue(t *testing.T) {
 
 	status, body := get(t, "http://"+host.Address+"/api/overview")
 	assert.Equal(t, http.StatusNotFound, status)
-	assert.NotContains(t, body, standin.Refusal)
+	assert.NotContains(t, body, verdict.RealRefusal)
 }
 
 func TestAnotherSpellingCountsForTheTrigger(t *testing.T) {
