@@ -1,65 +1,21 @@
 package disguise
 
 import (
-	"bytes"
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/des"
-	"crypto/pbkdf2"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/x509/pkix"
+	"crypto"
 	"encoding/asn1"
 	"errors"
-	"hash"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/youmark/pkcs8"
 )
 
-// encryptedKey is a PKCS #8 key under PBES2 with PBKDF2 (RFC 8018), which KEDA opens with keyPassword.
-type encryptedKey struct {
-	Scheme struct {
-		ID         asn1.ObjectIdentifier
-		Parameters struct {
-			Derivation struct {
-				ID         asn1.ObjectIdentifier
-				Parameters derivation
-			}
-			Cipher struct {
-				ID asn1.ObjectIdentifier
-				IV []byte
-			}
-		}
-	}
-	Data []byte
-}
+// maxDerivationWork keeps a damaged key from stalling the run, or from filling the memory.
+const maxDerivationWork = 5_000_000
 
-type derivation struct {
-	Salt       []byte
-	Iterations int
-	KeyLength  int                      `asn1:"optional"`
-	Hash       pkix.AlgorithmIdentifier `asn1:"optional"`
-}
+var errCannotDecrypt = errors.New("the key cannot be decrypted")
 
-// maxIterations keeps a damaged key from stalling the run.
-const maxIterations = 5_000_000
-
-var (
-	hashes = map[string]func() hash.Hash{"": sha1.New, "1.2.840.113549.2.7": sha1.New, "1.2.840.113549.2.9": sha256.New}
-
-	ciphers = map[string]struct {
-		keyLength int
-		create    func(key []byte) (cipher.Block, error)
-	}{
-		"2.16.840.1.101.3.4.1.2":  {16, aes.NewCipher},
-		"2.16.840.1.101.3.4.1.22": {24, aes.NewCipher},
-		"2.16.840.1.101.3.4.1.42": {32, aes.NewCipher},
-		"1.2.840.113549.3.7":      {24, des.NewTripleDESCipher},
-	}
-
-	errCannotDecrypt = errors.New("the key cannot be decrypted")
-)
-
+// keyPassword is a password that may open an encrypted key, and the password's own disguise.
 type keyPassword struct{ original, disguise string }
 
 func (d *disguiser) addKeyPassword(original, disguise string) {
@@ -71,64 +27,68 @@ func (d *disguiser) addKeyPassword(original, disguise string) {
 
 // drawEncryptedKey returns a made-up key that opens with the disguise of the original's password.
 func (d *disguiser) drawEncryptedKey(random *rand.Rand, der []byte) ([]byte, error) {
-	var key encryptedKey
-	_, err := asn1.Unmarshal(der, &key)
-	if err != nil {
-		return nil, err
+	if !isCheapToDecrypt(der) {
+		return nil, errCannotDecrypt
 	}
 	for _, password := range d.keyPasswords {
-		original, err := key.decrypt(password.original)
+		original, opens := decryptKey(der, password.original)
+		if !opens {
+			continue
+		}
+		key, err := d.keyFor(random, original.Public())
 		if err != nil {
 			return nil, err
 		}
-		drawn, err := d.drawPKCS8(random, original)
-		if err == nil {
-			return key.encrypt(random, drawn, password.disguise)
-		}
+		// The key protects nothing, so it needs no salt, which would be new on each run.
+		return pkcs8.MarshalPrivateKey(key, []byte(password.disguise), &pkcs8.Opts{
+			KDFOpts: pkcs8.PBKDF2Opts{IterationCount: 2048, HMACHash: crypto.SHA256},
+			Cipher:  fixedIV{pkcs8.AES256CBC, randomBytes(random, pkcs8.AES256CBC.IVSize())},
+		})
 	}
 	return nil, errCannotDecrypt
 }
 
-// decrypt leaves the padding on, which the parser of PKCS #8 ignores. A wrong password gives noise.
-func (k encryptedKey) decrypt(password string) ([]byte, error) {
-	block, err := k.blockCipher(password)
+// decryptKey uses the library that KEDA uses, so the same keys open. It panics on some damaged ones.
+func decryptKey(der []byte, password string) (key crypto.Signer, opens bool) {
+	defer func() { _ = recover() }()
+	parsed, err := pkcs8.ParsePKCS8PrivateKey(der, []byte(password))
 	if err != nil {
-		return nil, err
+		return nil, false
 	}
-	iv := k.Scheme.Parameters.Cipher.IV
-	if len(iv) != block.BlockSize() || len(k.Data)%block.BlockSize() != 0 {
-		return nil, errCannotDecrypt
-	}
-	plain := make([]byte, len(k.Data))
-	cipher.NewCBCDecrypter(block, iv).CryptBlocks(plain, k.Data)
-	return plain, nil
+	key, opens = parsed.(crypto.Signer)
+	return key, opens
 }
 
-// encrypt returns another key under the same algorithms.
-func (k encryptedKey) encrypt(random *rand.Rand, plain []byte, password string) ([]byte, error) {
-	parameters := &k.Scheme.Parameters
-	parameters.Derivation.Parameters.Salt = randomBytes(random, len(parameters.Derivation.Parameters.Salt))
-	parameters.Cipher.IV = randomBytes(random, len(parameters.Cipher.IV))
-	block, err := k.blockCipher(password)
-	if err != nil {
-		return nil, err
+// isCheapToDecrypt reads how much work an encrypted key asks for, to which the library sets no limit.
+func isCheapToDecrypt(der []byte) bool {
+	// Cost is the count of PBKDF2's iterations. Only scrypt has the two factors after it.
+	type parameters struct {
+		Salt        []byte
+		Cost        int
+		BlockSize   int `asn1:"optional,default:1"`
+		Parallelism int `asn1:"optional,default:1"`
 	}
-	padding := block.BlockSize() - len(plain)%block.BlockSize()
-	k.Data = slices.Concat(plain, bytes.Repeat([]byte{byte(padding)}, padding))
-	cipher.NewCBCEncrypter(block, parameters.Cipher.IV).CryptBlocks(k.Data, k.Data)
-	return asn1.Marshal(k)
+	type algorithm[Parameters any] struct {
+		ID         asn1.ObjectIdentifier
+		Parameters Parameters
+	}
+	var key struct {
+		Scheme algorithm[struct{ Derivation algorithm[parameters] }]
+	}
+	_, err := asn1.Unmarshal(der, &key)
+	asked := key.Scheme.Parameters.Derivation.Parameters
+	work := float64(asked.Cost) * float64(asked.BlockSize) * float64(asked.Parallelism)
+	return err == nil && work <= maxDerivationWork
 }
 
-func (k encryptedKey) blockCipher(password string) (cipher.Block, error) {
-	derive := k.Scheme.Parameters.Derivation.Parameters
-	newHash, knownHash := hashes[derive.Hash.Algorithm.String()]
-	algorithm, knownCipher := ciphers[k.Scheme.Parameters.Cipher.ID.String()]
-	if !knownHash || !knownCipher || derive.Iterations > maxIterations {
-		return nil, errUnknownAlgorithm
-	}
-	key, err := pbkdf2.Key(newHash, password, derive.Salt, derive.Iterations, algorithm.keyLength)
-	if err != nil {
-		return nil, err
-	}
-	return algorithm.create(key)
+// fixedIV overwrites the initialization vector that the library draws anew on each run. The library
+// stores the vector after it has encrypted, and so stores this one.
+type fixedIV struct {
+	pkcs8.Cipher
+	iv []byte
+}
+
+func (c fixedIV) Encrypt(key, iv, plaintext []byte) ([]byte, error) {
+	copy(iv, c.iv)
+	return c.Cipher.Encrypt(key, iv, plaintext)
 }

@@ -7,11 +7,13 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"errors"
-	"fmt"
-	"math/big"
 	"math/rand/v2"
 	"sync"
+
+	"filippo.io/keygen"
 )
+
+const rsaBits = 2048
 
 var errUnknownAlgorithm = errors.New("unknown algorithm")
 
@@ -39,65 +41,32 @@ func (d *disguiser) keyFor(random *rand.Rand, original crypto.PublicKey) (crypto
 	return d.keys[string(id)], nil
 }
 
-// drawKey builds keys by hand because the library's generators cannot be made to repeat themselves.
+// drawKey returns a key of the original's algorithm. It uses keygen, because the standard
+// library's generators cannot be made to give the same key on each run.
 func (d *disguiser) drawKey(random *rand.Rand, original crypto.PublicKey) (crypto.Signer, error) {
+	seed := randomBytes(random, ed25519.SeedSize)
 	switch original := original.(type) {
 	case *rsa.PublicKey:
-		return drawRSAKey(random, len(d.takenKeys)), nil
+		return rsaKeyFrom(seed)
 	case *ecdsa.PublicKey:
-		scalar := randomBytes(random, (original.Params().BitSize+7)/8)
-		// This keeps it below the curve's order.
-		scalar[0] = 0
-		return ecdsa.ParseRawPrivateKey(original.Curve, scalar)
+		return keygen.ECDSA(original.Curve, seed)
 	case ed25519.PublicKey:
-		return ed25519.NewKeyFromSeed(randomBytes(random, ed25519.SeedSize)), nil
+		return ed25519.NewKeyFromSeed(seed), nil
 	}
 	return nil, errUnknownAlgorithm
 }
 
-const (
-	rsaExponent = 65537
-	primeBits   = 1024
-	// Primes are slow to find and these keys protect nothing, so the keys share a few.
-	sharedPrimes = 128
-)
+// rsaKeys holds the keys made so far, by their seeds. An RSA key is slow to make, and the same
+// Secret is disguised again for each object that uses it.
+var rsaKeys sync.Map
 
-// drawRSAKey draws from more primes as more keys are taken, so that it never runs out of pairs.
-func drawRSAKey(random *rand.Rand, taken int) *rsa.PrivateKey {
-	choices := sharedPrimes/2 + taken/sharedPrimes*4
-	p := prime(2 * random.IntN(choices))
-	q := prime(2*random.IntN(choices) + 1)
-	totient := new(big.Int).Mul(predecessor(p), predecessor(q))
-	key := &rsa.PrivateKey{
-		PublicKey: rsa.PublicKey{N: new(big.Int).Mul(p, q), E: rsaExponent},
-		D:         new(big.Int).ModInverse(big.NewInt(rsaExponent), totient),
-		Primes:    []*big.Int{p, q},
+func rsaKeyFrom(seed []byte) (*rsa.PrivateKey, error) {
+	if key, known := rsaKeys.Load(string(seed)); known {
+		return key.(*rsa.PrivateKey), nil
 	}
-	key.Precompute()
-	return key
+	key, err := keygen.RSA(rsaBits, seed)
+	if err == nil {
+		rsaKeys.Store(string(seed), key)
+	}
+	return key, err
 }
-
-var primes sync.Map
-
-// prime returns the same prime for the same number.
-func prime(number int) *big.Int {
-	found, known := primes.Load(number)
-	if known {
-		return found.(*big.Int)
-	}
-	random := randomFor(fmt.Sprint("prime ", number))
-	for {
-		data := randomBytes(random, primeBits/8)
-		// With their two top bits set, two primes multiply to the full length.
-		data[0] |= 0xc0
-		data[len(data)-1] |= 1
-		candidate := new(big.Int).SetBytes(data)
-		suitsExponent := new(big.Int).Mod(predecessor(candidate), big.NewInt(rsaExponent)).Sign() != 0
-		if suitsExponent && candidate.ProbablyPrime(0) {
-			primes.Store(number, candidate)
-			return candidate
-		}
-	}
-}
-
-func predecessor(n *big.Int) *big.Int { return new(big.Int).Sub(n, big.NewInt(1)) }

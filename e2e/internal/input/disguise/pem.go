@@ -63,7 +63,8 @@ func (d *disguiser) drawContent(random *rand.Rand, der []byte) []byte {
 	return nil
 }
 
-// Ed25519 signs without randomness, so a certificate is the same on each run.
+// issuerKey signs every made-up certificate. Ed25519 signs without randomness, so a certificate is
+// the same on each run.
 var issuerKey = ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 
 func (d *disguiser) drawCertificate(random *rand.Rand, der []byte) ([]byte, error) {

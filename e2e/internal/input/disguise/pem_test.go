@@ -10,15 +10,16 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/asn1"
 	"encoding/json"
 	"encoding/pem"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/youmark/pkcs8"
 )
 
 func must[T any](value T, err error) T {
@@ -111,18 +112,69 @@ func TestAServiceAccountKeepsAKeyThatSigns(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+// disguiseOpens reports whether the disguise of a key opens with that of a password, and then fits that of a certificate.
+func disguiseOpens(t *testing.T, certificate, key, password string) bool {
+	t.Helper()
+	secrets := []Secret{
+		{Place: "cert", Value: certificate}, {Place: "key", Value: key},
+		{Place: "password", Value: password, IsPassword: true, UnlocksKey: true},
+	}
+	disguises := All(secrets)
+	require.Equal(t, disguises, All(secrets))
+	assertNoLineSurvives(t, key, disguises[1])
+	block, _ := pem.Decode([]byte(disguises[1]))
+	if block == nil {
+		return false
+	}
+	opened, opens := decryptKey(block.Bytes, disguises[2])
+	return opens && accepted(tls.X509KeyPair([]byte(disguises[0]), []byte(pkcs8Of(opened))))
+}
+
 func TestAnEncryptedKeyOpensExactlyWhenTheOriginalDoes(t *testing.T) {
 	// OpenSSL made both for this test, and encrypted the key with the password "right-password".
-	certificate, key := must(os.ReadFile("testdata/certificate.pem")), must(os.ReadFile("testdata/encrypted-key.pem"))
+	certificate := string(must(os.ReadFile("testdata/certificate.pem")))
+	key := string(must(os.ReadFile("testdata/encrypted-key.pem")))
 	for password, want := range map[string]bool{"right-password": true, "wrong-password": false, "right-password\n": false} {
-		disguises := All([]Secret{
-			{Place: "cert", Value: string(certificate)}, {Place: "key", Value: string(key)},
-			{Place: "password", Value: password, IsPassword: true, UnlocksKey: true},
-		})
-		assertNoLineSurvives(t, string(key), disguises[1])
-		var encrypted encryptedKey
-		_, err := asn1.Unmarshal(derOf(t, disguises[1]), &encrypted)
-		opens := err == nil && accepted(tls.X509KeyPair([]byte(disguises[0]), []byte(armoured("PRIVATE KEY", must(encrypted.decrypt(disguises[2]))))))
-		assert.Equal(t, want, opens, password)
+		assert.Equal(t, want, disguiseOpens(t, certificate, key, password), password)
+	}
+}
+
+// sparedWork names a count of iterations in a key, without doing them.
+type sparedWork struct {
+	pkcs8.PBKDF2Opts
+	claimed int
+}
+
+func (s sparedWork) DeriveKey(password, salt []byte, size int) ([]byte, pkcs8.KDFParameters, error) {
+	key, parameters, err := s.PBKDF2Opts.DeriveKey(password, salt, size)
+	claim := reflect.New(reflect.TypeOf(parameters)).Elem()
+	claim.Set(reflect.ValueOf(parameters))
+	claim.FieldByName("IterationCount").SetInt(int64(s.claimed))
+	return key, claim.Interface().(pkcs8.KDFParameters), err
+}
+
+// cutShort drops the last byte of what it encrypts, on which the library's decryption panics.
+type cutShort struct{ pkcs8.Cipher }
+
+func (c cutShort) Encrypt(key, iv, plaintext []byte) ([]byte, error) {
+	encrypted, err := c.Cipher.Encrypt(key, iv, plaintext)
+	return encrypted[:len(encrypted)-1], err
+}
+
+func TestEachEncryptionThatKEDAOpensKeepsOpeningAndADamagedOneDoesNoHarm(t *testing.T) {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	pbkdf2 := pkcs8.PBKDF2Opts{SaltSize: 8, IterationCount: 16, HMACHash: crypto.SHA1}
+	scrypt := pkcs8.ScryptOpts{SaltSize: 8, CostParameter: 16, BlockSize: 8, ParallelizationParameter: 1}
+	for name, test := range map[string]struct {
+		options pkcs8.Opts
+		opens   bool
+	}{
+		"triple DES":   {pkcs8.Opts{Cipher: pkcs8.TripleDESCBC, KDFOpts: pbkdf2}, true},
+		"scrypt":       {pkcs8.Opts{Cipher: pkcs8.AES128CBC, KDFOpts: scrypt}, true},
+		"cut short":    {pkcs8.Opts{Cipher: cutShort{pkcs8.AES128CBC}, KDFOpts: pbkdf2}, false},
+		"endless work": {pkcs8.Opts{Cipher: pkcs8.AES128CBC, KDFOpts: sparedWork{pbkdf2, 1 << 50}}, false},
+	} {
+		encrypted := armoured("ENCRYPTED PRIVATE KEY", must(pkcs8.MarshalPrivateKey(key, []byte("right-password"), &test.options)))
+		assert.Equal(t, test.opens, disguiseOpens(t, certificateOf(key), encrypted, "right-password"), name)
 	}
 }
