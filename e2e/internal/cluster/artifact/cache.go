@@ -92,7 +92,7 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 		}
 		return "", err
 	}
-	if err := errors.Join(seal(dir), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
+	if err := errors.Join(recordContents(dir), os.MkdirAll(filepath.Dir(entry), 0o755)); err != nil {
 		return "", err
 	}
 	// If a damaged entry cannot be moved away, the next rename says so.

@@ -1,7 +1,6 @@
 package artifact
 
 import (
-	"debug/elf"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,7 +40,7 @@ func readContents(dir string, known contents) (contents, error) {
 		if err != nil {
 			return err
 		}
-		record := fileRecord{info.Size(), info.Mode()&0o100 != 0, info.ModTime().UnixNano(), known[path].CRC}
+		record := fileRecord{Size: info.Size(), Executable: info.Mode()&0o100 != 0, Modified: info.ModTime().UnixNano(), CRC: known[path].CRC}
 		if record != known[path] {
 			record.CRC, err = checksum(filepath.Join(dir, path))
 		}
@@ -70,8 +69,8 @@ func (c contents) write(dir string) error {
 	return renameio.WriteFile(filepath.Join(dir, contentsFile), text, 0o644, renameio.WithTempDir(dir))
 }
 
-// seal records the contents of an entry that has just been made.
-func seal(dir string) error {
+// recordContents records the contents of an entry that has just been made.
+func recordContents(dir string) error {
 	made, err := readContents(dir, nil)
 	if err != nil {
 		return err
@@ -82,10 +81,9 @@ func seal(dir string) error {
 // verify says what is wrong with an entry, which must hold the needed files.
 func verify(dir string, needed []string) error {
 	var made contents
-	text, _ := os.ReadFile(filepath.Join(dir, contentsFile))
-	// An entry of an earlier release has no record, and a broken one says no more.
-	if json.Unmarshal(text, &made) != nil {
-		made = nil
+	text, err := os.ReadFile(filepath.Join(dir, contentsFile))
+	if err != nil || json.Unmarshal(text, &made) != nil {
+		return errors.New("it has no record of its files")
 	}
 	found, err := readContents(dir, made)
 	if err != nil {
@@ -96,21 +94,20 @@ func verify(dir string, needed []string) error {
 			return fmt.Errorf("%s is missing", path)
 		}
 	}
-	if made == nil {
-		err = looksWhole(dir, found)
-	} else {
-		err = made.compare(found)
+	if err := made.compare(found); err != nil {
+		return err
 	}
-	if err == nil && !maps.Equal(made, found) {
-		// This spares the next run the reading. A cache that cannot be written works without.
+	if !maps.Equal(made, found) {
+		// The new times spare the next run the reading. A cache that cannot be written works without them.
 		_ = found.write(dir)
 	}
-	return err
+	return nil
 }
 
 func (c contents) compare(found contents) error {
 	for _, path := range slices.Sorted(maps.Keys(c)) {
-		made, now := c[path], found[path]
+		made := c[path]
+		now := found[path]
 		switch {
 		case now.Size != made.Size:
 			return fmt.Errorf("%s has %d bytes instead of %d", path, now.Size, made.Size)
@@ -121,31 +118,4 @@ func (c contents) compare(found contents) error {
 		}
 	}
 	return nil
-}
-
-// looksWhole is all that can be asked without a record.
-func looksWhole(dir string, found contents) error {
-	if len(found) == 0 {
-		return errors.New("it is empty")
-	}
-	for path, record := range found {
-		if record.Size == 0 || isCutProgram(filepath.Join(dir, path), record.Size) {
-			return fmt.Errorf("%s is cut short", path)
-		}
-	}
-	return nil
-}
-
-func isCutProgram(path string, size int64) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	magic, _ := io.ReadAll(io.LimitReader(file, int64(len(elf.ELFMAG))))
-	if string(magic) != elf.ELFMAG {
-		return false
-	}
-	program, err := elf.NewFile(file)
-	return err != nil || slices.ContainsFunc(program.Progs, func(segment *elf.Prog) bool { return segment.Off+segment.Filesz > uint64(size) })
 }

@@ -39,10 +39,6 @@ func (p *cachedProgram) get() string {
 	return filepath.Join(dir, "program")
 }
 
-func (p *cachedProgram) forgetRecord() {
-	require.NoError(p, os.Remove(filepath.Join(p.cache.entry("entry"), contentsFile)))
-}
-
 func TestADamagedEntryIsNamedAndMadeAgain(t *testing.T) {
 	halve := func(p *cachedProgram, path string) error { return os.Truncate(path, int64(len(p.bytes)/2)) }
 	for want, damage := range map[string]func(p *cachedProgram, path string) error{
@@ -52,20 +48,12 @@ func TestADamagedEntryIsNamedAndMadeAgain(t *testing.T) {
 		"program has changed": func(p *cachedProgram, path string) error {
 			return errors.Join(os.WriteFile(path, make([]byte, len(p.bytes)), 0o755), os.Chtimes(path, time.Time{}, time.Unix(1, 0)))
 		},
-		"program is cut short": func(p *cachedProgram, path string) error {
-			p.forgetRecord()
-			return halve(p, path)
-		},
-		"it is empty": func(p *cachedProgram, path string) error {
-			p.forgetRecord()
-			return os.Remove(path)
+		"no record of its files": func(_ *cachedProgram, path string) error {
+			return os.Remove(filepath.Join(filepath.Dir(path), contentsFile))
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			p, path := newCachedProgram(t)
-			if want == "program is cut short" && !strings.HasPrefix(string(p.bytes), "\x7fELF") {
-				t.Skip("the cached programs are Linux's")
-			}
 			require.NoError(t, damage(p, path))
 			again, err := os.ReadFile(p.get())
 			require.NoError(t, err)
@@ -77,11 +65,9 @@ func TestADamagedEntryIsNamedAndMadeAgain(t *testing.T) {
 	}
 }
 
-func TestAnOlderOrCopiedEntryStaysAndIsWatchedFromThenOn(t *testing.T) {
+func TestACopiedEntryStaysAndIsWatchedFromThenOn(t *testing.T) {
 	p, path := newCachedProgram(t)
 	require.NoError(t, os.Chtimes(path, time.Time{}, time.Unix(1, 0)))
-	p.get()
-	p.forgetRecord()
 	p.get()
 	assert.Equal(t, 1, p.fills)
 

@@ -22,8 +22,13 @@ func LinuxTool(ctx context.Context, cache *Cache) (string, error) {
 	if err != nil || runtime.GOOS == "linux" {
 		return executable, err
 	}
+	return linuxToolFor(ctx, cache, executable, sourceDir())
+}
+
+// sourceDir is the root of the module from which this program was built.
+func sourceDir() string {
 	_, thisFile, _, _ := runtime.Caller(0)
-	return linuxToolFor(ctx, cache, executable, filepath.Join(thisFile, "../../../.."))
+	return filepath.Join(filepath.Dir(thisFile), "../../../..")
 }
 
 // linuxToolFor takes the build beside an executable, or makes one from the source that it was built from.

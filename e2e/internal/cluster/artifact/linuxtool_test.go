@@ -47,3 +47,7 @@ func TestTheLinuxToolIsShippedOrBuiltFromUnchangedSource(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, shipped, found)
 }
+
+func TestTheSourceDirectoryIsTheRootOfTheModule(t *testing.T) {
+	assert.FileExists(t, filepath.Join(sourceDir(), "go.mod"))
+}
