@@ -162,7 +162,7 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	t.steps = steps.NewCluster(ctx, t.client, t.keda, t.cluster)
 	t.steps.StepTimeout = t.config.StepTimeout
 	t.progress = progress{pair: pair.String(), say: t.config.Say, quiet: t.config.Quiet, last: time.Now()}
-	return t.keda.Gate(ctx)
+	return t.keda.CheckReadiness(ctx)
 }
 
 // obstacle is the event that stands for a scenario on a testbed that cannot play.

@@ -6,19 +6,19 @@ import (
 	"time"
 )
 
-const (
-	// roundTimeout ends a round that a restart has left waiting for nothing. It is then tried anew.
-	roundTimeout = 20 * time.Second
-	retryPause   = 25 * time.Millisecond
-)
+// roundTimeout ends a round that a restart has left waiting for nothing. It is then tried anew.
+const roundTimeout = 20 * time.Second
 
-// barrier shares rounds among all who wait: each is released by the first round that starts
-// after it asked. So a hundred scenarios cost no more rounds than one.
+// barrier lets callers wait until KEDA has caught up with the cluster. A round changes a canary,
+// and waits for KEDA to react. Callers share rounds: each is released by the first round that
+// starts after it asked, so a hundred scenarios cost no more rounds than one.
 type barrier struct {
+	// round does more, such as to wait for changes of specs too, if it is thorough.
 	round  func(ctx context.Context, thorough bool) error
 	wanted chan struct{}
 
-	lock     sync.Mutex
+	lock sync.Mutex
+	// next closes when the round that has not started yet has ended.
 	next     chan struct{}
 	thorough bool
 }
@@ -27,7 +27,7 @@ func newBarrier(round func(ctx context.Context, thorough bool) error) *barrier {
 	return &barrier{round: round, wanted: make(chan struct{}, 1)}
 }
 
-// request returns a channel that closes after such a round. It is thorough if anyone asked so.
+// request returns a channel that closes after the next round, which is thorough if any caller asks for that.
 func (b *barrier) request(thorough bool) <-chan struct{} {
 	b.lock.Lock()
 	defer b.lock.Unlock()
@@ -48,6 +48,7 @@ func (b *barrier) await(ctx context.Context, thorough bool) error {
 	}
 }
 
+// serve runs the rounds that are asked for, until ctx ends.
 func (b *barrier) serve(ctx context.Context) {
 	for {
 		select {
@@ -55,21 +56,26 @@ func (b *barrier) serve(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		b.lock.Lock()
-		done, thorough := b.next, b.thorough
-		b.next, b.thorough = nil, false
-		b.lock.Unlock()
-		for b.attempt(ctx, thorough) != nil {
-			if Pause(ctx, retryPause) != nil {
-				return
-			}
+		done, thorough := b.takeRequests()
+		err := poll(ctx, every(retryPause), func(ctx context.Context) (bool, error) {
+			ctx, cancel := context.WithTimeout(ctx, roundTimeout)
+			defer cancel()
+			return b.round(ctx, thorough) == nil, nil
+		})
+		if err != nil {
+			return
 		}
 		close(done)
 	}
 }
 
-func (b *barrier) attempt(ctx context.Context, thorough bool) error {
-	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
-	defer cancel()
-	return b.round(ctx, thorough)
+// takeRequests starts a round: whoever asks from now on waits for the one after it.
+func (b *barrier) takeRequests() (done chan struct{}, thorough bool) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	done = b.next
+	thorough = b.thorough
+	b.next = nil
+	b.thorough = false
+	return done, thorough
 }

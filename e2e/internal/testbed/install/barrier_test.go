@@ -2,21 +2,44 @@ package install
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
 
 func TestIdleNeedsEveryAddedItemFinished(t *testing.T) {
-	page := func(adds, done string) []byte {
-		return []byte(`workqueue_adds_total{name="scaledobject"} ` + adds + "\n" + `workqueue_adds_total{name="cert-rotator"} 9` + "\n" +
-			`workqueue_work_duration_seconds_count{controller="scaledobject",name="scaledobject"} ` + done + "\n")
-	}
-	assert.True(t, isIdle(page("7", "7")))
-	assert.False(t, isIdle(page("7", "6")))
-	assert.False(t, isIdle(append(page("7", "7"), `controller_runtime_active_workers{controller="scaledjob"} 1`...)))
+	const page = `# TYPE workqueue_adds_total counter
+workqueue_adds_total{name="scaledobject"} 7
+workqueue_adds_total{name="cert-rotator"} 9
+# TYPE workqueue_work_duration_seconds histogram
+workqueue_work_duration_seconds_bucket{controller="scaledobject",name="scaledobject",le="+Inf"} %[1]d
+workqueue_work_duration_seconds_sum{controller="scaledobject",name="scaledobject"} 0.5
+workqueue_work_duration_seconds_count{controller="scaledobject",name="scaledobject"} %[1]d
+# TYPE workqueue_depth gauge
+workqueue_depth{name="scaledobject",priority=""} %d
+# TYPE controller_runtime_active_workers gauge
+controller_runtime_active_workers{controller="scaledjob"} %d
+`
+	assert.True(t, isIdle(fmt.Appendf(nil, page, 7, 0, 0)))
+	assert.False(t, isIdle(fmt.Appendf(nil, page, 6, 0, 0)), "an item is not finished")
+	assert.False(t, isIdle(fmt.Appendf(nil, page, 7, 1, 0)), "an item is queued")
+	assert.False(t, isIdle(fmt.Appendf(nil, page, 7, 0, 1)), "a worker is busy")
 	assert.False(t, isIdle([]byte("404 page not found")))
+	assert.False(t, isIdle(nil))
+}
+
+func TestPollingEndsWithTheCauseThatEndedItsContext(t *testing.T) {
+	crash := errors.New("KEDA crashed")
+	ctx, cancel := context.WithCancelCause(t.Context())
+	err := poll(ctx, every(time.Hour), func(context.Context) (bool, error) {
+		cancel(crash)
+		return false, nil
+	})
+	assert.Equal(t, crash, err)
 }
 
 func TestARoundUnderWayReleasesNoOneWhoAskedLater(t *testing.T) {

@@ -17,8 +17,9 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/kedalog"
 )
 
-// The canaries. A watch delivers changes in order, so once KEDA has reacted to a change of a
-// canary, it has seen every earlier change of that kind.
+// Canaries are objects of the suite's own, by which it tells that KEDA works and has caught up.
+// A watch delivers changes in order, so once KEDA has reacted to a change of a canary, it has seen
+// every earlier change of that kind. These are their names.
 const (
 	// working is a sound ScaledObject, which must get its HPA and its metric.
 	working = "working"
@@ -36,6 +37,7 @@ const (
 	cpuTrigger    = `{"type": "cpu", "metricType": "Utilization", "metadata": {"value": "50"}}`
 )
 
+// canary builds the canaries of one installation, which have a namespace of their own.
 type canary struct {
 	namespace string
 	marks     *atomic.Int32
@@ -66,8 +68,11 @@ func (c canary) ref(name string) kube.Ref {
 func (k *KEDA) createCanaries(ctx context.Context) error {
 	c := k.canary
 	for _, object := range []*kube.Object{
-		kube.NewNamespace(c.namespace, cluster.ScenarioLabel), kube.NewDeployment(c.namespace, working),
-		kube.NewDeployment(c.namespace, invalid), c.hpa(invalid), c.scaledObject(working, working, cronTrigger),
+		kube.NewNamespace(c.namespace, cluster.ScenarioLabel),
+		kube.NewDeployment(c.namespace, working),
+		kube.NewDeployment(c.namespace, invalid),
+		c.hpa(invalid),
+		c.scaledObject(working, working, cronTrigger),
 	} {
 		if err := k.ensure(ctx, object); err != nil {
 			return err
@@ -85,6 +90,7 @@ func (k *KEDA) createCanaries(ctx context.Context) error {
 	return k.ensure(ctx, hpa)
 }
 
+// createHeld leaves a ScaledObject that is being deleted, but held by a finalizer.
 func (k *KEDA) createHeld(ctx context.Context, name string) (*kube.Object, error) {
 	object := k.canary.scaledObject(name, name, cronTrigger)
 	object.SetFinalizers([]string{holdFinalizer})
@@ -98,6 +104,7 @@ func (k *KEDA) createHeld(ctx context.Context, name string) (*kube.Object, error
 	return held, err
 }
 
+// ensure creates an object, unless it exists.
 func (k *KEDA) ensure(ctx context.Context, object *kube.Object) error {
 	if _, err := k.client.Create(ctx, object, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
 		return err

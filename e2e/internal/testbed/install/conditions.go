@@ -2,12 +2,12 @@ package install
 
 import (
 	"context"
+	"maps"
 	"strings"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 )
@@ -15,7 +15,7 @@ import (
 // Reached says which states an object's status has shown at any time. Its present status may not:
 // the operator's reconciles and its polls overwrite each other's conditions.
 type Reached struct {
-	// Stored and Deleting are as it is now.
+	// Stored and Deleting describe the object as it is now.
 	Stored, Deleting bool
 	Ready            bool
 	// Polls counts the times that its Active condition became known. A poll of its triggers ends
@@ -24,6 +24,7 @@ type Reached struct {
 	// PollFailed is set if the Ready condition told of a failing trigger when Polls last rose.
 	PollFailed bool
 
+	kind          string
 	activeIsKnown bool
 }
 
@@ -40,32 +41,43 @@ func (c *Conditions) Reached(uid types.UID) Reached {
 	return c.reached[uid]
 }
 
+// follow watches one kind in all namespaces until ctx ends.
 func (c *Conditions) follow(ctx context.Context, client *kube.Client, kind string) {
-	for ; ctx.Err() == nil; _ = Pause(ctx, healthPeriod) {
-		api, err := client.Resource(ctx, kube.Ref{APIVersion: "keda.sh/v1alpha1", Kind: kind})
-		if err != nil {
-			continue
-		}
-		watcher, err := api.Watch(ctx, metav1.ListOptions{})
-		if err != nil {
-			continue
-		}
-		for event := range watcher.ResultChan() {
-			if object, ok := event.Object.(*kube.Object); ok {
-				c.note(object, event.Type == watch.Deleted)
-			}
-		}
-		watcher.Stop()
+	handler := kube.Handler{
+		Listed: func(objects []kube.Object) error {
+			c.replace(kind, objects)
+			return nil
+		},
+		Changed: func(object *kube.Object, isDeleted bool) error {
+			c.note(object, isDeleted)
+			return nil
+		},
 	}
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		// A watch fails only if the cluster does, which Health reports.
+		_ = client.Watch(ctx, kube.Ref{APIVersion: "keda.sh/v1alpha1", Kind: kind}, handler)
+	}, healthPeriod)
 }
 
-func (c *Conditions) note(object *kube.Object, deleted bool) {
+// replace takes in all objects of a kind, and forgets those that went while no watch was open.
+func (c *Conditions) replace(kind string, objects []kube.Object) {
+	listed := map[types.UID]bool{}
+	for i := range objects {
+		listed[objects[i].GetUID()] = true
+		c.note(&objects[i], false)
+	}
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	maps.DeleteFunc(c.reached, func(uid types.UID, reached Reached) bool { return reached.kind == kind && !listed[uid] })
+}
+
+func (c *Conditions) note(object *kube.Object, isDeleted bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	if c.reached == nil {
 		c.reached = map[types.UID]Reached{}
 	}
-	if deleted {
+	if isDeleted {
 		delete(c.reached, object.GetUID())
 		return
 	}
@@ -76,7 +88,10 @@ func (c *Conditions) note(object *kube.Object, deleted bool) {
 		reached.Polls++
 		reached.PollFailed = strings.HasSuffix(kube.ConditionOf(object, "Ready").Reason, "TriggerError")
 	}
-	reached.activeIsKnown, reached.Stored, reached.Deleting = isKnown, true, object.GetDeletionTimestamp() != nil
+	reached.kind = object.GetKind()
+	reached.activeIsKnown = isKnown
+	reached.Stored = true
+	reached.Deleting = object.GetDeletionTimestamp() != nil
 	reached.Ready = reached.Ready || kube.ConditionOf(object, "Ready").Status == "True"
 	c.reached[object.GetUID()] = reached
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 )
@@ -21,7 +22,7 @@ type event struct {
 }
 
 // FailureEvents returns how often KEDA has reported each failure of an object's triggers in an
-// Event. Of a ScaledJob's, its log has either nothing or no namespace.
+// Event. The log is no help for a ScaledJob: it leaves out such failures, or their namespace.
 func (k *KEDA) FailureEvents(ctx context.Context, object *kube.Object) (map[string]int, error) {
 	if err := k.events.await(ctx, false); err != nil {
 		return nil, err
@@ -55,18 +56,15 @@ func (k *KEDA) eventRound(ctx context.Context, _ bool) error {
 	if err := k.ensure(ctx, marker); err != nil {
 		return err
 	}
-	for {
-		if err := Pause(ctx, retryPause); err != nil {
-			return err
-		}
+	// The first look comes after a pause, which also lets such an earlier Event arrive.
+	err := wait.PollUntilContextCancel(ctx, retryPause, false, func(ctx context.Context) (bool, error) {
 		events, err := k.listEvents(ctx, k.canary.namespace, "involvedObject.name="+marker.GetName())
-		if err != nil {
-			return err
-		}
-		if len(events) > 0 {
-			return k.client.Delete(ctx, kube.RefOf(marker))
-		}
+		return len(events) > 0, err
+	})
+	if err != nil {
+		return err
 	}
+	return k.client.Delete(ctx, kube.RefOf(marker))
 }
 
 func (k *KEDA) listEvents(ctx context.Context, namespace, selector string) ([]event, error) {

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -38,21 +40,23 @@ type Incompatible struct{ trace.Quote }
 
 func (i Incompatible) Error() string { return i.Words }
 
-// Health watches for deaths. Its errors are a Crash, or else a failure of the cluster or the
+// Health watches for programs that end or panic. Its errors are a Crash, or else a failure of the cluster or the
 // machine, which is never a finding against KEDA.
 type Health struct {
 	cluster  cluster.Cluster
 	programs cluster.KEDA
 	logs     *kedalog.Reader
 
-	// refusal is the operator's complaint about its settings, if any.
-	refusal atomic.Pointer[string]
+	// badSetting is the operator's complaint about its settings, if any.
+	badSetting atomic.Pointer[string]
 
 	lock  sync.Mutex
 	fault error
-	// exits are those since the last forgive, which also passed over so many panics.
-	exits                     []exit
-	exitsSeen, panicsForgiven int
+	// exits holds those since forgetCrashes was last called. exitsSeen counts the earlier ones too.
+	exits     []exit
+	exitsSeen int
+	// panicsForgotten is how many of the journal's panics came before that call.
+	panicsForgotten int
 }
 
 type exit struct {
@@ -60,14 +64,10 @@ type exit struct {
 	kedalog.LastWords
 }
 
-func (h *Health) follow(ctx context.Context) {
-	for Pause(ctx, healthPeriod) == nil {
-		h.look(ctx)
-	}
-}
+func (h *Health) follow(ctx context.Context) { wait.UntilWithContext(ctx, h.refresh, healthPeriod) }
 
-// look reads the logs after the exits, to have each exit's last words.
-func (h *Health) look(ctx context.Context) {
+// refresh takes in new exits and faults. It reads the logs after the exits, to have each exit's last words.
+func (h *Health) refresh(ctx context.Context) {
 	// These two fail only if the cluster does, which Fault then reports.
 	exits, _ := h.programs.Exits(ctx)
 	_ = h.logs.Read(ctx)
@@ -84,25 +84,25 @@ func (h *Health) look(ctx context.Context) {
 	}
 }
 
-// Check looks for trouble now.
+// Check returns the crash or fault that there has been up to this moment, if any.
 func (h *Health) Check(ctx context.Context) error {
-	h.look(ctx)
-	return h.known()
+	h.refresh(ctx)
+	return h.knownFailure()
 }
 
-func (h *Health) known() error {
+func (h *Health) knownFailure() error {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	return cmp.Or(h.fault, troubleOf(h.exits, h.logs.Panics()[h.panicsForgiven:]))
+	return cmp.Or(h.fault, failureOf(h.exits, h.logs.Panics()[h.panicsForgotten:]))
 }
 
-func troubleOf(exits []exit, panics []kedalog.Panic) error {
+// failureOf picks what to report. A program that was killed comes first, since that is no fault of KEDA's.
+func failureOf(exits []exit, panics []kedalog.Panic) error {
 	if i := slices.IndexFunc(exits, func(e exit) bool { return e.Killed }); i >= 0 {
-		return exits[i].killing()
+		return exits[i].asKilled()
 	}
 	if len(exits) > 0 {
-		first := exits[0]
-		return Crash{trace.Crash{Component: string(first.Component), Exit: first.Status, Words: cmp.Or(first.Words, first.Status)}, first.IsPanic, first.Namespace, first.Scaler, first.Recent}
+		return exits[0].asCrash()
 	}
 	if len(panics) > 0 {
 		return crashOf(panics[0])
@@ -110,10 +110,20 @@ func troubleOf(exits []exit, panics []kedalog.Panic) error {
 	return nil
 }
 
+func (e exit) asCrash() Crash {
+	return Crash{
+		Crash:     trace.Crash{Component: string(e.Component), Exit: e.Status, Words: cmp.Or(e.Words, e.Status)},
+		Panicked:  e.IsPanic,
+		Namespace: e.Namespace,
+		Scaler:    e.Scaler,
+		Recent:    e.Recent,
+	}
+}
+
 // badProgram holds the signals for code that cannot run. A fault of KEDA's own is a panic instead.
 var badProgram = regexp.MustCompile(`segmentation fault|bus error|illegal instruction`)
 
-func (e exit) killing() error {
+func (e exit) asKilled() error {
 	if badProgram.MatchString(e.Status) {
 		return fmt.Errorf("KEDA's %s could not run (%s); its program may be damaged, so empty the cache with `keda-compat clean`", e.Component, e.Status)
 	}
@@ -124,17 +134,17 @@ func crashOf(logged kedalog.Panic) Crash {
 	return Crash{Crash: trace.Crash{Component: string(logged.Component), Words: logged.Words}, Panicked: true}
 }
 
-// Guard returns a context that ends, with the trouble as its cause, as soon as there is any.
+// Guard returns a context that ends, with a crash or fault as its cause, as soon as there is one.
 func (h *Health) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
-	return h.guard(ctx, h.known)
+	return h.guard(ctx, h.knownFailure)
 }
 
-func (h *Health) guard(ctx context.Context, trouble func() error) (context.Context, context.CancelFunc) {
+func (h *Health) guard(ctx context.Context, failure func() error) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		var found error
 		_ = h.logs.Await(ctx, func() bool {
-			found = trouble()
+			found = failure()
 			return found != nil
 		})
 		cancel(found)
@@ -143,16 +153,17 @@ func (h *Health) guard(ctx context.Context, trouble func() error) (context.Conte
 }
 
 func (h *Health) hasEnded(ctx context.Context, component artifact.Component) bool {
-	h.look(ctx)
+	h.refresh(ctx)
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	return slices.ContainsFunc(h.exits, func(e exit) bool { return e.Component == component })
 }
 
-// forgive forgets KEDA's crashes so far, but never a fault of the cluster.
-func (h *Health) forgive(ctx context.Context) {
-	h.look(ctx)
+// forgetCrashes forgets KEDA's crashes so far, but never a fault of the cluster.
+func (h *Health) forgetCrashes(ctx context.Context) {
+	h.refresh(ctx)
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	h.exits, h.panicsForgiven = nil, len(h.logs.Panics())
+	h.exits = nil
+	h.panicsForgotten = len(h.logs.Panics())
 }

@@ -1,4 +1,4 @@
-// Package install puts one KEDA on a cluster and passes the gate. The installation then offers
+// Package install puts one KEDA on a cluster and checks that it is ready. The installation then offers
 // barriers, which prove that KEDA has caught up with the cluster, and tells when KEDA has crashed.
 package install
 
@@ -42,7 +42,7 @@ type KEDA struct {
 	stop                       context.CancelFunc
 }
 
-// Start installs the cluster's KEDA, and passes the lines of its logs to save. Call Gate next.
+// Start installs the cluster's KEDA, and passes the lines of its logs to save. Call CheckReadiness next.
 func Start(ctx context.Context, c cluster.Cluster, client *kube.Client, release matrix.KEDA, save func(log, line string)) (*KEDA, error) {
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
@@ -50,27 +50,41 @@ func Start(ctx context.Context, c cluster.Cluster, client *kube.Client, release 
 	if err != nil {
 		return nil, errors.Join(c.Fault(ctx), fmt.Errorf("installing KEDA: %w", err))
 	}
-	k := &KEDA{Bumps: programs.Bumps(), Manifest: programs.Manifest(), Conditions: new(Conditions), programs: programs, components: artifact.Components(release), client: client, canary: newCanary()}
+	k := &KEDA{
+		Conditions: new(Conditions),
+		Bumps:      programs.Bumps(),
+		Manifest:   programs.Manifest(),
+		programs:   programs,
+		components: artifact.Components(release),
+		client:     client,
+		canary:     newCanary(),
+	}
 	logs := map[artifact.Component]cluster.Tail{}
 	for _, component := range k.components {
 		logs[component] = programs.Log(component)
 	}
 	k.Logs = kedalog.NewReader(logs, c.Audit(), func(log, line string) {
-		k.Health.noteRefusal(log, line)
+		k.Health.noteBadSetting(log, line)
 		save(log, line)
 	})
 	k.Health = &Health{cluster: c, programs: programs, logs: k.Logs}
-	k.operator, k.webhooks, k.events = newBarrier(k.operatorRound), newBarrier(k.webhookRound), newBarrier(k.eventRound)
+	k.operator = newBarrier(k.operatorRound)
+	k.webhooks = newBarrier(k.webhookRound)
+	k.events = newBarrier(k.eventRound)
+	k.startWorkers()
+	return k, nil
+}
 
-	running, stop := context.WithCancel(context.Background())
+// startWorkers starts all that runs in the background until Close.
+func (k *KEDA) startWorkers() {
+	ctx, stop := context.WithCancel(context.Background())
 	k.stop = stop
 	for _, work := range []func(context.Context){k.Logs.Follow, k.Health.follow, k.operator.serve, k.webhooks.serve, k.events.serve} {
-		k.workers.Go(func() { work(running) })
+		k.workers.Go(func() { work(ctx) })
 	}
 	for _, kind := range []string{"ScaledObject", "ScaledJob"} {
-		k.workers.Go(func() { k.Conditions.follow(running, client, kind) })
+		k.workers.Go(func() { k.Conditions.follow(ctx, k.client, kind) })
 	}
-	return k, nil
 }
 
 // Close saves the rest of the logs. It leaves KEDA running.
@@ -94,13 +108,13 @@ func (k *KEDA) Restart(ctx context.Context, component artifact.Component) error 
 func (k *KEDA) Recover(ctx context.Context, crash Crash) error {
 	// The webhooks recover from a panic by themselves, and keep nothing of the request.
 	if crash.InRequest() && !slices.ContainsFunc(k.components, func(c artifact.Component) bool { return k.Health.hasEnded(ctx, c) }) {
-		k.Health.forgive(ctx)
+		k.Health.forgetCrashes(ctx)
 		return k.Health.Check(ctx)
 	}
 	var err error
 	// A reconcile that was under way when its object went can crash KEDA once more.
 	for range recoveryTries {
-		err = k.restartAndGate(ctx, crash)
+		err = k.restartAndCheck(ctx, crash)
 		if !errors.As(err, new(Crash)) {
 			break
 		}
@@ -108,9 +122,9 @@ func (k *KEDA) Recover(ctx context.Context, crash Crash) error {
 	return err
 }
 
-// restartAndGate restarts what has ended. Unless the crash was the webhooks', it also restarts what
+// restartAndCheck restarts what has ended. Unless the crash was the webhooks', it also restarts what
 // survived it, and the operator: a read of an object that is gone may still be under way there.
-func (k *KEDA) restartAndGate(ctx context.Context, crash Crash) error {
+func (k *KEDA) restartAndCheck(ctx context.Context, crash Crash) error {
 	for _, component := range k.components {
 		mayBeReading := !crash.InRequest() && (component == artifact.Operator || string(component) == crash.Component)
 		if k.Health.hasEnded(ctx, component) || mayBeReading {
@@ -119,21 +133,11 @@ func (k *KEDA) restartAndGate(ctx context.Context, crash Crash) error {
 			}
 		}
 	}
-	k.Health.forgive(ctx)
+	k.Health.forgetCrashes(ctx)
 	// The operator finishes what it had begun, so that no later object gets the blame.
-	checks := append(k.gateChecks(), gateCheck{"waiting for the operator to catch up", func(ctx context.Context) error { return k.operator.await(ctx, true) }})
-	if err := k.pass(ctx, checks, k.Health.known); err != nil {
+	catchUp := readinessStep{"waiting for the operator to catch up", func(ctx context.Context) error { return k.AwaitOperator(ctx, true) }}
+	if err := k.passSteps(ctx, append(k.readinessSteps(), catchUp), k.Health.knownFailure); err != nil {
 		return err
 	}
 	return k.Health.Check(ctx)
-}
-
-// Pause waits, unless ctx ends first.
-func Pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

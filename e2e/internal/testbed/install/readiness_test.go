@@ -47,38 +47,38 @@ func TestNoExitCountsAtTheStartIfTheClusterRestartsTheComponent(t *testing.T) {
 		programs := &fakeKEDA{exits: []cluster.Exit{test.exit}}
 		health := healthOf(nil, programs)
 		require.ErrorContains(t, health.Check(t.Context()), test.later)
-		require.NoError(t, health.atStart("canary"))
+		require.NoError(t, health.failureAtStart("canary"))
 
-		health.forgiveRestarts(t.Context())
+		health.forgetRestarts(t.Context())
 		require.NoError(t, health.Check(t.Context()))
 		programs.exits = append(programs.exits, test.exit)
 		require.ErrorContains(t, health.Check(t.Context()), test.later)
 	}
 }
 
-func TestAPanicAtTheStartEndsTheGateOnEitherKindOfCluster(t *testing.T) {
+func TestAPanicAtTheStartFailsTheReadinessCheckOnEitherKindOfCluster(t *testing.T) {
 	for restarted, panics := range map[bool]int{false: 1, true: panicsAtStart} {
 		programs := new(fakeKEDA)
 		health := healthOf(nil, programs)
 		for range panics {
-			require.NoError(t, health.atStart("canary"))
+			require.NoError(t, health.failureAtStart("canary"))
 			health.logs.AddLine(artifact.Operator, "panic: boom")
 			programs.exits = append(programs.exits, cluster.Exit{Component: artifact.Operator, Status: "exit status 2", Restarted: restarted})
-			health.look(t.Context())
+			health.refresh(t.Context())
 		}
-		crash, crashed := errors.AsType[Crash](health.atStart("canary"))
+		crash, crashed := errors.AsType[Crash](health.failureAtStart("canary"))
 		require.True(t, crashed)
 		assert.Equal(t, []any{true, "panic: boom", "exit status 2"}, []any{crash.Panicked, crash.Words, crash.Exit})
 	}
 }
 
-func TestADeadControlPlaneIsNeverForgiven(t *testing.T) {
+func TestADeadControlPlaneIsNeverForgotten(t *testing.T) {
 	health := healthOf(errors.New("etcd died"), new(fakeKEDA))
-	health.forgive(t.Context())
-	require.EqualError(t, health.atStart("canary"), "etcd died")
+	health.forgetCrashes(t.Context())
+	require.EqualError(t, health.failureAtStart("canary"), "etcd died")
 }
 
-func TestARefusedSettingEndsTheGateAndIsNoCrash(t *testing.T) {
+func TestARefusedSettingFailsTheReadinessCheckAndIsNoCrash(t *testing.T) {
 	for line, want := range map[string]string{
 		"unknown flag: --nope":                                                      "unknown flag: --nope",
 		`invalid argument "x" for "--kube-api-qps" flag`:                            `invalid argument "x"`,
@@ -86,13 +86,13 @@ func TestARefusedSettingEndsTheGateAndIsNoCrash(t *testing.T) {
 	} {
 		programs := &fakeKEDA{exits: []cluster.Exit{{Component: artifact.Operator, Status: "exit status 2", Restarted: true}}}
 		health := healthOf(nil, programs)
-		health.look(t.Context())
-		health.noteRefusal("keda-adapter", line)
-		health.noteRefusal("keda-operator", "2026-01-02T03:04:05Z\tERROR\tReconciler error\tinvalid value")
-		require.NoError(t, health.atStart("canary"))
+		health.refresh(t.Context())
+		health.noteBadSetting("keda-adapter", line)
+		health.noteBadSetting("keda-operator", "2026-01-02T03:04:05Z\tERROR\tReconciler error\tinvalid value")
+		require.NoError(t, health.failureAtStart("canary"))
 
-		health.noteRefusal("keda-operator", line)
-		err := health.atStart("canary")
+		health.noteBadSetting("keda-operator", line)
+		err := health.failureAtStart("canary")
 		require.ErrorContains(t, err, want)
 		assert.False(t, errors.As(err, new(Crash)))
 	}
