@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if cmd.Flags().Changed("baseline") {
-				options.Baseline, err = readBaseline(cmd, baseline, options.Out)
+				options.Baseline, err = readBaseline(cmd, baseline, resultsIn(options.Out), filepath.Join(options.Out, unfinishedName), output.file)
 				if err != nil {
 					return fmt.Errorf("--baseline: %w", err)
 				}
@@ -53,19 +54,37 @@ func checkCommand() *cobra.Command {
 	output.add(cmd)
 	addRunFlags(cmd, &options)
 	addManifestFlags(cmd, &manifests)
-	cmd.Flags().Var(&failOn, "fail-on", "the outcomes and warnings that fail the check (default: every problem, and inconclusive)")
+	cmd.Flags().Var(&failOn, "fail-on", "what fails the check: outcomes replace the default (every problem, and inconclusive), and warnings add to it")
 	cmd.Flags().StringVar(&baseline, "baseline", "", "the `results` of an earlier check; its problems are accepted, and only new ones fail")
 	cmd.Flags().StringVar(&manifests.SaveScenario, "save-scenario", "", "write each finding into this `directory` as a scenario file")
 	return cmd
 }
 
-func readBaseline(cmd *cobra.Command, path, out string) (*matrix.Results, error) {
+// readBaseline refuses a baseline that this run would write to, since the next run would then
+// accept whatever this one found.
+func readBaseline(cmd *cobra.Command, path string, written ...string) (*matrix.Results, error) {
 	files, err := findResults(cmd, []string{path}, false)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(files, func(file string) bool { return sameFile(file, resultsIn(out)) }) {
-		return nil, fmt.Errorf("this run would replace %s, and the next would accept whatever it found; copy that file elsewhere, or choose another --out", resultsIn(out))
+	for _, output := range written {
+		replacesFile := slices.ContainsFunc(files, func(file string) bool { return sameFile(file, output) })
+		if replacesFile || filepath.Base(output) == resultsName && isBelow(output, path) {
+			return nil, fmt.Errorf("this run would write %s, and the next would accept whatever it found; "+
+				"give it another --out or --output, or leave out --baseline to renew the baseline", output)
+		}
 	}
 	return mergeFiles(files)
+}
+
+// isBelow reports whether a file, which may have yet to be made, lies somewhere in a directory.
+func isBelow(file, dir string) bool {
+	// Only a working directory that has been removed makes this fail, and nothing is below that.
+	path, _ := filepath.Abs(file)
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if sameFile(path, dir) {
+			return true
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -27,9 +28,9 @@ If no scenario ran on the same pair in both, it exits 3.`,
 			changes, status := matrix.Diff(before, after), 0
 			switch {
 			case changes.Differ():
-				status = exitUnexpected
+				status = verdict.ExitUnexpected
 			case changes.Compared() == 0:
-				status = exitInconclusive
+				status = verdict.ExitInconclusive
 			}
 			return exitWith(status, report.RenderChanges(cmd.OutOrStdout(), changes))
 		},

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -42,7 +43,7 @@ It exits 1 if none matches, or only by its words.`,
 			}
 			found, err := report.Explain(cmd.OutOrStdout(), results, text, wantsColour(cmd))
 			if err == nil && !found {
-				return exitWith(exitUnexpected, nil)
+				return exitWith(verdict.ExitUnexpected, nil)
 			}
 			return exitWith(0, err)
 		},

@@ -17,14 +17,11 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
-// The exit statuses, besides 0.
-const (
-	exitUnexpected   = 1
-	exitBadInput     = 2
-	exitInconclusive = 3
-)
+// exitBadInput is the exit status for bad usage or input. Package verdict has the others.
+const exitBadInput = 2
 
 // exit ends the program with a status. Any other error from a command is bad usage or input.
 type exit struct {
@@ -40,9 +37,9 @@ func exitWith(status int, err error) error {
 	switch {
 	case errors.Is(err, e2e.ErrInput):
 		return err
-	case err != nil && status != exitUnexpected:
-		return exit{exitInconclusive, err}
-	case status != 0:
+	case err != nil && status != verdict.ExitUnexpected:
+		return exit{verdict.ExitInconclusive, err}
+	case status != verdict.ExitOK:
 		return exit{status, err}
 	}
 	return nil

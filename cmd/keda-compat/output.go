@@ -17,6 +17,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/internal/text/annotation"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
@@ -105,6 +106,9 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, colour 
 func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir string, runErr error) error {
 	if f.format == "table" || f.format == "github" {
 		locateLogs(results, dir)
+	}
+	if runErr == nil && !verdict.TriedAnything(results.Cells) {
+		defer cmd.PrintErrln("keda-compat: nothing was tried on a working pair, so this run does not pass")
 	}
 	if runErr == nil {
 		defer cmd.PrintErrf("results.json, report.md and the logs are in %s\n", plaintext.Line(dir))

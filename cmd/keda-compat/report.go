@@ -62,7 +62,7 @@ have not tested one of the two pairs.`,
 			case !strict:
 				return exitWith(0, err)
 			case len(results.Cells) == 0:
-				return exitWith(exitInconclusive, errors.Join(err, errors.New("--strict does not pass results that hold no cells")))
+				return exitWith(verdict.ExitInconclusive, errors.Join(err, errors.New("--strict does not pass results that hold no cells")))
 			}
 			return exitWith(verdict.ExitStatus(results.Cells), err)
 		},
@@ -92,7 +92,7 @@ func reportUpgrade(cmd *cobra.Command, output outputFlags, upgrade report.Upgrad
 		return err
 	})
 	if err == nil && !tested {
-		return exitWith(exitInconclusive, nil)
+		return exitWith(verdict.ExitInconclusive, nil)
 	}
 	return err
 }

@@ -60,16 +60,20 @@ func TestWhatWouldLoseResultsIsRefusedAtTheStart(t *testing.T) {
 	writeResults(t, "out/results.json", "a")
 	const run = unrunnable
 	for line, want := range map[string]string{
-		run + "--out out/results.json/below":          "--out must be a directory that you can write to",
-		run + "--out out -o out/results.json":         "would overwrite results",
-		run + "--out out -o out/results.json/a.txt":   "--output out/results.json/a.txt cannot be written",
-		run + "--out out -o out":                      "is a directory",
-		"report out -o ./out/results.json":            "would overwrite results",
-		"check - --out out --baseline out":            "copy that file elsewhere",
-		"check - --out out --baseline absent.json":    "--baseline: absent.json cannot be read",
-		"check - --out out --baseline=":               "--baseline: ",
-		run + "--operator-env WATCH_NAMESPACE=shop":   "WATCH_NAMESPACE cannot be set",
-		run + "--operator-flag k8s-cluster-name=prod": "is not --name=value",
+		run + "--out out/results.json/below":                                      "--out must be a directory that you can write to",
+		run + "--out out -o out/results.json":                                     "would overwrite results",
+		run + "--out out -o out/results.json/a.txt":                               "--output out/results.json/a.txt cannot be written",
+		run + "--out out -o out":                                                  "is a directory",
+		"report out -o ./out/results.json":                                        "would overwrite results",
+		"check - --out out --baseline out":                                        "the next would accept whatever it found",
+		"check - --baseline out/results.json --format json -o ./out/results.json": "the next would accept whatever it found",
+		"check - --baseline out --format json -o out/new/results.json":            "the next would accept whatever it found",
+		"check - --baseline out --out out/new":                                    "the next would accept whatever it found",
+		"check absent.yaml --baseline out --format json -o out/beside.json":       "absent.yaml",
+		"check - --out out --baseline absent.json":                                "--baseline: absent.json cannot be read",
+		"check - --out out --baseline=":                                           "--baseline: ",
+		run + "--operator-env WATCH_NAMESPACE=shop":                               "WATCH_NAMESPACE cannot be set",
+		run + "--operator-flag k8s-cluster-name=prod":                             "is not --name=value",
 	} {
 		status, _, stderr := callWithPath(t, idleEngine(t), line)
 		assert.Equal(t, 2, status, line)

@@ -40,8 +40,6 @@ type Change struct {
 	StopsScaling bool
 	// IgnoredKey is a key of a trigger that KEDA used to object to, and now merely does not read.
 	IgnoredKey string
-	// NewWarnings holds the grounds of the warnings that only the later cell has.
-	NewWarnings []matrix.Quote
 }
 
 // Differs reports whether the two cells are known to differ in their result.
@@ -60,11 +58,6 @@ func Compare(before, after matrix.Cell, want matrix.Outcome) Change {
 	change.OtherReplicas = len(change.Scaling.Replicas) > 0 || countGoesWrong(before, after) || countGoesWrong(after, before)
 	change.StopsScaling = want == "" && stopsScaling(before, after)
 	change.IgnoredKey = ignoredKey(before, after)
-	for _, quote := range after.Evidence.Quotes {
-		if quote.Warning != "" && !hasQuote(before, quote) {
-			change.NewWarnings = append(change.NewWarnings, quote)
-		}
-	}
 
 	hadProblem := HasProblem(before, want)
 	hasProblem := HasProblem(after, want)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -45,23 +47,39 @@ func lastClause(words string) string {
 }
 
 // SameProblem reports whether two cells of one scenario or object go wrong in the same way. One
-// pair words a fault in one way, so there all the words count. Between pairs only the root cause does.
-func SameProblem(a, b matrix.Cell) bool {
-	switch {
-	case a.Outcome != b.Outcome:
-		return false
-	case IsFine(a) && IsFine(b):
-		return hasWarningsOf(a, b, matrix.DroppedField) && hasWarningsOf(b, a, matrix.DroppedField)
-	case a.Kubernetes.Minor() == b.Kubernetes.Minor() && a.KEDA == b.KEDA:
-		return sameWords(a, b)
-	// A built-in scenario knows the words that different releases have for one fault.
-	case a.Resembles != "" && a.Resembles == b.Resembles:
-		return true
-	// The earliest results record no signature.
-	case a.Signature == "" || b.Signature == "":
-		return lastClause(signature.Of(a.Message)) == lastClause(signature.Of(b.Message))
+// pair words a fault in one way, so there all the words count. Between pairs only the cause does.
+func SameProblem(earlier, later matrix.Cell) bool {
+	onOnePair := earlier.Kubernetes.Minor() == later.Kubernetes.Minor() && earlier.KEDA == later.KEDA
+	if onOnePair && IsBroken(earlier) && !showOneKnownProblem(earlier, later) {
+		return earlier.Outcome == later.Outcome && sameWords(earlier, later)
 	}
-	return RootCause(a.Signature) == RootCause(b.Signature)
+	return sameCause(earlier, later)
+}
+
+func sameCause(earlier, later matrix.Cell) bool {
+	switch {
+	case earlier.Outcome != later.Outcome:
+		return false
+	// One release drops a field from the object, and the next from its HPA, so only their number can be compared.
+	case IsFine(earlier) && IsFine(later):
+		return LosesField(earlier) == LosesField(later) && countDroppedFields(later) <= countDroppedFields(earlier)
+	// A known problem has the words that different releases have for one fault.
+	case earlier.Problem != "" && later.Problem != "":
+		return earlier.Problem == later.Problem
+	// The earliest results record no signature.
+	case earlier.Signature == "" || later.Signature == "":
+		return lastClause(signature.Of(earlier.Message)) == lastClause(signature.Of(later.Message))
+	}
+	return earlier.Resembles != "" && earlier.Resembles == later.Resembles || RootCause(earlier.Signature) == RootCause(later.Signature)
+}
+
+// showOneKnownProblem holds only for scenarios. A user's object can resemble one problem in several ways.
+func showOneKnownProblem(a, b matrix.Cell) bool {
+	return a.Origin == "" && a.Problem != "" && a.Problem == b.Problem
+}
+
+func countDroppedFields(cell matrix.Cell) int {
+	return lo.CountBy(cell.Evidence.Quotes, func(quote matrix.Quote) bool { return quote.Warning == matrix.DroppedField })
 }
 
 // sameWords lets only numbers and unquoted names differ. A signature alone would not do, since it

@@ -65,14 +65,18 @@ func WarnOfOtherScaling(cells []*matrix.Cell) {
 	}
 }
 
-// Warn gives a cell a warning on keda-compat's own grounds. A cell that it was copied from stays as it is.
+// Warn gives a cell a warning on keda-compat's own grounds.
 func Warn(cell *matrix.Cell, warning matrix.Warning, grounds string) {
-	if !slices.Contains(cell.Warnings, warning) {
-		cell.Warnings = append(slices.Clip(cell.Warnings), warning)
+	addWarning(cell, matrix.Quote{From: "keda-compat", Text: grounds, Warning: warning})
+}
+
+// addWarning appends to clipped slices, so that a cell which this one was copied from stays as it is.
+func addWarning(cell *matrix.Cell, grounds matrix.Quote) {
+	if !slices.Contains(cell.Warnings, grounds.Warning) {
+		cell.Warnings = append(slices.Clip(cell.Warnings), grounds.Warning)
 	}
-	quote := matrix.Quote{From: "keda-compat", Text: grounds, Warning: warning}
-	if !slices.Contains(cell.Evidence.Quotes, quote) {
-		cell.Evidence.Quotes = append(slices.Clip(cell.Evidence.Quotes), quote)
+	if !slices.Contains(cell.Evidence.Quotes, grounds) {
+		cell.Evidence.Quotes = append(slices.Clip(cell.Evidence.Quotes), grounds)
 	}
 }
 

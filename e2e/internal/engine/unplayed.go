@@ -60,7 +60,7 @@ func (e *Engine) addUnplayed(result *rehearsal.Rehearsal, file *resultsFile, rou
 		object := rehearsal.Object{Name: s.Name}
 		for _, pair := range route {
 			cell := cellOf(s, pair)
-			object.Answers = append(object.Answers, rehearsal.Answers{cell, cell, cell})
+			object.Answers = append(object.Answers, verdict.Answers{cell, cell, cell})
 		}
 		result.Objects = append(result.Objects, object)
 		file.add(object.Cells()...)

@@ -9,6 +9,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -58,14 +59,14 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	return result, file.finish(ctx)
 }
 
-func (e *Engine) answersOf(s *subject, pair matrix.Pair, answers testbed.Answers) rehearsal.Answers {
+func (e *Engine) answersOf(s *subject, pair matrix.Pair, answers testbed.Answers) verdict.Answers {
 	cellOf := func(seen *trace.Trace) matrix.Cell {
 		if seen == nil {
 			return e.notRun(s, pair, e.redactor.String(cmp.Or(answers.Skipped, interrupted)))
 		}
 		return e.cellOf(s, pair, answers.Setup, seen)
 	}
-	return rehearsal.Answers{rehearsal.Stored: cellOf(answers.Stored), rehearsal.Reapplied: cellOf(answers.Reapplied), rehearsal.Created: cellOf(answers.Created)}
+	return verdict.Answers{verdict.Stored: cellOf(answers.Stored), verdict.Reapplied: cellOf(answers.Reapplied), verdict.Created: cellOf(answers.Created)}
 }
 
 // fetchRoute says the route, and then gets its programs. Unless the user has chosen them, it goes

@@ -23,7 +23,7 @@ var reasons = map[string]verdict.Reason{
 func rehearsalOf(steps string) *Rehearsal {
 	r := &Rehearsal{Objects: []Object{{Name: "shop/app\x1b[2J"}}}
 	for step := range strings.FieldsSeq(steps) {
-		var answers Answers
+		var answers verdict.Answers
 		words := strings.Split(step, "/")
 		for question := range answers {
 			word, problem, _ := strings.Cut(words[min(question, len(words)-1)], ":")
@@ -77,11 +77,55 @@ func TestProblemsBelongToTheStepThatBringsThem(t *testing.T) {
 
 func TestAStepThatDeletesRunningJobsIsAProblem(t *testing.T) {
 	r := rehearsalOf("ok ok ok")
-	stored := &r.Objects[0].Answers[1][Stored]
+	stored := &r.Objects[0].Answers[1][verdict.Stored]
 	stored.Warnings, stored.Evidence.Quotes = []matrix.Warning{matrix.JobsDeleted}, []matrix.Quote{{Text: "2 of 2 were deleted", Warning: matrix.JobsDeleted}}
 	var text strings.Builder
 	require.NoError(t, r.Print(&text))
 	assert.Regexp(t, `step 1 .*: behaves differently: the step deletes its running Jobs\n +seen: 2 of 2`, text.String())
 	assert.Equal(t, 1, r.ExitCode())
 	assert.Equal(t, matrix.VerdictOK, r.Objects[0].Cells()[2].Verdict)
+}
+
+func printed(t *testing.T, r *Rehearsal) string {
+	var text strings.Builder
+	require.NoError(t, r.Print(&text))
+	return text.String()
+}
+
+func TestAKeyThatIsMerelyIgnoredIsNotCured(t *testing.T) {
+	withUnreadKey := func(steps, key string) *Rehearsal {
+		r := rehearsalOf(steps)
+		created := &r.Objects[0].Answers[len(r.Steps)-1][verdict.Created]
+		created.Warnings = []matrix.Warning{matrix.UnreadKey}
+		created.Evidence.Quotes = []matrix.Quote{{Text: "Unmatched input property " + key, Warning: matrix.UnreadKey, Key: key}}
+		return r
+	}
+	// The release in the middle neither objects to the key, nor says which keys it does not read.
+	r := withUnreadKey("error:cortexOrgID ok ok", "cortexOrgID")
+	assert.Contains(t, printed(t, r), "not cured: at step 2 (1.30/2.16.1) the error has gone, but only because KEDA does not read cortexOrgID")
+	assert.NotContains(t, printed(t, r), "ends:")
+	assert.Contains(t, printed(t, r), "Other changes: 0.")
+	last := r.Objects[0].Cells()[2]
+	assert.Equal(t, []matrix.Warning{matrix.UnreadKey}, last.Warnings)
+	assert.Equal(t, matrix.VerdictKnownIssue, last.Verdict)
+
+	r = withUnreadKey("error:cortexOrgID ok ok", "metricName")
+	assert.Contains(t, printed(t, r), "ends: at step 1")
+	assert.Contains(t, printed(t, r), "at step 2 (1.30/2.16.1): unread-key: Unmatched input property metricName")
+	assert.Equal(t, matrix.VerdictOK, r.Objects[0].Cells()[2].Verdict)
+}
+
+func TestAFieldThatTheUpgradeDropsIsAProblem(t *testing.T) {
+	droppingFrom := func(first int) *Rehearsal {
+		r := rehearsalOf("ok ok")
+		for step := first; step < len(r.Steps); step++ {
+			created := &r.Objects[0].Answers[step][verdict.Created]
+			verdict.Warn(created, matrix.DroppedField, "the stored ScaledJob has no spec.rolloutStrategy")
+		}
+		return r
+	}
+	assert.Equal(t, 1, droppingFrom(1).ExitCode())
+	assert.Contains(t, printed(t, droppingFrom(1)), "seen: the stored ScaledJob has no spec.rolloutStrategy")
+	assert.Equal(t, 0, droppingFrom(0).ExitCode())
+	assert.Contains(t, printed(t, droppingFrom(0)), "At the start: 1.")
 }

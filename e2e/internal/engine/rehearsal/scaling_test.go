@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -16,7 +17,7 @@ func underLoad(t *testing.T, answers string, steps ...string) *Rehearsal {
 	t.Helper()
 	r := rehearsalOf(answers)
 	for step, words := range steps {
-		cell := &r.Objects[0].Answers[step][Created]
+		cell := &r.Objects[0].Answers[step][verdict.Created]
 		cell.Kubernetes = r.Steps[step].Kubernetes
 		cell.KEDA = r.Steps[step].KEDA
 		cell.Triggers = []matrix.Trigger{{Type: "redis", Read: true}}
@@ -25,6 +26,8 @@ func underLoad(t *testing.T, answers string, steps ...string) *Rehearsal {
 			switch key {
 			case "asks":
 				cell.Triggers[0].Request = value
+			case "missing":
+				cell.MissingLoads = []matrix.MissingLoad{{Load: value, Why: "too slow"}}
 			case "unread":
 				cell.Triggers[0] = matrix.Trigger{Type: "redis", Why: value}
 			default:
@@ -57,9 +60,10 @@ func TestScalingBelongsToTheStepThatChangesIt(t *testing.T) {
 		}},
 		"both": {[]string{"1=1 asks=a", "1=2 asks=b"}, 1, []string{"asks `b` instead of `a`", "brings: 1. Other changes: 0."}},
 		"never read": {[]string{"unread=why\x1b", "unread=why\x1b"}, 0, []string{
-			"○ as far as was seen; a trigger is not read", "not read at every step: trigger 1 (redis): why", "Fine: 1. Objects with a trigger not read: 1.",
+			"not read at every step: trigger 1 (redis): why", "Fine: 0. Objects not wholly read: 1.",
 		}},
-		"no longer read": {[]string{"1=1", "unread=why"}, 0, []string{"a trigger is not read", "not read at step 1 (1.30/2.16.1): trigger 1"}},
+		"no longer read":      {[]string{"1=1", "unread=why"}, 0, []string{"Fine: 0.", "not read at step 1 (1.30/2.16.1): trigger 1"}},
+		"a load step is lost": {[]string{"1=1 down=3", "1=1 missing=down"}, 0, []string{"Fine: 0. Objects not wholly read: 1."}},
 	} {
 		r := underLoad(t, strings.Repeat("ok ", len(c.steps)), c.steps...)
 		var text strings.Builder
@@ -76,7 +80,7 @@ func TestCellsCarryTheScalingOfTheirStep(t *testing.T) {
 	object := underLoad(t, "ok ok ok ok/rejected/ok", "100=20", "100=10", "100=10", "100=5").Objects[0]
 	cells := object.Cells()
 	for step, differs := range []bool{false, true, false, true} {
-		loaded := object.Answers[step][Created]
+		loaded := object.Answers[step][verdict.Created]
 		assert.Equal(t, loaded.Scaling, cells[step].Scaling)
 		assert.Equal(t, loaded.Triggers, cells[step].Triggers)
 		assert.Empty(t, loaded.Warnings, "the answers stay as they were")
