@@ -49,6 +49,7 @@ const (
 // Signs tell users whether a scenario's problem is theirs. docs/scenarios.md defines each.
 type Signs struct {
 	Triggers []string `json:"triggers,omitempty"`
+	Field    string   `json:"field,omitempty"`
 	Symptoms []string `json:"symptoms,omitempty"`
 	Frame    string   `json:"frame,omitempty"`
 }

@@ -33,7 +33,10 @@ steps:
             authenticationRef: {name: login, kind: ""}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.20"
     outcome: rejected
+    reason: refused-by-schema
+    symptom: 'authenticationRef.kind: Unsupported value: ""'
     cause: 2.20.0 added the list to the CRD.

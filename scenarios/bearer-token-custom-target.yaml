@@ -59,7 +59,10 @@ steps:
   - expect: {request: headers=Authorization}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.11.1"
     outcome: error
+    reason: reconcile-fails
+    symptom: pod identity cannot be enabled with other auth types
     cause: The scaler cannot be built, so there is no HPA. Fixed in 2.11.1.

@@ -1,11 +1,5 @@
 title: A behavior field is removed by an update that changes nothing else
-source: https://github.com/kedacore/keda/issues/5129
-cause: >-
-  KEDA compares only the fields that the ScaledObject sets, so a removed one does not count as a
-  change. Unlike in behavior-removed, no changed annotation makes it rewrite the HPA anyway.
-workaround: >-
-  Set the field to its default instead of removing it, or delete the HPA so that KEDA builds it
-  anew.
+problem: behavior-removed
 
 steps:
   - apply:
@@ -44,7 +38,12 @@ steps:
       fields: {spec.behavior.scaleDown.stabilizationWindowSeconds: null}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.18.2"
     outcome: wrong
-    cause: From 2.18.2 KEDA compares behavior exactly (kedacore/keda#7291).
+    reason: unmet
+    symptom: stabilizationWindowSeconds is 900, not absent
+    cause: >-
+      Unlike in behavior-removed, no changed annotation makes KEDA rewrite the HPA anyway. From 2.18.2
+      it compares behavior exactly (kedacore/keda#7291).

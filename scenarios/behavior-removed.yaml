@@ -1,12 +1,6 @@
 title: >-
   A behavior field is removed by an update that also changes an annotation, as kubectl apply does
-source: https://github.com/kedacore/keda/issues/5129
-cause: >-
-  KEDA compares only the fields that the ScaledObject sets, so a removed one does not count as a
-  change and stays in the HPA.
-workaround: >-
-  Set the field to its default instead of removing it, or delete the HPA so that KEDA builds it
-  anew.
+problem: behavior-removed
 
 steps:
   # The annotation stands for the last-applied-configuration that kubectl apply keeps.
@@ -50,9 +44,12 @@ steps:
       fields: {spec.behavior.scaleDown.stabilizationWindowSeconds: null}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.13"
     outcome: wrong
+    reason: unmet
+    symptom: stabilizationWindowSeconds is 900, not absent
     cause: >-
       From 2.13.0, updateHPAIfNeeded rewrites the whole HPA when an annotation differs, which
       takes the field out as a side effect.

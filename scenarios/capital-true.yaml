@@ -21,7 +21,10 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: jobs, query: sum(jobs), threshold: "2", ignoreNullValues: "True"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.15, <2.17"
     outcome: error
+    reason: reconcile-fails
+    symptom: unable to unmarshal to field type bool
     cause: 2.15.0 moved the prometheus scaler to that parser. Fixed in 2.17.0.

@@ -23,7 +23,10 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: "70", containerName: main}}
 
 want: created
+wantReason: hpa-created
 known:
   - kubernetes: "<1.27"
     outcome: error
+    reason: reconcile-fails
+    symptom: only allowed when HPAContainerMetrics feature is enabled
     cause: HPAContainerMetrics is alpha, and off by default, until Kubernetes 1.27.

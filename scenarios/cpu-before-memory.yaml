@@ -23,10 +23,13 @@ steps:
           - {type: memory, metricType: Utilization, metadata: {value: "80"}}
 
 want: created
+wantReason: hpa-created
 known:
   - kubernetes: "<1.27"
     keda: "<2.13"
     outcome: loop
+    reason: hpa-rewritten
+    symptom: sent cpu, memory; stored memory, cpu
     cause: >-
       Before 1.27 the API server stores HPAs as autoscaling/v1. Before 2.13.0, which added
       HPASpecChangedPredicate, each change of the HPA's status makes the operator compare and

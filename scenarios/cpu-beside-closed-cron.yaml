@@ -30,9 +30,12 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.11"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 3, not 0
     cause: >-
       A cpu trigger always counts as active, so the target stays at the count that the cpu asks for.
       Changed in 2.11.0 (kedacore/keda#4269).

@@ -5,6 +5,7 @@ cause: >-
   request, but the webhook of KEDA 2.10 to 2.12 does not count that.
 workaround: Set resources.requests.cpu on every container.
 triggers: [cpu, memory]
+field: spec.template.spec.containers[*].resources.limits
 symptoms:
   - doesn't have the cpu request defined
   - doesn't have the memory request defined
@@ -36,9 +37,12 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.13"
     outcome: rejected
+    reason: refused-by-webhook
+    symptom: doesn't have the cpu request defined
     cause: >-
       The webhook came in 2.10.0 (kedacore/keda#3755), and accepts a limit from 2.13.0
       (kedacore/keda#4802).

@@ -26,17 +26,27 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
 known:
   - keda: "<2.5"
     outcome: error
+    reason: reconcile-fails
+    symptom: must set either a target raw value or a target utilization
     cause: KEDA passes the type on, and the API server refuses the HPA.
   - keda: ">=2.5, <2.18"
     outcome: error
+    reason: reconcile-fails
+    symptom:
+      - allowed values are 'Utilization' or 'AverageValue'
+      - must be one of [Utilization AverageValue]
     cause: >-
       2.5.0 dropped the type from the scaler (kedacore/keda#2218), but nothing checks it at
       admission.
   - keda: ">=2.18"
     outcome: error
+    reason: reconcile-fails
+    symptom: The 'type' setting is DEPRECATED and is removed
+    problem: cpu-metadata-type
     cause: >-
       2.18.0 removed metadata.type altogether (kedacore/keda#6698), and nothing checks for it at
       admission.

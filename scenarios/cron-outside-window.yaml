@@ -29,3 +29,4 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}}
 
 want: created
+wantReason: hpa-created

@@ -21,7 +21,10 @@ steps:
             metadata: {timezone: UTC, start: "30 7 * * 1-5", end: "30 18 * * 1-5", desiredReplicas: "1"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.5"
     outcome: error
+    reason: reconcile-fails
+    symptom: range or hyphenated inputs are not allowed
     cause: From 2.5.0 a cron parser checks the schedule (kedacore/keda#2038).

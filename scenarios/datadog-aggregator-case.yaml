@@ -36,7 +36,10 @@ steps:
             authenticationRef: {name: login}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.18"
     outcome: error
+    reason: reconcile-fails
+    symptom: parameter "queryAggregator" value "Average" must be one of
     cause: 2.18.0 moved the scaler to the declarative parser.

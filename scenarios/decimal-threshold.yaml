@@ -20,7 +20,10 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "2.5"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.8"
     outcome: error
+    reason: reconcile-fails
+    symptom: 'error parsing threshold: strconv.Atoi'
     cause: 2.8.0 began to keep metrics in thousandths (kedacore/keda#3135).

@@ -3,32 +3,56 @@ package scenarios
 import (
 	"cmp"
 	"io/fs"
+	"maps"
+	"reflect"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// Description is what results and reports say about the scenario.
-func (s *Scenario) Description() matrix.Description {
-	class := matrix.Fault
+// Describe adds the scenarios and their problems to results, so that a report needs no other file.
+func Describe(results *matrix.Results, list ...*Scenario) {
+	if results.Scenarios == nil {
+		results.Scenarios = map[string]matrix.Description{}
+	}
+	if results.Problems == nil {
+		results.Problems = map[string]matrix.Problem{}
+	}
+	for _, scenario := range list {
+		results.Scenarios[scenario.Name] = scenario.description()
+		maps.Copy(results.Problems, scenario.Problems())
+	}
+}
+
+func (s *Scenario) description() matrix.Description {
+	defaultClass := matrix.Fault
 	if s.Want == matrix.Rejected {
-		class = matrix.Trap
+		defaultClass = matrix.Trap
 	}
+	_, problem := s.MainProblem()
 	description := matrix.Description{
-		Title: s.Title, Source: s.Source, FoundBy: s.FoundBy, Cause: s.Cause, Workaround: s.Workaround,
-		Want: s.Want, Class: cmp.Or(s.Class, class), YAML: s.textUnlessBuiltIn(),
+		Title:      s.Title,
+		Source:     problem.Source,
+		FoundBy:    problem.FoundBy,
+		Cause:      problem.Cause,
+		Workaround: problem.Workaround,
+		Want:       s.Want,
+		Class:      cmp.Or(s.Class, defaultClass),
+		YAML:       s.textUnlessBuiltIn(),
 	}
-	if s.Triggers != nil || s.Symptoms != nil || s.Frame != "" {
-		description.Signs = &matrix.Signs{Triggers: s.Triggers, Symptoms: s.Symptoms, Frame: s.Frame}
+	if !reflect.ValueOf(problem.Signs).IsZero() {
+		description.Signs = &problem.Signs
 	}
 	return description
 }
 
-// textUnlessBuiltIn is the file that a report's readers lack. Load gives no other a built-in one's name.
+// textUnlessBuiltIn returns the file of a user's own scenario, which the readers of a report lack.
+// The name tells them apart, because Load refuses a file with the name of a built-in scenario.
 func (s *Scenario) textUnlessBuiltIn() string {
 	if _, err := fs.Stat(builtIn, s.Name+".yaml"); err == nil {
 		return ""
 	}
-	text, _ := yamlfile.Encode(s) // Without it, the command to reproduce needs the user's own file.
+	// If this fails, the command that reproduces a cell asks for the user's own file.
+	text, _ := yamlfile.Encode(s)
 	return text
 }

@@ -32,9 +32,12 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.13"
     outcome: rejected
+    reason: refused-by-webhook
+    symptom: Deployment.apps "planned" not found
     cause: >-
       The webhook came in 2.10.0 (kedacore/keda#3755), and skips this check in a dry run from
       2.13.0 (kedacore/keda#5306).

@@ -21,14 +21,21 @@ steps:
         triggers: []
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
+wantSymptom:
+  - no triggers defined in the ScaledObject
+  - spec.triggers in body should have at least 1 items
 known:
   - keda: "<2.13"
     outcome: loop
+    reason: hpa-rewritten
+    symptom: sent none; stored cpu
     cause: >-
       KEDA finds one metric where it sent none, and writes again at each change of the HPA's
       status.
   - keda: "2.13"
     outcome: created
+    reason: hpa-created
     cause: >-
       2.13.0 ignores changes of the HPA's status, which ends the loop. The webhook refuses the
       empty list from 2.14.0 (kedacore/keda#5520).

@@ -23,6 +23,9 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
 known:
   - outcome: error
+    reason: reconcile-fails
+    symptom: is unsupported for external metrics
     cause: No release up to 2.21 checks at admission that metricType suits the trigger.

@@ -34,7 +34,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.19"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 0, not 2
     cause: From 2.19.0 a busy target goes to zero when its server fails.

@@ -1,14 +1,5 @@
 title: A trigger's server answers, then fails, and the target goes to the fallback count
-source: https://github.com/kedacore/keda/issues/4249
-cause: >-
-  A fallback works by serving the HPA a metric that comes out at the fallback count. KEDA 2.8 and
-  2.9 serve 0 instead, and the webhook of 2.14 to 2.17.0 objects to any metricType but a
-  written-out AverageValue.
-workaround: >-
-  Write metricType: AverageValue on each trigger, and avoid KEDA 2.8 and 2.9, where the HPA takes
-  the target down again after each poll.
-symptoms:
-  - Fallback can only be enabled
+problem: fallback-serves-zero
 
 steps:
   - apply:
@@ -37,14 +28,18 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.8, <2.10"
     outcome: wrong
+    reason: unmet
+    symptom: status.desiredReplicas is 1, not 4
     cause: >-
       2.8.0 began to keep targets in thousandths (kedacore/keda#3135). The fallback reads such a
       target as 0 and serves the HPA 0, until 2.10.0 (kedacore/keda#4249).
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).

@@ -28,12 +28,16 @@ steps:
   - {metric: fail, times: 3}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.17"
     outcome: wrong
+    reason: unmet
+    symptom: 'did not stay: in Deployment app, spec.replicas is 5, not 1'
     cause: The target goes to the fallback count at once. Fixed in 2.17.0 (kedacore/keda#6520).
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).

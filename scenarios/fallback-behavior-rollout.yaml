@@ -48,7 +48,10 @@ steps:
   - expect: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: worker, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.17"
     outcome: crash
+    reason: crashed
+    symptom: nil pointer dereference
     cause: The operator panics once the threshold is passed. Fixed in 2.18.0.

@@ -33,14 +33,18 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 6}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.11, <2.17"
     outcome: wrong
+    reason: flapping
+    symptom: between spec.replicas 2 and spec.replicas 6
     cause: >-
       From 2.11.0 a cpu trigger no longer counts as active, so the operator falls back by itself.
       Fixed in 2.17.0 (kedacore/keda#6520).
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).

@@ -35,7 +35,10 @@ steps:
   - expect: {kind: ScaledObject, name: app, fields: {'status.conditions[?(@.type=="Fallback")].status': "True"}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.19"
     outcome: wrong
+    reason: flapping
+    symptom: between status.conditions[?(@.type=="Fallback")].status
     cause: From 2.19.0 the Fallback condition goes back and forth while the server fails. The replicas stay.

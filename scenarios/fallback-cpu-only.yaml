@@ -7,7 +7,6 @@ workaround: Remove fallback, or add an external trigger for it to cover.
 triggers: [cpu, memory]
 symptoms:
   - at least one trigger (that is not cpu or memory)
-  - fallback it is not supported by the CPU & memory scalers
 requires: {keda: ">=2.7"} # for metricType
 
 steps:
@@ -24,12 +23,16 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
 
 want: rejected
+wantReason: refused-by-webhook
+wantSymptom: at least one trigger (that is not cpu or memory)
 known:
   - keda: "<2.14"
     outcome: created
+    reason: hpa-created
     cause: Nothing checks fallback before 2.14.0 (kedacore/keda#5515).
   - keda: ">=2.14, <2.17"
     outcome: created
+    reason: hpa-created
     cause: >-
       The webhook logs the fault and admits the object. From 2.17.0 it returns the error
       (kedacore/keda#6407, kedacore/keda#6538).

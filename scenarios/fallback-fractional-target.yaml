@@ -30,7 +30,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.17"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 1, not 4
     cause: The target keeps its count. Before 2.17.0 the operator wrote the fallback count by itself.

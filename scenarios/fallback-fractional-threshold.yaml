@@ -30,15 +30,22 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.8, <2.10"
     outcome: wrong
+    reason: unmet
+    symptom: status.desiredReplicas is 1, not 4
+    problem: fallback-serves-zero
     cause: The fallback serves the HPA 0 until 2.10.0 (kedacore/keda#4249).
   - keda: ">=2.14, <2.17 || >=2.17.1, <2.18"
     outcome: wrong
+    reason: unmet
+    symptom: status.desiredReplicas is 1, not 4
     cause: The HPA is served 0, and holds the target at its minimum. Fixed in 2.18.0.
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).

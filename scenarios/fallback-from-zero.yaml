@@ -31,17 +31,24 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.8, <2.10"
     outcome: wrong
+    reason: flapping
+    symptom: between spec.replicas 1 and spec.replicas 3
+    problem: fallback-serves-zero
     cause: The fallback serves the HPA 0 until 2.10.0 (kedacore/keda#4249).
   - keda: ">=2.17.1, <2.19"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 0, not 3
     cause: >-
       The target stays at zero: 2.17.0 took the fallback out of the operator's polls. Fixed in
       2.19.0.
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).

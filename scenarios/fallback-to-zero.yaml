@@ -32,12 +32,16 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.17.0"
     outcome: rejected
-    cause: >-
-      The webhook refuses a fallback unless metricType is written out. Fixed in 2.17.1
-      (kedacore/keda#6696).
+    reason: refused-by-webhook
+    symptom: at least one trigger (that is not cpu or memory)
+    problem: fallback-needs-metric-type
+    cause: Fixed in 2.17.1 (kedacore/keda#6696).
   - keda: ">=2.19"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 1, not 0
     cause: From 2.19.0 the target rises to 1 for as long as the server fails.

@@ -4,7 +4,8 @@ cause: >-
   Fallback covers the external trigger and never the cpu one. The webhook of KEDA 2.14 to 2.16
   logs an error for any cpu or memory trigger beside a fallback, and admits the object.
 workaround: >-
-  None is needed while there is an external trigger: the log line is harmless.
+  None is needed while there is an external trigger: the log line is harmless. Without one, remove
+  the fallback, which can never act.
 triggers: [cpu, memory]
 symptoms:
   - fallback it is not supported by the CPU & memory scalers
@@ -27,3 +28,4 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: created
+wantReason: hpa-created

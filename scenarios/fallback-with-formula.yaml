@@ -35,9 +35,14 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.14"
     outcome: wrong
+    reason: [unmet, flapping]
+    symptom:
+      - status.desiredReplicas is 6, not 3
+      - between status.desiredReplicas 3 and status.desiredReplicas 6
     cause: >-
       The target flaps between the fallback count and twice as many. Fixed in 2.14.0
       (kedacore/keda#5666).

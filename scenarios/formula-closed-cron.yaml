@@ -34,7 +34,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 0}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.18"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 4, not 0
     cause: The target scales as if the window were open. Fixed in 2.18.0.

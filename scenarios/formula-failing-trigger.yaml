@@ -36,7 +36,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.14"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 2, not 4
     cause: The target scales down during the outage. Fixed in 2.14.0.

@@ -32,7 +32,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 4}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.12"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 2, not 4
     cause: The second trigger counts as 0. Fixed in 2.13.

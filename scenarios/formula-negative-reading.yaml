@@ -29,7 +29,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.20.2"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 5, not 2
     cause: From 2.20.2 the formula gives 5.

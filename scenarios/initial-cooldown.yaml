@@ -25,7 +25,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 1}, stays: true}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.14"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 0, not 1
     cause: The field came with 2.14.0.

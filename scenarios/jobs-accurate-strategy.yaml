@@ -28,7 +28,10 @@ steps:
   - expect: {kind: Job, count: 2}
 
 want: created
+wantReason: job-ready
 known:
   - keda: "<2.19"
     outcome: wrong
+    reason: unmet
+    symptom: expected 2 of kind Job, but there are 3
     cause: The second poll starts a third Job. Fixed in 2.19.0 (kedacore/keda#7417).

@@ -26,7 +26,10 @@ steps:
   - expect: {kind: Job, count: 2, same: true}
 
 want: created
+wantReason: job-ready
 known:
   - keda: "<2.14.1"
     outcome: wrong
+    reason: unmet
+    symptom: expected the same Job as before
     cause: The running Jobs are deleted, and others start in their place. Fixed in 2.14.1.

@@ -22,7 +22,10 @@ steps:
   - expect: {kind: Job, count: 0}
 
 want: created
+wantReason: job-ready
 known:
   - keda: ">=2.20"
     outcome: rejected
+    reason: refused-by-schema
+    symptom: spec.maxReplicaCount in body should be greater than or equal to 1
     cause: 2.20.0 added a minimum to the CRD.

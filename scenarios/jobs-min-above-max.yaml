@@ -39,7 +39,10 @@ steps:
   - expect: {kind: Job, count: 2}
 
 want: created
+wantReason: job-ready
 known:
   - keda: ">=2.11"
     outcome: wrong
+    reason: unmet
+    symptom: expected 2 of kind Job, but there are 4
     cause: From 2.11 there are 4 Jobs, twice the maximum.

@@ -41,7 +41,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.10"
     outcome: error
+    reason: reconcile-fails
+    symptom: err SASL mode plaintext
     cause: 2.10.0 stopped trimming the mode. Fixed in 2.11.0.

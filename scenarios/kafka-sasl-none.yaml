@@ -22,7 +22,10 @@ steps:
             metadata: {bootstrapServers: "kafka.${STAND_IN}:9092", consumerGroup: app, topic: orders, sasl: none}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.18"
     outcome: error
+    reason: reconcile-fails
+    symptom: err SASL mode none given
     cause: 2.10.0 began to read sasl from the trigger itself. Fixed in 2.18.0.

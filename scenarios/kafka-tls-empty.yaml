@@ -20,7 +20,10 @@ steps:
             metadata: {bootstrapServers: "kafka.${STAND_IN}:9092", consumerGroup: app, topic: orders, tls: ""}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.20"
     outcome: error
+    reason: reconcile-fails
+    symptom: error incorrect TLS value given
     cause: 2.10.0 began to read tls from the trigger itself. 2.20.0 moved the scaler to the declarative parser, for which empty is absent.

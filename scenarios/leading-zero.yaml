@@ -20,7 +20,10 @@ steps:
             metadata: {podSelector: app=backend, value: "2", activationValue: "05"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.16"
     outcome: error
+    reason: reconcile-fails
+    symptom: unable to set param "activationValue" value "05"
     cause: 2.16.0 moved the kubernetes-workload scaler to the declarative parser.

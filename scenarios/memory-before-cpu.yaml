@@ -20,3 +20,4 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
 
 want: created
+wantReason: hpa-created

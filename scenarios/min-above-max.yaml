@@ -22,12 +22,20 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
+wantSymptom:
+  - must be less than MaxReplicaCount=
+  - minReplicaCount must be less than or equal to maxReplicaCount
 known:
   - keda: "<2.13"
     outcome: error
+    reason: reconcile-fails
+    symptom: must be less than MaxReplicaCount=
     cause: Only the operator checks the bounds.
   - keda: ">=2.13, <2.20"
     outcome: error
+    reason: reconcile-fails
+    symptom: must be less than MaxReplicaCount=
     cause: >-
       From 2.13.0 the webhook checks the bounds (kedacore/keda#5288), but only logs the fault
       until 2.20.0 (kedacore/keda#5954).

@@ -23,9 +23,12 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.20"
     outcome: rejected
+    reason: refused-by-webhook
+    symptom: must be no more than 63 characters
     cause: >-
       2.20.0 limits the HPA's name to 63 characters (kedacore/keda#7762), which also refuses names
       of 55 to 63 characters that worked before.

@@ -3,10 +3,14 @@ package scenarios
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -48,4 +52,35 @@ func (o *Object) MarshalYAML() (any, error) {
 	var value any
 	text := notInYAML.ReplaceAllFunc(o.JSON, func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(c)[0]) })
 	return &value, yaml.Unmarshal(text, &value)
+}
+
+// ValuesAt returns, as text, what the objects that the scenario applies have at a JSONPath.
+func (s *Scenario) ValuesAt(path string) []string {
+	query, err := parsePath(path)
+	if err != nil {
+		return nil
+	}
+	var values []string
+	for _, step := range s.Steps {
+		var object any
+		if step.Apply == nil || json.Unmarshal(step.Apply.JSON, &object) != nil {
+			continue
+		}
+		// The query fails on an object of another shape, which then has no such value.
+		found, _ := query.FindResults(object)
+		for _, value := range slices.Concat(found...) {
+			values = append(values, fmt.Sprint(value))
+		}
+	}
+	return values
+}
+
+// parsePath reads kubectl's JSONPath without the braces and the first dot.
+func parsePath(path string) (*jsonpath.JSONPath, error) {
+	// These would parse once wrapped in "{.…}", and mean something else.
+	if path == "" || strings.ContainsAny(path[:1], ".$") || strings.ContainsAny(path, "{}") {
+		return nil, errors.New("it must start with the name of a field, and have no braces")
+	}
+	query := jsonpath.New("").AllowMissingKeys(true)
+	return query, query.Parse("{." + path + "}")
 }

@@ -36,7 +36,10 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.8.2"
     outcome: error
+    reason: reconcile-fails
+    symptom: Optional:*true,} for env LICENSE
     cause: Fixed in 2.9.0 and carried back to 2.8.2 (kedacore/keda#3568).

@@ -53,7 +53,10 @@ steps:
       spec: *spec
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.10, <2.20"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 3, not 0
     cause: The target keeps its replicas. Fixed in 2.20.0 (kedacore/keda#7663).

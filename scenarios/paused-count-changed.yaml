@@ -45,7 +45,10 @@ steps:
       spec: *spec
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.11"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 2, not 4
     cause: The target stays at the first count. Fixed in 2.12.

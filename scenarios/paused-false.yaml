@@ -21,9 +21,12 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.12"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 1, not 3
     cause: >-
       The object is paused, and gets no HPA. Fixed in 2.13.0; earlier releases do not know the
       annotation.

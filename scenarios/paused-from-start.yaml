@@ -25,12 +25,15 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 2}}
 
 want: no-hpa
+wantReason: paused
 known:
   - keda: "<2.11"
     outcome: created
+    reason: hpa-pinned
     cause: From 2.11.0 a pause deletes the HPA (kedacore/keda#4253).
   - keda: ">=2.18, <2.20"
     outcome: created
+    reason: hpa-pinned
     cause: >-
       From 2.18.0 the object counts as paused before its target is scaled (kedacore/keda#7018). The
       HPA that is then made to scale it is never deleted. Fixed in 2.20.0 (kedacore/keda#7664).

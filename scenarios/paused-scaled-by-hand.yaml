@@ -39,7 +39,10 @@ steps:
       spec: *spec
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.11"
     outcome: wrong
+    reason: unmet
+    symptom: in Deployment app, spec.replicas is 4, not 1
     cause: From 2.11.0 the target stays at 4. Earlier releases set the paused count at each poll.

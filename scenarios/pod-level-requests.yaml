@@ -5,6 +5,7 @@ cause: >-
   and the webhook counts them from KEDA 2.21.
 workaround: Set resources.requests.cpu on every container.
 triggers: [cpu, memory]
+field: spec.template.spec.resources.requests
 symptoms:
   - doesn't have the cpu request defined
   - doesn't have the memory request defined
@@ -36,16 +37,21 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
 
 want: created
+wantReason: hpa-created
 known:
   - kubernetes: "<1.34"
     keda: ">=2.10"
     outcome: rejected
+    reason: refused-by-webhook
+    symptom: doesn't have the cpu request defined
     cause: >-
       The feature gate PodLevelResources is off or absent before Kubernetes 1.34. The API server
       drops the field, so the webhook rightly finds no request.
   - kubernetes: ">=1.34"
     keda: ">=2.10, <2.21"
     outcome: rejected
+    reason: refused-by-webhook
+    symptom: doesn't have the cpu request defined
     cause: >-
       The webhook looks only at containers. From 2.21.0, verifyCPUMemoryScalers reads the pod's
       requests too.

@@ -21,7 +21,10 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: jobs, query: sum(jobs), threshold: "2", authMode: bearer}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: ">=2.18"
     outcome: error
+    reason: reconcile-fails
+    symptom: is required when bearer auth is enabled
     cause: From 2.18.0 the key is read, and the missing token stops the object from scaling.

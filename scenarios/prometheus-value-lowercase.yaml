@@ -25,7 +25,10 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
 known:
   - outcome: error
+    reason: reconcile-fails
+    symptom: must be either Utilization, Value, or AverageValue
     cause: >-
       No release up to 2.21 checks the spelling of metricType, in its schema or in its webhook.

@@ -34,9 +34,12 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.21"
     outcome: error
+    reason: reconcile-fails
+    symptom: must be either Utilization, Value, or AverageValue
     cause: >-
       Deleting an object clears its cached scalers only if its scale loop had started, which a
       refused HPA prevents. From 2.21.0, DeleteScalableObject always clears them.

@@ -36,3 +36,4 @@ steps:
   - restart: operator
 
 want: created
+wantReason: hpa-created

@@ -21,3 +21,4 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: backlog, query: backlog, threshold: "5"}
 
 want: created
+wantReason: hpa-created

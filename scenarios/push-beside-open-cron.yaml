@@ -32,7 +32,10 @@ steps:
   - metric: 0
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.18"
     outcome: wrong
+    reason: unmet
+    symptom: 'did not stay: in Deployment app, spec.replicas is 0, not 2'
     cause: The target drops to zero for a moment. Fixed in 2.18.0 (kedacore/keda#7116).

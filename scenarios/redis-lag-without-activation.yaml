@@ -20,7 +20,10 @@ steps:
             metadata: {address: "redis.${STAND_IN}:6379", stream: jobs, consumerGroup: app, lagCount: "7"}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.17"
     outcome: error
+    reason: reconcile-fails
+    symptom: activationLagCount required for Redis lag
     cause: Fixed in 2.17.0.

@@ -23,7 +23,10 @@ steps:
   - delete: {kind: ScaledObject, name: app}
 
 want: deleted
+wantReason: released
 known:
   - keda: "<2.7"
     outcome: crash
+    reason: crashed
+    symptom: nil pointer dereference
     cause: From 2.7.0 the finalizer skips a target that it never saw (kedacore/keda#2872).

@@ -15,21 +15,28 @@ type Scenario struct {
 
 	FormatVersion int    `yaml:"formatVersion,omitempty"`
 	Title         string `yaml:"title"`
-	Source        string `yaml:"source,omitempty"`
-	Cause         string `yaml:"cause,omitempty"`
-	Workaround    string `yaml:"workaround,omitempty"`
+
+	// Problem names the shared problem that the scenario is about. Without it, the next fields
+	// describe the scenario's own problem.
+	Problem string `yaml:"problem,omitempty"`
+
+	Source     string `yaml:"source,omitempty"`
+	Cause      string `yaml:"cause,omitempty"`
+	Workaround string `yaml:"workaround,omitempty"`
 	// FoundBy is "explore" for a problem that came from no report.
 	FoundBy string `yaml:"foundBy,omitempty"`
-	// Symptoms are pieces of the cluster's words by which check and explain recognise this problem.
+	// Symptoms are pieces of the cluster's words by which check and explain recognise the problem.
 	Symptoms []string `yaml:"symptoms,omitempty"`
 	// Frame is a function in the stack of its panic, whose first line many faults share.
 	Frame string `yaml:"frame,omitempty"`
 	// Triggers are the types of which an object needs one to meet the problem. Without them any may.
 	Triggers []string `yaml:"triggers,omitempty"`
-	// Class, if empty, is a trap where the object should be rejected, and else a fault.
-	Class matrix.Class `yaml:"class,omitempty"`
+	// Field is a JSONPath that the object or its target must have to meet the problem.
+	Field string `yaml:"field,omitempty"`
 
-	Requires Requires `yaml:"requires,omitempty"`
+	// Class, if empty, is a trap where the object should be rejected, and else a fault.
+	Class    matrix.Class `yaml:"class,omitempty"`
+	Requires Requires     `yaml:"requires,omitempty"`
 	// Alone keeps other scenarios off the cluster meanwhile. A restart step implies it.
 	Alone bool `yaml:"alone,omitempty"`
 	// Subject names the ScaledObject or ScaledJob that the outcome is about, if not the last one
@@ -37,22 +44,11 @@ type Scenario struct {
 	Subject string `yaml:"subject,omitempty"`
 	Steps   []Step `yaml:"steps"`
 
-	Want  matrix.Outcome `yaml:"want"`
-	Known []Known        `yaml:"known,omitempty"`
-}
-
-// Requires limits a scenario to the versions that have its feature.
-type Requires struct {
-	Kubernetes matrix.Range `yaml:"kubernetes,omitempty"`
-	KEDA       matrix.Range `yaml:"keda,omitempty"`
-}
-
-// Known is a range of pairs on which the outcome is known to differ from Want.
-type Known struct {
-	Kubernetes matrix.Range   `yaml:"kubernetes,omitempty"`
-	KEDA       matrix.Range   `yaml:"keda,omitempty"`
-	Outcome    matrix.Outcome `yaml:"outcome"`
-	Cause      string         `yaml:"cause,omitempty"`
+	// Want is the outcome of a sound KEDA. WantReason and WantSymptom narrow it, as in a Known.
+	Want        matrix.Outcome `yaml:"want"`
+	WantReason  AnyOf          `yaml:"wantReason,omitempty"`
+	WantSymptom AnyOf          `yaml:"wantSymptom,omitempty"`
+	Known       []Known        `yaml:"known,omitempty"`
 }
 
 // Step is one action. Exactly one of Apply, Delete, Restart, Scale, Metric, Readings and Expect is set.
@@ -118,21 +114,6 @@ type Expect struct {
 // RunsAlone reports whether the scenario could harm others that ran beside it.
 func (s *Scenario) RunsAlone() bool {
 	return s.Alone || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Restart != "" })
-}
-
-// Applies reports whether the scenario's requirements admit the versions.
-func (s *Scenario) Applies(kubernetes, keda matrix.Version) bool {
-	return s.Requires.Kubernetes.Contains(kubernetes) && s.Requires.KEDA.Contains(keda)
-}
-
-// KnownOn returns the first known range that covers the versions, or nil.
-func (s *Scenario) KnownOn(kubernetes, keda matrix.Version) *Known {
-	for i, known := range s.Known {
-		if known.Kubernetes.Contains(kubernetes) && known.KEDA.Contains(keda) {
-			return &s.Known[i]
-		}
-	}
-	return nil
 }
 
 // SubjectReference returns the ScaledObject or ScaledJob that the outcome is about: the last one

@@ -23,9 +23,12 @@ steps:
   - delete: {kind: ScaledObject, name: app}
 
 want: deleted
+wantReason: released
 known:
   - keda: ">=2.10, <2.13"
     outcome: error
+    reason: reconcile-fails
+    symptom: 'denied the request: Deployment.apps "app" not found'
     cause: >-
       The webhook came in 2.10.0 (kedacore/keda#3755), and lets the removal of any finalizer pass
       from 2.13.0 (kedacore/keda#5317).

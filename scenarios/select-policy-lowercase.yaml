@@ -24,6 +24,9 @@ steps:
             metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
 known:
   - outcome: error
+    reason: reconcile-fails
+    symptom: 'selectPolicy: Unsupported value'
     cause: No release checks it.

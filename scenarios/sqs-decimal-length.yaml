@@ -39,10 +39,15 @@ steps:
   - expect: {kind: HorizontalPodAutoscaler, name: keda-hpa-app, fields: {"spec.metrics[0].external.target.averageValue": 2500m}}
 
 want: rejected
+wantReason: [refused-by-webhook, refused-by-schema]
 known:
   - keda: "<2.17"
     outcome: wrong
+    reason: unmet
+    symptom: averageValue is 5, not 2500m
     cause: The HPA gets a target of 5.
   - keda: ">=2.17"
     outcome: error
+    reason: reconcile-fails
+    symptom: unable to set param "queueLength" value
     cause: 2.17.0 moved the scaler to the declarative parser (kedacore/keda#6358), which has no such fallback.

@@ -51,7 +51,10 @@ steps:
   - expect: {kind: Deployment, name: app, fields: {spec.replicas: 3}}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "2.17.0"
     outcome: error
+    reason: trigger-fails
+    symptom: no queue is called QUEUE_URL
     cause: Only this patch has the fault.

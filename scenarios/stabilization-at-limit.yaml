@@ -25,3 +25,4 @@ steps:
       fields: {spec.behavior.scaleDown.stabilizationWindowSeconds: 3600}
 
 want: created
+wantReason: hpa-created

@@ -23,9 +23,13 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: rejected
+wantReason: refused-by-schema
+wantSymptom: should be less than or equal to 3600
 known:
   - keda: "<2.12"
     outcome: error
+    reason: reconcile-fails
+    symptom: must be less than or equal to 3600
     cause: >-
       The limit entered the ScaledObject's schema in 2.12.0 (kedacore/keda#4976). Before that,
       only the HPA is refused.

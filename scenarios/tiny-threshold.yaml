@@ -19,6 +19,9 @@ steps:
             metadata: {serverAddress: "${METRIC_SERVER}", metricName: errors, query: errors, threshold: "0.0001"}
 
 want: created
+wantReason: hpa-created
 known:
   - outcome: error
+    reason: reconcile-fails
+    symptom: must be positive
     cause: No release keeps more than three decimals.

@@ -27,3 +27,4 @@ steps:
             metadata: {timezone: UTC, start: "${CRON+2h}", end: "${CRON+3h}", desiredReplicas: "3"}
 
 want: created
+wantReason: hpa-created

@@ -35,12 +35,20 @@ steps:
   - expect: {kind: HorizontalPodAutoscaler, count: 1}
 
 want: rejected
+wantReason: refused-by-webhook
+wantSymptom:
+  - is already managed by the hpa
+  - must be specified by name in advanced settings
 known:
   - keda: "<2.10"
     outcome: wrong
+    reason: unmet
+    symptom: expected 1 of kind HorizontalPodAutoscaler, but there are 2
     cause: Nothing looks for another HPA before the webhook of 2.10.0 (kedacore/keda#3755).
   - keda: ">=2.11, <2.18.2"
     outcome: crash
+    reason: crashed
+    symptom: nil pointer dereference
     cause: >-
       From 2.11.0 (kedacore/keda#4457) the webhook reads the name through a nil pointer and
       panics. Fixed in 2.18.2 (kedacore/keda#7254).

@@ -76,7 +76,10 @@ steps:
       fields: {spec.maxReplicas: 6}
 
 want: created
+wantReason: hpa-created
 known:
   - keda: "<2.11.1"
     outcome: wrong
+    reason: unmet
+    symptom: spec.maxReplicas is 1, not 6
     cause: From 2.11.1 the operator reacts to the removal too (kedacore/keda#4733).

@@ -18,3 +18,5 @@ steps:
           - {type: cpu, metricType: Utilization, metadata: {value: 70}}
 
 want: rejected
+wantReason: refused-by-schema
+wantSymptom: in body must be of type string

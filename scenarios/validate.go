@@ -35,19 +35,23 @@ func (s *Scenario) validate(root *yaml.Node) error {
 			return err
 		}
 	}
-	return cmp.Or(s.checkSubject(root), s.checkStepsHaveEffect(root), s.checkOutcomes(root))
+	return cmp.Or(s.checkSubject(root), s.checkStepsHaveEffect(root), s.checkProblem(root), s.checkOutcomes(root))
 }
 
 // The decoder drops an empty item silently, and an empty symptom would match every message.
 func checkNoEmptyItems(root *yaml.Node) error {
 	for _, list := range []string{"symptoms", "triggers", "steps", "known"} {
 		for _, item := range children(root, list) {
-			if item.Kind == yaml.ScalarNode && (item.ShortTag() == "!!null" || strings.TrimSpace(item.Value) == "") {
+			if isBlank(item) {
 				return yamlfile.At(item, "this item of %s is empty; fill it in or remove it", list)
 			}
 		}
 	}
 	return nil
+}
+
+func isBlank(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && (node.ShortTag() == "!!null" || strings.TrimSpace(node.Value) == "")
 }
 
 func (s *Scenario) checkSubject(root *yaml.Node) error {
@@ -127,34 +131,4 @@ func stores(steps []Step, object Reference) bool {
 	return slices.ContainsFunc(steps, func(step Step) bool {
 		return step.Apply != nil && !step.DryRun && step.Apply.Kind == object.Kind && step.Apply.Name == object.Name
 	})
-}
-
-func (s *Scenario) checkOutcomes(root *yaml.Node) error {
-	if err := checkFinding(root, "want", s.Want); err != nil {
-		return err
-	}
-	for i, known := range s.Known {
-		node := yamlfile.Find(root, "known", i)
-		if err := checkFinding(node, "outcome", known.Outcome); err != nil {
-			return err
-		}
-		if known.Outcome == s.Want {
-			return yamlfile.At(yamlfile.Find(node, "outcome"), "%s is what the scenario wants, so it is no known issue; list only ranges that differ from want", s.Want)
-		}
-	}
-	return nil
-}
-
-func checkFinding(parent *yaml.Node, key string, outcome matrix.Outcome) error {
-	if slices.Contains(matrix.Findings(), outcome) {
-		return nil
-	}
-	var choices []string
-	for _, finding := range matrix.Findings() {
-		choices = append(choices, string(finding))
-	}
-	if outcome == "" {
-		return yamlfile.At(yamlfile.Find(parent, key), "%s is missing; add `%s:` with one of %s", key, key, strings.Join(choices, ", "))
-	}
-	return yamlfile.At(yamlfile.Find(parent, key), "%s cannot be %q; use one of %s", key, outcome, strings.Join(choices, ", "))
 }

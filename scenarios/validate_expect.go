@@ -1,14 +1,12 @@
 package scenarios
 
 import (
-	"errors"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -34,8 +32,8 @@ func (e *Expect) validate(node *yaml.Node) error {
 		return yamlfile.At(yamlfile.Find(node, "count"), "count is a number of objects; use a whole number, 0 or more")
 	}
 	for _, path := range slices.Sorted(maps.Keys(e.Fields)) {
-		if err := checkPath(path); err != nil {
-			return yamlfile.At(yamlfile.Find(node, "fields", path), "%q is not a JSONPath (%v); write one such as spec.metrics[0].type", path, err)
+		if err := checkPath(yamlfile.Find(node, "fields", path), path); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -52,10 +50,9 @@ func (e *Expect) validateText(node *yaml.Node) error {
 	return checkNoPlaceholders(node)
 }
 
-func checkPath(path string) error {
-	// These would parse once wrapped in "{.…}", and mean something else.
-	if path == "" || strings.ContainsAny(path[:1], ".$") || strings.ContainsAny(path, "{}") {
-		return errors.New("it must start with the name of a field, and have no braces")
+func checkPath(node *yaml.Node, path string) error {
+	if _, err := parsePath(path); err != nil {
+		return yamlfile.At(node, "%q is not a JSONPath (%v); write one such as spec.metrics[0].type", path, err)
 	}
-	return jsonpath.New("").Parse("{." + path + "}")
+	return nil
 }

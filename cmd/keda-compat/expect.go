@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // expectFlags name the cells that a report should have, so that a dead job leaves no silent gap.
@@ -61,7 +62,7 @@ func (f *expectFlags) placeholders(arrived *matrix.Results) (*matrix.Results, er
 				results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 			}
 			for _, scenario := range list {
-				results.Scenarios[scenario.Name] = scenario.Description()
+				scenarios.Describe(results, scenario)
 				results.Cells = append(results.Cells, matrix.Cell{Scenario: scenario.Name, Kubernetes: pair.Kubernetes.Minor, KEDA: pair.KEDA.Version,
 					Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Message: "no result arrived; its job may have died", Warnings: []matrix.Warning{}})
 			}

@@ -66,7 +66,7 @@ func TestExploreShrinksWhatBreaksAndRunReplaysIt(t *testing.T) {
 	})
 	require.GreaterOrEqual(t, i, 0, "%s", output)
 	assert.Contains(t, string(output), "the built-in scenario cpu-metadata-type already shows this")
-	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Error}}, all[i].Known)
+	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Error, Reason: scenarios.AnyOf{"reconcile-fails"}, Symptom: scenarios.AnyOf{"setting is DEPRECATED and is removed in"}}}, all[i].Known)
 	subject := string(all[i].Steps[len(all[i].Steps)-1].Apply.JSON)
 	assert.NotContains(t, subject, "authenticationRef")
 	assert.NotContains(t, subject, "cooldownPeriod")

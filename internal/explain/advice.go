@@ -4,8 +4,6 @@ package explain
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -33,41 +31,21 @@ func AdviceFor(results *matrix.Results, cell matrix.Cell) Advice {
 	return advice
 }
 
-// problemOf names a cell's problem. Cells of earlier releases name none, and a scenario's cell then
-// shows the scenario's own problem if it is a known issue or has a warning with the symptom.
+// problemOf names a cell's problem. A scenario's cell that names none, as in the results of earlier
+// releases, shows the scenario's own problem if it is a known issue.
 func problemOf(results *matrix.Results, cell matrix.Cell) string {
 	if name := cmp.Or(cell.Problem, cell.Resembles); name != "" {
 		return name
 	}
 	isChecked := results.Command == "check" || cell.Origin != ""
-	if isChecked || cell.Outcome == matrix.Incompatible {
+	switch {
+	case isChecked || cell.Outcome == matrix.Incompatible:
 		return ""
-	}
-	switch cell.Verdict {
-	case matrix.VerdictKnownIssue:
+	case cell.Verdict == matrix.VerdictKnownIssue:
 		return cell.Scenario
-	case matrix.VerdictOK:
-		if warnsOf(cell, results.ProblemNamed(cell.Scenario)) {
-			return cell.Scenario
-		}
+	case cell.Verdict == matrix.VerdictOK:
+		own := map[string]matrix.Problem{cell.Scenario: results.ProblemNamed(cell.Scenario)}
+		return cmp.Or(warnedOf(own, cell), warnedOf(results.Problems, cell))
 	}
 	return ""
-}
-
-// warnsOf reports whether one of a cell's warnings has a symptom of the problem.
-func warnsOf(cell matrix.Cell, problem matrix.Problem) bool {
-	return slices.ContainsFunc(cell.Evidence.Quotes, func(quote matrix.Quote) bool {
-		return quote.Warning != "" && longestSymptom(problem, quote.Text) > 0
-	})
-}
-
-// longestSymptom returns the length of the problem's longest symptom that the text has, or 0.
-func longestSymptom(problem matrix.Problem, text string) int {
-	longest := 0
-	for _, symptom := range problem.Symptoms {
-		if strings.Contains(text, symptom) {
-			longest = max(longest, len(symptom))
-		}
-	}
-	return longest
 }

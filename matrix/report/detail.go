@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -45,10 +46,11 @@ func (x *index) expectation(cell *matrix.Cell) []detail {
 	if stateOf(cell) == knownIssue && !isFailure(cell.Outcome) && !x.isChecked(cell) {
 		return withText(detail{Label: "should be", Text: string(x.Scenarios[cell.Scenario].Want)})
 	}
-	if cell.Verdict != matrix.VerdictUnexpected || cell.Expected == "" || x.isCheck() {
+	unmet := verdict.UnmetExpectation(*cell)
+	if unmet == "" || x.isCheck() {
 		return nil
 	}
-	return []detail{{Label: "expected", Text: fmt.Sprintf("%s, but saw %s", cell.Expected, cell.Outcome)}}
+	return []detail{{Label: "expected", Text: unmet}}
 }
 
 func evidence(cell *matrix.Cell) []detail {

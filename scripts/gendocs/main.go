@@ -8,9 +8,11 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -42,19 +44,35 @@ func main() {
 	}
 }
 
-// redescribe changes no cell: a better cause or a new symptom needs no new run.
+// redescribe gives the run the scenarios' present descriptions, problems and causes, which need no
+// new run. It changes nothing that was observed, and no verdict.
 func redescribe(root string, results *matrix.Results, check bool) error {
-	list, err := scenarios.Load()
-	if err != nil {
+	list, listErr := scenarios.Load()
+	versions, matrixErr := matrix.Load("")
+	if err := errors.Join(listErr, matrixErr); err != nil {
 		return err
 	}
-	path, isStale := filepath.Join(root, "matrix", "published.json.gz"), false
+	recorded := *results
+	results.Scenarios = maps.Clone(recorded.Scenarios)
+	results.Problems = maps.Clone(recorded.Problems)
+	results.Cells = slices.Clone(recorded.Cells)
 	for _, scenario := range list {
-		recorded, isPublished := results.Scenarios[scenario.Name]
-		if isPublished && !reflect.DeepEqual(recorded, scenario.Description()) {
-			results.Scenarios[scenario.Name], isStale = scenario.Description(), true
+		if _, isPublished := recorded.Scenarios[scenario.Name]; !isPublished {
+			continue
+		}
+		scenarios.Describe(results, scenario)
+		for i, cell := range results.Cells {
+			if cell.Scenario != scenario.Name || cell.Verdict != matrix.VerdictKnownIssue {
+				continue
+			}
+			scenario.SetVerdict(versions, &results.Cells[i])
+			if results.Cells[i].Verdict != cell.Verdict {
+				return fmt.Errorf("%s no longer expects its published cell on %s/%s; correct the scenario, or publish a new run", cell.Scenario, cell.Kubernetes, cell.KEDA)
+			}
 		}
 	}
+	path := filepath.Join(root, "matrix", "published.json.gz")
+	isStale := !reflect.DeepEqual(&recorded, results)
 	switch {
 	case !isStale:
 		return nil

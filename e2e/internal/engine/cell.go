@@ -1,15 +1,14 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -57,7 +56,9 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	cell := e.blankCell(s, pair)
 	cell.Logs, cell.Components, cell.Bumps = setup.Logs, setup.Components, setup.Bumps
 	cell.Time, cell.Seconds = seen.Start.UTC().Truncate(time.Second), math.Round(seen.Events[len(seen.Events)-1].Seconds*100)/100
-	cell.Outcome, cell.Reason, cell.Warnings, cell.Resembles = finding.Outcome, string(finding.Reason), finding.Warnings, e.resemblance(finding)
+	cell.Outcome, cell.Reason, cell.Warnings = finding.Outcome, string(finding.Reason), finding.Warnings
+	cell.Message, cell.Evidence = finding.Explanation+finding.Quote, finding.Evidence
+	cell.Problem, cell.Resembles = explain.Resemblance(e.builtIns, s.Scenario.Scenario, cell)
 
 	finding.Quote = hide(finding.Quote)
 	cell.Message, cell.Signature, cell.Evidence = finding.Explanation+finding.Quote, finding.Signature(), finding.Evidence
@@ -76,52 +77,5 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 		cell.Evidence.Differences[i].Sent, cell.Evidence.Differences[i].Stored = hide(d.Sent), hide(d.Stored)
 	}
 	s.expect(&cell)
-	return cell
-}
-
-// resemblance names the built-in scenario with the longest symptom that a finding shows. The
-// outcome's own words come before those of warnings.
-func (e *Engine) resemblance(finding judge.Judgement) string {
-	var texts []string
-	if isFinding(finding.Outcome) {
-		texts = append(texts, finding.Explanation+finding.Quote)
-	}
-	for _, quote := range finding.Evidence.Quotes {
-		if quote.Warning != "" && finding.Reason.IsFine() {
-			texts = append(texts, quote.Text)
-		}
-	}
-	for _, text := range texts {
-		name, longest := "", 0
-		for _, scenario := range e.builtIns {
-			for _, symptom := range scenario.Symptoms {
-				if len(symptom) > longest && strings.Contains(text, symptom) {
-					name, longest = scenario.Name, len(symptom)
-				}
-			}
-		}
-		if name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-func isFinding(outcome matrix.Outcome) bool { return slices.Contains(matrix.Findings(), outcome) }
-
-// agree returns the cell of the first repeat, marked flaky if another came out otherwise.
-func agree(repeats []matrix.Cell) matrix.Cell {
-	cell := repeats[0]
-	var outcomes []matrix.Outcome
-	for _, repeat := range repeats {
-		if repeat.Outcome == matrix.NotRun {
-			return repeat
-		}
-		outcomes = append(outcomes, repeat.Outcome)
-	}
-	if odd := slices.IndexFunc(outcomes, func(o matrix.Outcome) bool { return o != cell.Outcome }); odd >= 0 {
-		cell.Message = fmt.Sprintf("repeats disagree: the first was %s (%s), and number %d was %s (%s)", cell.Outcome, cell.Message, odd+1, outcomes[odd], repeats[odd].Message)
-		cell.Outcome, cell.Reason, cell.Signature, cell.Evidence.Repeats = matrix.Flaky, "", "", outcomes
-	}
 	return cell
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -129,7 +130,7 @@ func (p *PairRun) cells() []matrix.Cell {
 	var cells []matrix.Cell
 	for _, s := range p.subjects {
 		if p.repeats[s] != nil {
-			cell := agree(p.repeats[s])
+			cell := verdict.MergeRepeats(p.repeats[s])
 			s.expect(&cell)
 			cells = append(cells, cell)
 		}

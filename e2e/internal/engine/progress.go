@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -42,7 +43,7 @@ func (p *progress) finished(pair matrix.Pair, cells []matrix.Cell, took time.Dur
 			counts["accepted"]++
 		case cell.Outcome == matrix.NotRun && cell.Verdict == matrix.VerdictOK:
 			counts["not applicable"]++
-		case cell.Verdict != matrix.VerdictUnexpected && (cell.Outcome == matrix.Incompatible || !isFinding(cell.Outcome)):
+		case cell.Verdict != matrix.VerdictUnexpected && (cell.Outcome == matrix.Incompatible || !verdict.IsFinding(cell.Outcome)):
 			counts[string(cell.Outcome)]++
 		default:
 			counts[string(cell.Verdict)]++

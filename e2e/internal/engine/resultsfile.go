@@ -46,9 +46,7 @@ func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario,
 	f := &resultsFile{dir: outDir(e.Out), settings: map[matrix.Version]*matrix.Settings{}}
 	f.results = &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
 	f.results.Schemas = map[matrix.Version]matrix.Schema{}
-	for _, scenario := range described {
-		f.results.Scenarios[scenario.Name] = scenario.Description()
-	}
+	scenarios.Describe(f.results, described...)
 	e.notePairs(f, pairs)
 	if err := f.open(); err != nil {
 		return nil, inputError{err}
@@ -101,6 +99,11 @@ func (f *resultsFile) inherit(earlier *matrix.Results) {
 	scenarios, windows := maps.Clone(f.results.Scenarios), maps.Clone(f.results.Windows)
 	maps.Copy(f.results.Scenarios, earlier.Scenarios)
 	maps.Copy(f.results.Scenarios, scenarios)
+	for name, problem := range earlier.Problems {
+		if _, isDescribed := f.results.Problems[name]; !isDescribed {
+			f.results.Problems[name] = problem
+		}
+	}
 	maps.Copy(f.results.Windows, earlier.Windows)
 	maps.Copy(f.results.Windows, windows)
 	maps.Copy(f.results.Schemas, earlier.Schemas)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -71,7 +72,7 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		s := byName[cell.Scenario]
 		asked := slices.IndexFunc(pairs, func(pair matrix.Pair) bool { return s != nil && e.keyOf(s, pair) == keyOf(cell) })
 		switch {
-		case asked >= 0 && (!isFinding(cell.Outcome) || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
+		case asked >= 0 && (!verdict.IsFinding(cell.Outcome) || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
 		case s != nil && strings.HasPrefix(cell.Fingerprint, e.inputFingerprint(s)):
 			s.expect(&cell)
 			file.results.Cells = append(file.results.Cells, cell)

@@ -21,7 +21,7 @@ func (e *Engine) Run(ctx context.Context, pairs []matrix.Pair, list []*scenarios
 	for _, scenario := range list {
 		subjects = append(subjects, &subject{
 			Scenario: testbed.Scenario{Scenario: scenario, Namespace: scenario.Name},
-			expect:   func(cell *matrix.Cell) { setVerdict(e.Matrix, scenario, cell) },
+			expect:   func(cell *matrix.Cell) { scenario.SetVerdict(e.Matrix, cell) },
 		})
 	}
 	file, err := e.newResultsFile("", list, pairs)

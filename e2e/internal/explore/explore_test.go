@@ -96,7 +96,7 @@ func TestAFindingIsShrunkUntilNothingCanGo(t *testing.T) {
 	scenario := written(t, x.dir(findingsDir), "stops-till")
 	assert.Equal(t, varytest.Case(t, varytest.Apply("triggers: [{type: till, metadata: {needed: b, or: c}}]")).Fields(), vary.CaseOf(scenario).Fields())
 	assert.Len(t, scenario.Steps, 1)
-	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Error}}, scenario.Known)
+	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Error, Reason: scenarios.AnyOf{"reconcile-fails"}, Symptom: scenarios.AnyOf{"the clashing settings"}}}, scenario.Known)
 	assert.Len(t, filesIn(t, x.Out), 3, "the scenario, its draft and the summary")
 	assert.ErrorContains(t, CheckOut(x.Out), "never overwritten")
 }

@@ -41,7 +41,7 @@ func (x *Exploration) keep(s *suspect) error {
 		return nil
 	}
 	claim := x.claim(s)
-	scenario := claim.Scenario(s.played)
+	scenario := claim.Scenario(s.played.Hiding(x.Hide))
 	// These were seen before the claim's checks were added.
 	scenario.Known = nil
 	header := fmt.Sprintf("# Seen by keda-compat explore on %s, and NOT confirmed on a fresh cluster.\n", x.Pairs[s.Bad])
@@ -85,7 +85,7 @@ func (x *Exploration) write(s *suspect, claim finding.Claim, played finding.Play
 		x.summary.CrashesKeptBack++
 		return nil
 	}
-	scenario, shownBy := claim.Scenario(played), x.BuiltIns.Showing(claim, played)
+	scenario, shownBy := claim.Scenario(played.Hiding(x.Hide)), x.BuiltIns.Showing(claim, played)
 	path, err := scenariofile.Save(x.dir(findingsDir), x.header(claim, scenario, shownBy), scenario)
 	if err != nil {
 		return err

@@ -40,16 +40,17 @@ func (b BuiltIns) Showing(c Claim, p Played) string {
 		if known == nil || known.Outcome != seen.Outcome || own.LastApply() < 0 || own.History() != c.Case.History() || own.Subject.Kind != c.Case.Subject.Kind {
 			continue
 		}
+		_, problem := scenario.ProblemOn(pair.Kubernetes.Minor, pair.KEDA.Version)
 		// Of several, the one with the least else in it is the nearest.
-		if others := len(missingFrom(c.Case.Fields(), own.Fields())); b.hasSameReason(scenario, c, seen) && (name == "" || others < fewest) {
+		if others := len(missingFrom(c.Case.Fields(), own.Fields())); b.hasSameReason(scenario, problem, c, seen) && (name == "" || others < fewest) {
 			name, fewest = scenario.Name, others
 		}
 	}
 	return name
 }
 
-func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, c Claim, seen judge.Judgement) bool {
-	if scenario.Triggers != nil && len(missingFrom(scenario.Triggers, c.Case.TriggerTypes())) == len(c.Case.TriggerTypes()) {
+func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, problem matrix.Problem, c Claim, seen judge.Judgement) bool {
+	if problem.Triggers != nil && len(missingFrom(problem.Triggers, c.Case.TriggerTypes())) == len(c.Case.TriggerTypes()) {
 		return false
 	}
 	// Such words fit many faults, so the scenario must also have all that the finding could not do without.
@@ -61,7 +62,7 @@ func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, c Claim, seen judg
 			return true
 		}
 	}
-	return slices.ContainsFunc(scenario.Symptoms, func(symptom string) bool { return strings.Contains(seen.Explanation+seen.Quote, symptom) })
+	return slices.ContainsFunc(problem.Symptoms, func(symptom string) bool { return strings.Contains(seen.Explanation+seen.Quote, symptom) })
 }
 
 func missingFrom(list, wanted []string) (missing []string) {

@@ -138,8 +138,9 @@ func TestAClaimDoesNotHoldIfRunWouldSeeNoDifference(t *testing.T) {
 	claim := p.Findings()[0].Claim(p)
 	assert.False(t, claim.Holds(p))
 	p.Seen[1].AsScenario.Outcome = matrix.Wrong
+	p.Seen[1].AsScenario.Reason = verdict.Unmet
 	assert.True(t, claim.Holds(p))
-	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Wrong}}, claim.Scenario(p).Known)
+	assert.Equal(t, []scenarios.Known{{Kubernetes: "1.30", KEDA: "2.20.2", Outcome: matrix.Wrong, Reason: scenarios.AnyOf{"unmet"}}}, claim.Scenario(p).Known)
 }
 
 func TestCountsAreReadAndNotJudged(t *testing.T) {

@@ -78,7 +78,7 @@ func (c Claim) Holds(p Played) bool {
 	return isGood && bad.IsDecisive() && bad.AsScenario.Outcome != c.Want && slices.Contains(matrix.Findings(), bad.AsScenario.Outcome)
 }
 
-// Scenario is the claim, with the outcomes of its play as known issues.
+// Scenario is the claim, with the outcomes of its play as known issues. The play's secrets must be hidden.
 func (c Claim) Scenario(p Played) scenarios.Scenario {
 	field, _ := c.Case.Change()
 	name := strings.Join(slices.Concat([]string{c.Kind.String()}, slices.Compact(c.Case.TriggerTypes()), []string{field}), "-")
@@ -87,7 +87,11 @@ func (c Claim) Scenario(p Played) scenarios.Scenario {
 	var cells []matrix.Cell
 	for i, seen := range p.Seen {
 		if seen.IsDecisive() || seen != nil && seen.WasCutShort {
-			cells = append(cells, matrix.Cell{Kubernetes: p.Pairs[i].Kubernetes.Minor, KEDA: p.Pairs[i].KEDA.Version, Outcome: seen.AsScenario.Outcome})
+			judged := seen.AsScenario
+			cells = append(cells, matrix.Cell{
+				Kubernetes: p.Pairs[i].Kubernetes.Minor, KEDA: p.Pairs[i].KEDA.Version,
+				Outcome: judged.Outcome, Reason: string(judged.Reason), Message: judged.Explanation + judged.Quote, Signature: judged.Signature(),
+			})
 		}
 	}
 	return scenariofile.WithKnown(scenario, cells)

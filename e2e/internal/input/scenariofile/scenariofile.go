@@ -15,7 +15,6 @@ import (
 	"sync"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
-	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -37,28 +36,6 @@ func Save(dir, header string, scenario scenarios.Scenario) (path string, err err
 	}
 	stem := notInFileName.ReplaceAllString(strings.ToLower(scenario.Name), "-")
 	return writeBeside(dir, cmp.Or(strings.Trim(stem[:min(len(stem), maxFileStem)], "-"), "finding"), []byte(header+text))
-}
-
-// WithKnown makes the findings among a scenario's cells its known issues, on their very pairs.
-func WithKnown(scenario scenarios.Scenario, cells []matrix.Cell) scenarios.Scenario {
-	scenario.Known = knownIssues(cells, scenario.Want)
-	scenario.Alone = slices.ContainsFunc(scenario.Known, func(known scenarios.Known) bool { return known.Outcome == matrix.Crash })
-	return scenario
-}
-
-func knownIssues(cells []matrix.Cell, want matrix.Outcome) (known []scenarios.Known) {
-	for _, cell := range cells {
-		if cell.Outcome == want || cell.Outcome == matrix.Incompatible || !slices.Contains(matrix.Findings(), cell.Outcome) {
-			continue
-		}
-		release, _, _ := strings.Cut(string(cell.KEDA), "+")
-		// The patch of Kubernetes depends on the backend and the source.
-		issue := scenarios.Known{Kubernetes: matrix.Range(cell.Kubernetes.Minor()), KEDA: matrix.Range(release), Outcome: cell.Outcome}
-		if !slices.Contains(known, issue) {
-			known = append(known, issue)
-		}
-	}
-	return known
 }
 
 // writeBeside writes text to the first of stem.yaml, stem-2.yaml and so on that holds nothing else.
