@@ -2,6 +2,7 @@ package standin
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -40,7 +41,6 @@ func ParseLoads(list string) ([]Load, error) {
 		return nil, fmt.Errorf("--load takes 1 to %d steps, such as %s, or none", maxLoads, DefaultLoads)
 	}
 	var loads []Load
-	seen := map[Load]bool{}
 	for _, word := range words {
 		load := Load(word)
 		if number, err := strconv.Atoi(word); err == nil && number >= 0 && number <= maxLoad {
@@ -48,10 +48,10 @@ func ParseLoads(list string) ([]Load, error) {
 		} else if load != Down {
 			return nil, fmt.Errorf("--load does not know %q; each step is a whole number from 0 to %d, or down", word, maxLoad)
 		}
-		if seen[load] {
+		if slices.Contains(loads, load) {
 			return nil, fmt.Errorf("--load names %s twice; results hold one count for each load", load)
 		}
-		loads, seen[load] = append(loads, load), true
+		loads = append(loads, load)
 	}
 	return loads, nil
 }

@@ -5,9 +5,11 @@ package standin
 import (
 	"crypto/tls"
 	"net"
+	"strconv"
+	"strings"
 )
 
-// Trigger is one as KEDA sees it.
+// Trigger is a trigger as KEDA's scaler gets it, with every reference resolved.
 type Trigger struct {
 	Type string
 	// Parameters holds its metadata, with each xFromEnv resolved as x, and what its authentication supplies.
@@ -33,6 +35,25 @@ type Plan struct {
 	// holds up the HPA controller for every object. Its server must then answer with an error.
 	AnswersWhenDown bool
 }
+
+// Address returns host:port for a Plan, or false if no client could dial that.
+func Address(host, port string) (string, bool) {
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 || host == "" {
+		return "", false
+	}
+	return net.JoinHostPort(host, strconv.FormatUint(number, 10)), true
+}
+
+// ParseAddress is Address for a host and a port that are already joined.
+func ParseAddress(address string) (string, bool) {
+	// After an error both are empty, which Address refuses.
+	host, port, _ := net.SplitHostPort(address)
+	return Address(host, port)
+}
+
+// OneLine returns a query as a Plan's subject, which is the same whether or not a release trims it.
+func OneLine(query string) string { return strings.Join(strings.Fields(query), " ") }
 
 // Protocol is one kind of server.
 type Protocol interface {

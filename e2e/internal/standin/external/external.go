@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -42,14 +41,10 @@ func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
 func addressOf(target string) (string, bool) {
 	endpoint := strings.TrimPrefix(strings.TrimPrefix(target, "dns:///"), "passthrough:///")
 	parsed, err := url.Parse("//" + endpoint)
-	if err != nil || parsed.Host != endpoint || parsed.Hostname() == "" || strings.HasSuffix(endpoint, ":") {
+	if err != nil || parsed.Host != endpoint || strings.HasSuffix(endpoint, ":") {
 		return "", false
 	}
-	port, err := strconv.ParseUint(cmp.Or(parsed.Port(), "443"), 10, 16)
-	if err != nil || port == 0 {
-		return "", false
-	}
-	return net.JoinHostPort(parsed.Hostname(), strconv.FormatUint(port, 10)), true
+	return standin.Address(parsed.Hostname(), cmp.Or(parsed.Port(), "443"))
 }
 
 // Start implements standin.Protocol.

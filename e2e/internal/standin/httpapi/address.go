@@ -2,9 +2,7 @@ package httpapi
 
 import (
 	"cmp"
-	"net"
 	"net/url"
-	"strconv"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
@@ -25,10 +23,9 @@ func planAt(rawURL, subject string) (standin.Plan, bool) {
 		return standin.Plan{}, false
 	}
 	defaultPort, known := defaultPorts[parsed.Scheme]
-	port, err := strconv.ParseUint(cmp.Or(parsed.Port(), defaultPort), 10, 16)
-	if !known || err != nil || port == 0 || parsed.Hostname() == "" {
+	address, canDial := standin.Address(parsed.Hostname(), cmp.Or(parsed.Port(), defaultPort))
+	if !known || !canDial {
 		return standin.Plan{}, false
 	}
-	address := net.JoinHostPort(parsed.Hostname(), strconv.FormatUint(port, 10))
 	return standin.Plan{Addresses: []string{address}, Subject: subject}, true
 }

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // clientHeaders come from the HTTP library, and say nothing about the trigger.
@@ -27,9 +29,7 @@ func describe(request *http.Request, parameters url.Values) string {
 		}
 		words = append(words, name+"="+strings.Join(parameters[name], ","))
 	}
-	headers := slices.DeleteFunc(slices.Sorted(maps.Keys(request.Header)), func(name string) bool {
-		return slices.Contains(clientHeaders, name)
-	})
+	headers := lo.Without(slices.Sorted(maps.Keys(request.Header)), clientHeaders...)
 	if len(headers) > 0 {
 		words = append(words, "headers="+strings.Join(headers, ","))
 	}

@@ -88,7 +88,7 @@ func (s *server) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	// The load is taken first, since it is 0 once the server is down.
 	load := s.host.Load()
 	if s.host.IsDown() {
-		// The SDKs would retry a 503.
+		// The status is not 503, which the clouds' SDKs would retry.
 		http.Error(writer, "the stand-in is down", http.StatusForbidden)
 		return
 	}

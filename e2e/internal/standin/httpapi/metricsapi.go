@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
@@ -92,19 +94,15 @@ func (p *page) merge(other *page) error {
 	if p.format != other.format {
 		return fmt.Errorf("another trigger reads the same URL as %s, not %s", p.format, other.format)
 	}
-	locations := union(p.locations, other.locations)
+	locations := lo.Union(p.locations, other.locations)
+	// The document must not depend on the order in which the triggers came.
+	slices.Sort(locations)
 	if !canBuild(p.format, locations) {
 		return fmt.Errorf("valueLocation %q does not fit in one document with those of other triggers on the same URL", other.locations[0])
 	}
 	p.locations = locations
-	p.keyParameters = union(p.keyParameters, other.keyParameters)
+	p.keyParameters = lo.Union(p.keyParameters, other.keyParameters)
 	return nil
-}
-
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func (p *page) isAt(address *url.URL) bool {

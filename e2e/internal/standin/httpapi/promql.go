@@ -13,9 +13,9 @@ var errParserFailed = errors.New("the query parser failed")
 // prometheusOnly matches the syntax that some Prometheus accepts and MetricsQL lacks.
 var prometheusOnly = regexp.MustCompile(strings.Join([]string{
 	`(?i)\b(anchored|smoothed|limit_ratio)\b`,
-	// Trimming a histogram.
+	// These operators trim a histogram.
 	`[<>]/`,
-	// Arithmetic on a range or on an offset.
+	// These two match arithmetic on a range, and on an offset.
 	`\[[^\]"']*[-+*/%^(][^\]"']*\]`,
 	`\boffset[\s+-]*(\(|\w+\()`,
 }, "|"))

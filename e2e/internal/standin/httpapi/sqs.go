@@ -29,7 +29,8 @@ func (*sqs) plan(parameters map[string]string) (standin.Plan, bool) {
 }
 
 func (s *sqs) expect(parameters map[string]string) error {
-	if queue := strings.TrimSpace(parameters["queueURL"]); !slices.Contains(s.queues, queue) {
+	queue := strings.TrimSpace(parameters["queueURL"])
+	if !slices.Contains(s.queues, queue) {
 		s.queues = append(s.queues, queue)
 	}
 	return nil

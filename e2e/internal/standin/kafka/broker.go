@@ -39,18 +39,8 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 		listed:    map[string]bool{},
 		subjects:  map[string]lagShape{},
 	}
-	go b.accept(standin.PlainOrTLS(listener, host.TLS()))
+	go standin.ServeEach(standin.PlainOrTLS(listener, host.TLS()), b.serve)
 	return b, nil
-}
-
-func (b *broker) accept(listener net.Listener) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		go b.serve(conn)
-	}
 }
 
 // Expect implements standin.Server.

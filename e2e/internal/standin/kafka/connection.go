@@ -15,7 +15,7 @@ const maxFrame = 100 << 20
 
 var errHeader = errors.New("malformed request header")
 
-// connection is one client's. Logging in is optional.
+// connection is the state of one client, which need not log in.
 type connection struct {
 	*broker
 	login mechanism
@@ -25,7 +25,6 @@ type connection struct {
 
 // serve hangs up at a request that it does not understand, as a broker does.
 func (b *broker) serve(conn net.Conn) {
-	defer func() { _ = conn.Close() }()
 	c := connection{broker: b}
 	for {
 		frame, err := readFrame(conn)
@@ -106,7 +105,7 @@ func decode(frame []byte) (request kmsg.Request, correlation uint32, err error) 
 	request.SetVersion(header.Version)
 	body := frame[size:]
 	if request.IsFlexible() {
-		// The count of the header's tags. Kafka defines none.
+		// This byte counts the header's tags, of which Kafka defines none.
 		if len(body) == 0 || body[0] != 0 {
 			return nil, 0, errHeader
 		}

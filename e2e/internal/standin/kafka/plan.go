@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
@@ -102,16 +104,11 @@ func addresses(servers string, apache bool) []string {
 		if apache && !strings.Contains(server, ":") {
 			server = net.JoinHostPort(server, defaultPort)
 		}
-		host, port, err := net.SplitHostPort(server)
-		if err != nil || host == "" {
-			continue
-		}
-		_, err = strconv.ParseUint(port, 10, 16)
-		if err == nil && !slices.Contains(found, server) {
-			found = append(found, server)
+		if address, canDial := standin.ParseAddress(server); canDial {
+			found = append(found, address)
 		}
 	}
-	return found
+	return lo.Uniq(found)
 }
 
 func topics(parameter string, apache bool) []string {

@@ -5,7 +5,6 @@ package mysql
 import (
 	"net"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -25,12 +24,11 @@ func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
 	if trigger.Type != "mysql" {
 		return standin.Plan{}, false
 	}
-	host, port := hostAndPort(trigger.Parameters)
-	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || number == 0 || host == "" {
+	address, canDial := standin.Address(hostAndPort(trigger.Parameters))
+	if !canDial {
 		return standin.Plan{}, false
 	}
-	return standin.Plan{Addresses: []string{net.JoinHostPort(host, port)}, Subject: oneLine(trigger.Parameters["query"])}, true
+	return standin.Plan{Addresses: []string{address}, Subject: standin.OneLine(trigger.Parameters["query"])}, true
 }
 
 // hostAndPort gives no host for a connection string that names no TCP address.
@@ -48,9 +46,4 @@ func hostAndPort(parameters map[string]string) (string, string) {
 		return match[1], defaultPort
 	}
 	return host, port
-}
-
-// oneLine makes a query the same whether or not a release trims it.
-func oneLine(query string) string {
-	return strings.Join(strings.Fields(query), " ")
 }

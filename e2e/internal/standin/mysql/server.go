@@ -22,25 +22,14 @@ type server struct {
 // Start implements standin.Protocol.
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
 	s := server{host}
-	go s.accept(listener)
+	go standin.ServeEach(listener, s.serve)
 	return s, nil
 }
 
 // Expect has nothing to prepare: all queries get the same answer.
 func (server) Expect(standin.Trigger) error { return nil }
 
-func (s server) accept(listener net.Listener) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		go s.serve(conn)
-	}
-}
-
 func (s server) serve(conn net.Conn) {
-	defer func() { _ = conn.Close() }()
 	client := &wire{conn: conn}
 	err := s.logIn(client)
 	if err != nil {
@@ -83,7 +72,7 @@ func (s server) answer(request []byte) []packet {
 	case commandPing:
 		return []packet{success()}
 	case commandQuery:
-		return s.result(oneLine(string(request[1:])))
+		return s.result(standin.OneLine(string(request[1:])))
 	default:
 		return []packet{unknownCommand()}
 	}

@@ -40,7 +40,7 @@ func (c *Client) WasLookedUp(plan standin.Plan) (was bool, err error) {
 	return was, err
 }
 
-// ForgetRequests is for when another KEDA takes over.
+// ForgetRequests drops the recorded requests, so that they do not count as those of the next KEDA.
 func (c *Client) ForgetRequests() error { return c.rpc.Call("Network.ForgetRequests", 0, nil) }
 
 // Close leaves the stand-ins running.

@@ -18,12 +18,12 @@ const maxRequests = 8
 type host struct {
 	net.Listener
 	server   standin.Server
-	protocol int
+	protocol standin.Protocol
 	config   *tls.Config
 	// shared is the load of all hosts, unless own holds one.
 	shared func() standin.Load
 	own    atomic.Value
-	// number is the last load that was one. A request can be under way when the server goes down,
+	// number is the last load that was a number. A request can be under way when the server goes down,
 	// and must not be told that the load is 0.
 	number atomic.Int64
 	// answersWhenDown is set once a trigger's plan asks for it.
@@ -46,13 +46,13 @@ func (h *host) load() standin.Load {
 	return h.shared()
 }
 
-// obeyLoad takes up the present load, and ends every connection if the server now takes none.
-func (h *host) obeyLoad() {
+// applyLoad takes up the present load, and ends every connection if the server now takes none.
+func (h *host) applyLoad() {
 	if load := h.load(); load != standin.Down && load != standin.Absent {
 		h.number.Store(int64(load.Number()))
 	}
 	if !h.takesConnections() {
-		h.cut()
+		h.resetConnections()
 	}
 }
 
@@ -81,7 +81,8 @@ func (h *host) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		// It is noted first, so that cut either finds it or has come before.
+		// The connection is noted before the load is looked at, so that a server that goes down in
+		// between cannot miss it.
 		accepted := &connection{TCPConn: raw.(*net.TCPConn), host: h}
 		h.lock.Lock()
 		h.connections[accepted] = true
@@ -93,8 +94,8 @@ func (h *host) Accept() (net.Conn, error) {
 	}
 }
 
-// cut ends every connection, as a server that goes down does.
-func (h *host) cut() {
+// resetConnections ends every connection, as a server that goes down does.
+func (h *host) resetConnections() {
 	h.lock.Lock()
 	open := slices.Collect(maps.Keys(h.connections))
 	h.lock.Unlock()

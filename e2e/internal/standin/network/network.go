@@ -21,9 +21,10 @@ type Network struct {
 	load      atomic.Value
 
 	lock sync.Mutex
-	// names holds each host name's address, the newest of which is last.
+	// names holds each host name's address. last is the address that was given out last.
 	names map[string]netip.Addr
 	last  netip.Addr
+	// hosts holds the running stand-ins, by host:port.
 	hosts map[string]*host
 	// lookedUp holds those of the names that a client has asked for.
 	lookedUp map[string]bool
@@ -71,24 +72,25 @@ func (n *Network) serve(trigger standin.Trigger) error {
 				return fmt.Errorf("its stand-in did not start: %w", err)
 			}
 		}
-		if n.hosts[address].protocol != protocol {
+		h := n.hosts[address]
+		if h.protocol != protocol {
 			return errors.New("a trigger of another kind names the same address")
 		}
 		if plan.AnswersWhenDown {
-			n.hosts[address].answersWhenDown.Store(true)
+			h.answersWhenDown.Store(true)
 		}
-		if err := n.hosts[address].server.Expect(trigger); err != nil {
+		if err := h.server.Expect(trigger); err != nil {
 			return fmt.Errorf("its stand-in cannot serve it: %w", err)
 		}
 		if trigger.Load != "" {
-			n.hosts[address].own.Store(trigger.Load)
-			n.hosts[address].obeyLoad()
+			h.own.Store(trigger.Load)
+			h.applyLoad()
 		}
 	}
 	return nil
 }
 
-func (n *Network) start(address string, protocol int) error {
+func (n *Network) start(address string, protocol standin.Protocol) error {
 	name, port, _ := net.SplitHostPort(address) // planFor has checked it.
 	name = canonical(name)
 	if _, known := n.names[name]; !known {
@@ -107,8 +109,8 @@ func (n *Network) start(address string, protocol int) error {
 		Listener: listener, protocol: protocol, shared: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
 		config: &tls.Config{Certificates: []tls.Certificate{identity.TLS()}},
 	}
-	h.obeyLoad()
-	h.server, err = protocols()[protocol].Start(h, h)
+	h.applyLoad()
+	h.server, err = protocol.Start(h, h)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -122,7 +124,7 @@ func (n *Network) SetLoad(load standin.Load, _ *struct{}) error {
 	defer n.lock.Unlock()
 	n.load.Store(load)
 	for _, h := range n.hosts {
-		h.obeyLoad()
+		h.applyLoad()
 	}
 	return nil
 }
@@ -152,7 +154,7 @@ func (n *Network) WasLookedUp(plan standin.Plan, was *bool) error {
 	return nil
 }
 
-// ForgetRequests is for when another KEDA takes over.
+// ForgetRequests drops the recorded requests, so that they do not count as those of the next KEDA.
 func (n *Network) ForgetRequests(int, *struct{}) error {
 	n.lock.Lock()
 	defer n.lock.Unlock()

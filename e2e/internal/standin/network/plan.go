@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -19,31 +18,29 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/redis"
 )
 
-func protocols() []standin.Protocol {
-	return []standin.Protocol{
-		external.Protocol{}, httpapi.Protocol{}, kafka.Protocol{}, mysql.Protocol{}, postgresql.Protocol{}, rabbitmq.Protocol{}, redis.Protocol{},
-	}
+var protocols = []standin.Protocol{
+	external.Protocol{}, httpapi.Protocol{}, kafka.Protocol{}, mysql.Protocol{}, postgresql.Protocol{}, rabbitmq.Protocol{}, redis.Protocol{},
 }
 
-// planFor returns a trigger's protocol, by its place in protocols. An error says why it has no stand-in.
-func planFor(trigger standin.Trigger) (int, standin.Plan, error) {
+// planFor returns a trigger's protocol and plan. An error says why it has no stand-in.
+func planFor(trigger standin.Trigger) (standin.Protocol, standin.Plan, error) {
 	if trigger.Parameters[standin.PodIdentity] != "" {
-		return 0, standin.Plan{}, errors.New("it needs a cloud identity, which has no stand-in")
+		return nil, standin.Plan{}, errors.New("it needs a cloud identity, which has no stand-in")
 	}
-	for i, protocol := range protocols() {
+	for _, protocol := range protocols {
 		plan, serves := protocol.Plan(trigger)
 		if !serves {
 			continue
 		}
-		for at, address := range plan.Addresses {
-			plan.Addresses[at] = strings.ToLower(address)
+		for i, address := range plan.Addresses {
+			plan.Addresses[i] = strings.ToLower(address)
 			if err := checkAddress(address); err != nil {
-				return 0, plan, err
+				return nil, plan, err
 			}
 		}
-		return i, plan, nil
+		return protocol, plan, nil
 	}
-	return 0, standin.Plan{}, errors.New("there is no stand-in for this type of trigger, or for these settings")
+	return nil, standin.Plan{}, errors.New("there is no stand-in for this type of trigger, or for these settings")
 }
 
 // NumericHosts returns the IPv4 addresses, other than loopback, at which a trigger would need a stand-in.
@@ -60,10 +57,10 @@ func NumericHosts(trigger standin.Trigger) (hosts []string) {
 
 // checkAddress lets only names through, so that no address but loopback is ever bound.
 func checkAddress(address string) error {
-	host, port, err := net.SplitHostPort(address)
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil || host == "" || port == "0" {
+	if _, canDial := standin.ParseAddress(address); !canDial {
 		return errors.New("its address is not a host and a port")
 	}
+	host, _, _ := net.SplitHostPort(address)
 	ip, err := netip.ParseAddr(host)
 	switch {
 	case strings.EqualFold(host, "localhost") || ip.IsLoopback():

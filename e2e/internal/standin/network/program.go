@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/rpc"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
@@ -43,10 +42,14 @@ func run(dir string) error {
 	if err != nil {
 		return err
 	}
-	network, server := newNetwork(authority), rpc.NewServer()
+	network := newNetwork(authority)
+	server := rpc.NewServer()
+	if err := server.Register(network); err != nil {
+		return err
+	}
 	// Without a resolv.conf, this is where Go's resolver asks.
 	dns, err := net.ListenPacket("udp4", "127.0.0.1:53")
-	if err := errors.Join(err, server.Register(network)); err != nil {
+	if err != nil {
 		return err
 	}
 	control, err := net.Listen("unix", SocketFile)
@@ -65,7 +68,9 @@ func followLoadFile(network *Network) {
 		if err != nil {
 			continue
 		}
-		if loads, _ := standin.ParseLoads(strings.TrimSpace(string(text))); len(loads) == 1 && loads[0] != network.currentLoad() {
+		// The user may be half-way through writing the file, so anything but one load is passed over.
+		loads, _ := standin.ParseLoads(string(text))
+		if len(loads) == 1 && loads[0] != network.currentLoad() {
 			_ = network.SetLoad(loads[0], nil)
 		}
 	}

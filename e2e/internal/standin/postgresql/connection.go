@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
 const (
@@ -50,14 +52,14 @@ func (c *connection) run() {
 func (c *connection) answer(message pgproto3.FrontendMessage) bool {
 	switch message := message.(type) {
 	case *pgproto3.Query:
-		simple := portal{query: oneLine(message.String)}
+		simple := portal{query: standin.OneLine(message.String)}
 		if !isPing(simple.query) {
 			c.describe(simple)
 		}
 		c.execute(simple)
 		c.backend.Send(&pgproto3.ReadyForQuery{TxStatus: idle})
 	case *pgproto3.Parse:
-		c.statements[message.Name] = oneLine(message.Query)
+		c.statements[message.Name] = standin.OneLine(message.Query)
 		c.backend.Send(&pgproto3.ParseComplete{})
 	case *pgproto3.Bind:
 		bound := portal{query: c.statements[message.PreparedStatement]}

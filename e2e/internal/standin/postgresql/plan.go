@@ -2,8 +2,6 @@
 package postgresql
 
 import (
-	"strings"
-
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
@@ -19,10 +17,5 @@ func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
 	if len(addresses) == 0 {
 		return standin.Plan{}, false
 	}
-	return standin.Plan{Addresses: addresses, Subject: oneLine(trigger.Parameters["query"])}, true
-}
-
-// oneLine makes a query the same whether or not a release trims it.
-func oneLine(query string) string {
-	return strings.Join(strings.Fields(query), " ")
+	return standin.Plan{Addresses: addresses, Subject: standin.OneLine(trigger.Parameters["query"])}, true
 }

@@ -25,7 +25,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 	s := &server{host: host, config: host.TLS().Clone()}
 	s.config.NextProtos = []string{"postgresql"}
 	// With sslnegotiation=direct, a client starts TLS without asking.
-	go s.accept(standin.PlainOrTLS(listener, s.config))
+	go standin.ServeEach(standin.PlainOrTLS(listener, s.config), s.serve)
 	return s, nil
 }
 
@@ -40,18 +40,7 @@ func (s *server) Expect(trigger standin.Trigger) error {
 	return nil
 }
 
-func (s *server) accept(listener net.Listener) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		go s.serve(conn)
-	}
-}
-
 func (s *server) serve(conn net.Conn) {
-	defer func() { _ = conn.Close() }()
 	backend, err := s.negotiate(conn)
 	if err != nil {
 		return

@@ -6,8 +6,9 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
 const defaultPort = "5432"
@@ -63,19 +64,14 @@ func (s settings) addresses() []string {
 	ports := strings.Split(s["port"], ",")
 	var found []string
 	for index, host := range strings.Split(s["host"], ",") {
-		host = strings.TrimSpace(host)
 		port := ports[0]
 		if index < len(ports) {
 			port = ports[index]
 		}
-		port = cmp.Or(strings.TrimSpace(port), defaultPort)
-		number, err := strconv.ParseUint(port, 10, 16)
-		// No host, or a path, means a Unix socket. A URL has the path percent-encoded.
-		if err != nil || number == 0 || host == "" || strings.ContainsAny(host, "/%") {
-			continue
-		}
-		address := net.JoinHostPort(host, port)
-		if !slices.Contains(found, address) {
+		address, canDial := standin.Address(strings.TrimSpace(host), cmp.Or(strings.TrimSpace(port), defaultPort))
+		// A path means a Unix socket. A URL has the path percent-encoded.
+		isSocket := strings.ContainsAny(host, "/%")
+		if canDial && !isSocket && !slices.Contains(found, address) {
 			found = append(found, address)
 		}
 	}

@@ -1,8 +1,9 @@
 package rabbitmq
 
 import (
-	"bufio"
 	"net"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
 // divertAMQP hands the connections that start as AMQP to serve, and returns a listener of the rest.
@@ -16,7 +17,7 @@ func divertAMQP(listener net.Listener, serve func(net.Conn)) net.Listener {
 			if err != nil {
 				return
 			}
-			go rest.sort(conn, serve)
+			go rest.route(conn, serve)
 		}
 	}()
 	return rest
@@ -28,10 +29,9 @@ type httpListener struct {
 	closed chan struct{}
 }
 
-func (l *httpListener) sort(raw net.Conn, serveAMQP func(net.Conn)) {
-	conn := peekedConn{raw, bufio.NewReader(raw)}
-	start, _ := conn.reader.Peek(len("AMQP"))
-	if string(start) == "AMQP" {
+func (l *httpListener) route(raw net.Conn, serveAMQP func(net.Conn)) {
+	conn, isAMQP := standin.StartsWith(raw, "AMQP")
+	if isAMQP {
 		serveAMQP(conn)
 		return
 	}
@@ -50,10 +50,3 @@ func (l *httpListener) Accept() (net.Conn, error) {
 		return nil, net.ErrClosed
 	}
 }
-
-type peekedConn struct {
-	net.Conn
-	reader *bufio.Reader
-}
-
-func (c peekedConn) Read(buffer []byte) (int, error) { return c.reader.Read(buffer) }

@@ -5,7 +5,6 @@ package rabbitmq
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"net/url"
 	"strconv"
 	"strings"
@@ -61,39 +60,38 @@ func (q queue) subject() string {
 	return fmt.Sprintf("%s vhost=%s queue=%s", q.access, q.vhost, q.name)
 }
 
-// watch is what a trigger reads, and where.
-type watch struct {
+// target is what a trigger reads, and where.
+type target struct {
 	address string
 	queue   queue
 	rates   rates
 }
 
-func parse(trigger standin.Trigger) (watch, bool) {
+func parse(trigger standin.Trigger) (target, bool) {
 	parameters := trigger.Parameters
 	if trigger.Type != "rabbitmq" || parameters["queueName"] == "" {
-		return watch{}, false
+		return target{}, false
 	}
 	// With these, KEDA first fetches a token from another server.
 	if parameters["workloadIdentityResource"] != "" || parameters["oauthTokenURI"] != "" {
-		return watch{}, false
+		return target{}, false
 	}
 	host, err := url.Parse(parameters["host"])
-	if err != nil || host.Hostname() == "" {
-		return watch{}, false
+	if err != nil {
+		return target{}, false
 	}
 	scheme, known := schemes[host.Scheme]
 	protocol := cmp.Or(parameters["protocol"], "auto")
 	// KEDA never connects if the protocol is not that of the scheme.
 	if !known || (protocol != "auto" && access(protocol) != scheme.access) {
-		return watch{}, false
+		return target{}, false
 	}
-	port := cmp.Or(host.Port(), scheme.port)
-	_, err = strconv.ParseUint(port, 10, 16)
-	if err != nil {
-		return watch{}, false
+	address, canDial := standin.Address(host.Hostname(), cmp.Or(host.Port(), scheme.port))
+	if !canDial {
+		return target{}, false
 	}
-	wanted := watch{
-		address: net.JoinHostPort(host.Hostname(), port),
+	wanted := target{
+		address: address,
 		queue: queue{
 			access: scheme.access,
 			vhost:  cmp.Or(parameters["vhostName"], vhostOf(host, scheme.access), "/"),

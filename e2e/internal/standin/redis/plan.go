@@ -83,8 +83,9 @@ func addresses(parameters map[string]string) []string {
 		named = append(named, net.JoinHostPort(hosts[index], ports[index]))
 	}
 	var found []string
-	for _, address := range named {
-		if dialable(address) && !slices.Contains(found, address) {
+	for _, written := range named {
+		address, canDial := standin.ParseAddress(written)
+		if canDial && !slices.Contains(found, address) {
 			found = append(found, address)
 		}
 	}
@@ -102,13 +103,4 @@ func values(parameters map[string]string, names ...string) []string {
 		}
 	}
 	return found
-}
-
-func dialable(address string) bool {
-	host, port, err := net.SplitHostPort(address)
-	if err != nil || host == "" {
-		return false
-	}
-	number, err := strconv.ParseUint(port, 10, 16)
-	return err == nil && number > 0
 }
