@@ -21,9 +21,9 @@ const (
 
 // Backend makes clusters from the programs of one source.
 type Backend interface {
-	// Supports returns an error, with the way out, if this machine cannot give KEDA that network.
+	// Supports returns an error, which says what to do, if this machine cannot give KEDA that network.
 	Supports(network Network) error
-	// Capacity is how many clusters this machine can carry at once.
+	// Capacity is how many clusters this machine can run at once.
 	Capacity(network Network) int
 	// Fetch fills the cache with all that a pair needs. An error means that it cannot be run.
 	Fetch(ctx context.Context, pair matrix.Pair) error

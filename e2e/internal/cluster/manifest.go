@@ -1,8 +1,9 @@
 package cluster
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
@@ -16,10 +17,10 @@ func IsOfWebhooks(object *kube.Object) bool {
 }
 
 // ToInstall returns the objects of KEDA's manifest, less the webhooks' if the release is to run
-// without them. Registered and absent, they would fail open, and every cell be inconclusive.
+// without them. Webhooks that are registered but absent would fail open, and make every cell inconclusive.
 func ToInstall(manifest []*kube.Object, release matrix.KEDA) []*kube.Object {
 	if release.Programs.Webhooks != nil {
 		return manifest
 	}
-	return slices.DeleteFunc(slices.Clone(manifest), IsOfWebhooks)
+	return lo.Filter(manifest, func(object *kube.Object, _ int) bool { return !IsOfWebhooks(object) })
 }

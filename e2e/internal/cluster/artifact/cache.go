@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -74,11 +76,12 @@ func (c *Cache) Get(ctx context.Context, name, doing string, fill func(dir, scra
 		task = fmt.Sprintf("%s again, as the cache's %s is damaged or incomplete (%v)", doing, entry, damage)
 	}
 
-	// A fresh name, because the children of a killed run may still be writing to the old one.
+	// The work gets a fresh directory, because the children of a killed run may still be writing to the old one.
 	_ = os.RemoveAll(c.staging(name))
 	defer os.RemoveAll(c.staging(name))
 	work := filepath.Join(c.staging(name), fmt.Sprint(time.Now().UnixNano()))
-	dir, scratch := filepath.Join(work, "entry"), filepath.Join(work, "scratch")
+	dir := filepath.Join(work, "entry")
+	scratch := filepath.Join(work, "scratch")
 	if err := errors.Join(os.MkdirAll(dir, 0o755), os.MkdirAll(scratch, 0o755)); err != nil {
 		return "", err
 	}
@@ -114,18 +117,15 @@ func (c *Cache) lock(ctx context.Context, name, doing string) (unlock func(), er
 }
 
 func (c *Cache) showProgress(doing string) (stop func()) {
-	start, ticker, done := time.Now(), time.NewTicker(progressTick), make(chan struct{})
+	start := time.Now()
+	ctx, stop := context.WithCancel(context.Background())
 	go func() {
-		for {
-			select {
-			case <-ticker.C:
-				c.say("still %s (%s)", doing, time.Since(start).Round(time.Second))
-			case <-done:
-				return
-			}
-		}
+		_ = wait.PollUntilContextCancel(ctx, progressTick, false, func(context.Context) (bool, error) {
+			c.say("still %s (%s)", doing, time.Since(start).Round(time.Second))
+			return false, nil
+		})
 	}()
-	return func() { ticker.Stop(); close(done) }
+	return stop
 }
 
 // Clean empties the cache. It leaves alone what another run is making.
@@ -134,13 +134,13 @@ func (c *Cache) Clean() error {
 	for _, file := range locks {
 		lock := flock.New(c.staging(file))
 		if locked, _ := lock.TryLock(); locked {
-			_ = os.RemoveAll(c.staging(file[:len(file)-len(".lock")]))
+			_ = os.RemoveAll(c.staging(strings.TrimSuffix(file, ".lock")))
 			_ = os.Remove(c.staging(file))
 			_ = lock.Close()
 		}
 	}
 	if exists(c.entry("")) {
-		// Entries must vanish whole, too.
+		// The entries are moved away first, so that no other run finds one that is half removed.
 		trash := c.staging(fmt.Sprint("trash-", time.Now().UnixNano()))
 		if err := errors.Join(os.MkdirAll(c.staging(""), 0o755), os.Rename(c.entry(""), trash)); err != nil {
 			return err

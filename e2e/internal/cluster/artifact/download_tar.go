@@ -11,13 +11,15 @@ import (
 
 // extractProgram saves one member of a tar stream as an executable file.
 func extractProgram(stream io.Reader, member, file string) error {
-	for archive := tar.NewReader(stream); ; {
+	archive := tar.NewReader(stream)
+	for {
 		header, err := archive.Next()
 		if err != nil {
 			// An image's stream ends like a whole archive even if a layer failed, and tells so afterwards.
 			if _, cause := io.Copy(io.Discard, stream); cause != nil {
 				return cause
-			} else if errors.Is(err, io.EOF) {
+			}
+			if errors.Is(err, io.EOF) {
 				return fmt.Errorf("it holds no file %s", member)
 			}
 			return err

@@ -57,11 +57,11 @@ func writeBuildModule(dir string, upstream goModule, stagingVersion string, bump
 		errs = append(errs, file.AddReplace(path, "", path, version))
 	}
 	file.Cleanup()
-	text, err = file.Format()
-	sums, sumsErr := os.ReadFile(filepath.Join(upstream.Dir, "go.sum"))
-	return errors.Join(append(errs, err, sumsErr,
-		os.WriteFile(filepath.Join(dir, "go.mod"), text, 0o644),
-		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644))...)
+	sums, err := os.ReadFile(filepath.Join(upstream.Dir, "go.sum"))
+	errs = append(errs, err)
+	errs = append(errs, os.WriteFile(filepath.Join(dir, "go.mod"), modfile.Format(file.Syntax), 0o644))
+	errs = append(errs, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644))
+	return errors.Join(errs...)
 }
 
 // goBuild is one run of `go build` for one command.

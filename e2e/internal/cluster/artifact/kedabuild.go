@@ -1,13 +1,13 @@
 package artifact
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
@@ -47,7 +47,7 @@ func buildKEDA(ctx context.Context, release matrix.KEDA, dir, scratch string) (e
 	// KEDA is mostly cloud SDKs that never run here, and not inlining them shortens the build.
 	build := goBuild{dir: scratch, scratch: scratch, flags: []string{"-gcflags=all=-dwarf=false -l", "-gcflags=std=-dwarf=false", "-mod=mod"}}
 	// KEDA puts its version into a label, where "+" is not allowed.
-	label := bytes.ReplaceAll([]byte(release.Version), []byte("+"), []byte("-"))
+	label := strings.ReplaceAll(string(release.Version), "+", "-")
 	build.stamps = []string{fmt.Sprintf("%s/version.Version=%s", kedaModulePath, label)}
 
 	if release.Checkout != "" {
@@ -101,7 +101,7 @@ func renderManifest(source, output string) error {
 		if err != nil {
 			return err
 		}
-		stream = append(append(stream, document...), '\n')
+		stream = fmt.Appendf(stream, "%s\n", document)
 	}
 	return os.WriteFile(output, stream, 0o644)
 }

@@ -61,7 +61,7 @@ func (p Packages) conda(ctx context.Context, name string, version matrix.Version
 	dir, err := p.Cache.Get(ctx, fmt.Sprintf("conda-%s-%s", name, version), fmt.Sprintf("installing %s %s from conda-forge", name, version),
 		func(dir, scratch string) error {
 			prefix := filepath.Join(scratch, "prefix")
-			// Its own root and home, so that micromamba neither registers the prefix nor keeps a second copy.
+			// With these, micromamba neither registers the prefix nor keeps a second copy of the package.
 			env := []string{"MAMBA_ROOT_PREFIX=" + filepath.Join(scratch, "root"), "CONDA_REGISTER_ENVS=false", "MAMBA_REGISTER_ENVS=false"}
 			if _, err := runClient(ctx, scratch, env, "micromamba", "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix,
 				"--override-channels", "--channel", "conda-forge", fmt.Sprintf("%s==%s", name, version)); err != nil {

@@ -71,9 +71,9 @@ func imageEntrypoint(component Component) string {
 
 // packProgram writes an image that holds a static program and Go's time-zone archive.
 func packProgram(image Image, program, entrypoint, zones string) error {
-	files := [][2]string{{entrypoint, program}, {imageZones, zones}}
+	files := []imageFile{{entrypoint, program}, {imageZones, zones}}
 	if exists(imageCABundle) {
-		files = append(files, [2]string{imageCABundle, imageCABundle})
+		files = append(files, imageFile{imageCABundle, imageCABundle})
 	}
 	layer, err := programLayer(files)
 	if err != nil {
@@ -89,7 +89,7 @@ func packProgram(image Image, program, entrypoint, zones string) error {
 	if err != nil {
 		return err
 	}
-	// Uncompressed, because the archive never crosses a network.
+	// The layer is not compressed, because the archive never crosses a network.
 	if packed, err = mutate.AppendLayers(packed, static.NewLayer(layer, types.DockerUncompressedLayer)); err != nil {
 		return err
 	}
@@ -100,8 +100,10 @@ func packProgram(image Image, program, entrypoint, zones string) error {
 	return tarball.WriteToFile(image.Archive, tag, packed)
 }
 
-// programLayer archives files, each given as its path in the image and its path here.
-func programLayer(files [][2]string) ([]byte, error) {
+// imageFile is a file's path in an image, and its path on this machine.
+type imageFile struct{ inImage, onHost string }
+
+func programLayer(files []imageFile) ([]byte, error) {
 	var layer bytes.Buffer
 	archive := tar.NewWriter(&layer)
 	// Older adapters write their certificate to apiserver.local.config.
@@ -111,11 +113,11 @@ func programLayer(files [][2]string) ([]byte, error) {
 		}
 	}
 	for _, file := range files {
-		content, err := os.ReadFile(file[1])
+		content, err := os.ReadFile(file.onHost)
 		if err != nil {
 			return nil, err
 		}
-		if err := archive.WriteHeader(&tar.Header{Name: file[0][1:], Mode: 0o755, Size: int64(len(content))}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: strings.TrimPrefix(file.inImage, "/"), Mode: 0o755, Size: int64(len(content))}); err != nil {
 			return nil, err
 		}
 		if _, err := archive.Write(content); err != nil {

@@ -40,7 +40,7 @@ func (s *releaseSource) manifest(ctx context.Context, release matrix.KEDA) (stri
 	return filepath.Join(dir, file), err
 }
 
-// checkReleaseManifest stands in for the checksum that KEDA does not publish. It notices an error
+// checkReleaseManifest makes up for the checksum that KEDA does not publish. It notices an error
 // page, another release, and a copy that lacks its end. It cannot notice a deliberate edit.
 func checkReleaseManifest(text []byte, release matrix.KEDA) error {
 	if !bytes.HasSuffix(text, []byte("\n")) {
@@ -59,7 +59,8 @@ func checkReleaseManifest(text []byte, release matrix.KEDA) error {
 			return fmt.Errorf("it lacks the %s", object)
 		}
 	}
-	if image := "/keda:" + string(release.Version); !regexp.MustCompile(regexp.QuoteMeta(image) + `\b`).Match(text) {
+	image := "/keda:" + string(release.Version)
+	if !regexp.MustCompile(regexp.QuoteMeta(image) + `\b`).Match(text) {
 		return fmt.Errorf("it names no image that ends in %s", image)
 	}
 	return nil

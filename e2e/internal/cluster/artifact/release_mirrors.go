@@ -39,7 +39,7 @@ func readMirrors() (mirrors, error) {
 
 	registry := strings.TrimRight(cmp.Or(os.Getenv(kedaRegistryVariable), officialKEDARegistry), "/")
 	m.kedaRegistry, m.plainHTTP = strings.CutPrefix(strings.TrimPrefix(registry, "https://"), "http://")
-	// Strictly, since a name without a host would be looked up on Docker Hub.
+	// The check is strict, since a name without a host would be looked up on Docker Hub.
 	if _, err := name.NewRepository(m.kedaRegistry+"/keda", name.StrictValidation); err != nil {
 		errs[3] = fmt.Errorf("set %s to a registry's host and path, such as %s", kedaRegistryVariable, officialKEDARegistry)
 	}

@@ -19,16 +19,17 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// The values of --backend and --source.
+// These are the values of --backend and --source.
 const (
 	auto        = "auto"
 	kindName    = "kind"
 	processName = "process"
 	release     = "release"
 	packages    = "packages"
-
-	asked = "as asked"
 )
+
+// asked is the reason that is given for a choice that the user made.
+const asked = "as asked"
 
 // Request is what the user asked for, and what the work needs.
 type Request struct {
@@ -36,7 +37,7 @@ type Request struct {
 	Backend, Source string
 	// Checkout is set if a KEDA is built from one, and Upgrade if a cluster's programs are swapped.
 	Checkout, Upgrade bool
-	// Explore is set if the work is nothing without stand-ins.
+	// Explore is set for `explore`, which cannot work without stand-ins.
 	Explore bool
 	// Keep is set if the cluster must outlive the run.
 	Keep bool
@@ -125,6 +126,7 @@ func (c Choice) Fetch(ctx context.Context, pair matrix.Pair) error {
 	hasPackages := c.machine.isLinux && c.machine.has("micromamba") && c.machine.has("go")
 	switch {
 	case noProcess != nil, c.Source == packages && !hasPackages:
+		return err
 	case noNode:
 		return fmt.Errorf("%w, or try --backend process", err)
 	case hasPackages && c.Name == kindName:
@@ -159,7 +161,7 @@ func Sweep(ctx context.Context) ([]string, error) {
 	return append(sandboxes, nodes...), errors.Join(sandboxErr, kindErr)
 }
 
-// RemoveImages removes those that the process backend has made, and names them.
+// RemoveImages removes the container images that the process backend has made, and names them.
 func RemoveImages(ctx context.Context) ([]string, error) {
 	engine, absent := container.Find(ctx)
 	if absent != nil {

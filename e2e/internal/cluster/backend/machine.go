@@ -17,7 +17,7 @@ import (
 // machine is what the choices depend on. Each question is asked only if its answer matters.
 type machine struct {
 	isLinux bool
-	// noNamespaces is nil if the user can make them.
+	// noNamespaces says why the user cannot make Linux namespaces, or returns nil.
 	noNamespaces func() error
 	engine       func() (container.Engine, error)
 	has          func(program string) bool
@@ -35,7 +35,7 @@ func thisMachine(ctx context.Context) machine {
 	}
 }
 
-// decision is a backend. With an engine, the process backend runs each cluster in a container.
+// decision is the chosen backend, and why. With an engine, the process backend runs each cluster in a container.
 type decision struct {
 	name, reason string
 	engine       container.Engine
@@ -110,22 +110,23 @@ func (m machine) placeProcesses(request Request) (container.Engine, error) {
 	if m.isLinux && request.Network == cluster.Open || m.notOnHost() == nil {
 		return container.Engine{}, nil
 	}
-	engine, obstacle := m.engine()
-	way := "start Docker or Podman, so that it runs in a container"
+	engine, noContainer := m.engine()
+	advice := "start Docker or Podman, so that it runs in a container"
 	switch {
-	case obstacle == nil && !request.Keep:
+	case noContainer == nil && !request.Keep:
 		return engine, nil
 	case m.isLinux && request.Network == cluster.IsolatedIfPossible:
 		return container.Engine{}, nil
-	case obstacle == nil:
-		obstacle, way = errors.New("a cluster in a container cannot be kept"), "leave --keep out, so that it runs in a container"
+	case noContainer == nil:
+		noContainer = errors.New("a cluster in a container cannot be kept")
+		advice = "leave --keep out, so that it runs in a container"
 	}
 	if !m.isLinux {
-		return container.Engine{}, fmt.Errorf("KEDA cannot run: %w, and %w; %s", m.notOnHost(), obstacle, way)
+		return container.Engine{}, fmt.Errorf("KEDA cannot run: %w, and %w; %s", m.notOnHost(), noContainer, advice)
 	}
 	return container.Engine{}, fmt.Errorf("KEDA cannot be kept from the servers that the manifests name: %w, and %w. Do one of these:\n  - %s",
-		m.notOnHost(), obstacle, strings.Join([]string{
-			way,
+		m.notOnHost(), noContainer, strings.Join([]string{
+			advice,
 			"on Ubuntu, allow user namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0",
 			"on another Linux, raise the sysctl user.max_user_namespaces or kernel.unprivileged_userns_clone above 0",
 			"pass --allow-network, to let KEDA reach those servers; there are then no stand-ins or load steps",

@@ -81,7 +81,7 @@ func (e *Engine) probe(ctx context.Context) error {
 	return fmt.Errorf("is not running (`%s ps` fails)", e.Name)
 }
 
-// readInfo takes this machine's size for what the engine does not tell.
+// readInfo asks the engine for its size. Where it does not tell, this machine's is taken.
 func (e *Engine) readInfo(ctx context.Context) {
 	// Docker fills the first three, and Podman the last.
 	var info struct {
@@ -105,7 +105,8 @@ func (e *Engine) readInfo(ctx context.Context) {
 func (e Engine) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, e.Name, args...)
 	cmd.WaitDelay = time.Second
-	// Its own group, so that only ctx ends it, and a second Ctrl-C cannot cut a removal short.
+	// The client has a process group of its own, so that only ctx ends it, and a second Ctrl-C cannot
+	// cut a removal short.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return cmd
 }
@@ -114,14 +115,16 @@ func (e Engine) Command(ctx context.Context, args ...string) *exec.Cmd {
 func (e Engine) Run(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := e.Command(ctx, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
+	cmd.Stdin = stdin
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("%s %s: %w: %s", e.Name, args[0], err, LastLines(stderr.String())))
 	}
 	return strings.TrimSpace(stdout.String()), nil
 }
 
-// LastLines is as much of a client's output as an error should quote.
+// LastLines is as much of a program's output as an error should quote.
 func LastLines(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return strings.Join(lines[max(0, len(lines)-QuotedLines):], "\n")

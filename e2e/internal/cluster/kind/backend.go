@@ -30,15 +30,15 @@ func New(found container.Engine, source artifact.Source, settings matrix.Setting
 	return backend{engine: engine{found}, source: source, settings: settings, say: say}
 }
 
-// Supports finds no obstacle: only a running node shows whether its firewall can be set up.
+// Supports never refuses, because only a running node shows whether its firewall can be set up.
 func (backend) Supports(cluster.Network) error { return nil }
 
 func (b backend) Capacity(cluster.Network) int {
 	return min(b.engine.CPUs/4, b.engine.MemoryGiB/4, inotifyCapacity(os.DirFS(inotifyLimits)))
 }
 
-// supplies is all that a pair's cluster is made from.
-type supplies struct {
+// pairImages is all that a pair's cluster is made from.
+type pairImages struct {
 	node artifact.NodeImage
 	keda artifact.KEDAImages
 }
@@ -48,21 +48,21 @@ func (b backend) Fetch(ctx context.Context, pair matrix.Pair) error {
 	return err
 }
 
-func (b backend) fetch(ctx context.Context, pair matrix.Pair) (s supplies, err error) {
+func (b backend) fetch(ctx context.Context, pair matrix.Pair) (images pairImages, err error) {
 	if b.engine.Rootless && !runsRootless.Contains(pair.Kubernetes.Minor) {
-		return s, artifact.NoNodeError{Reason: fmt.Sprintf("kind cannot run Kubernetes %s on a rootless %s; use an engine that runs as root", pair.Kubernetes.Minor, b.engine.Name)}
+		return images, artifact.NoNodeError{Reason: fmt.Sprintf("kind cannot run Kubernetes %s on a rootless %s; use an engine that runs as root", pair.Kubernetes.Minor, b.engine.Name)}
 	}
-	if s.node, err = b.source.NodeImage(ctx, pair.Kubernetes); err != nil {
-		return s, err
+	if images.node, err = b.source.NodeImage(ctx, pair.Kubernetes); err != nil {
+		return images, err
 	}
-	if s.keda, err = b.source.KEDAImages(ctx, pair.KEDA); err != nil {
-		return s, err
+	if images.keda, err = b.source.KEDAImages(ctx, pair.KEDA); err != nil {
+		return images, err
 	}
-	return s, b.engine.pull(ctx, s.node.Reference, b.say)
+	return images, b.engine.pull(ctx, images.node.Reference, b.say)
 }
 
 func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Options) (cluster.Cluster, error) {
-	supplies, err := b.fetch(ctx, pair)
+	images, err := b.fetch(ctx, pair)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: withoutRateLimit(b.settings, pair.KEDA), images: supplies.keda}
-	if err = c.node.create(ctx, supplies.node.Reference, options); err == nil {
+	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: withoutRateLimit(b.settings, pair.KEDA), images: images.keda}
+	if err = c.node.create(ctx, images.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}
 	if ctx.Err() != nil {

@@ -31,7 +31,7 @@ func ownPrefix() string {
 }
 
 func newClaim() (claim, error) {
-	// The directory gets its name once locked, or a Sweep could take it for a leftover.
+	// The directory gets its name only once it is locked. Otherwise a Sweep could take it for a leftover.
 	unnamed, err := os.MkdirTemp("", "keda-compat-claim-")
 	if err != nil {
 		return claim{}, err
@@ -66,7 +66,7 @@ func Sweep(ctx context.Context) (removed []string, err error) {
 	engine := engine{found}
 	if absent == nil {
 		if clusters, err = engine.provider().List(); err != nil {
-			return nil, explain(err)
+			return nil, withOutput(err)
 		}
 	}
 	names = append(names, clusters...)
@@ -82,7 +82,7 @@ func Sweep(ctx context.Context) (removed []string, err error) {
 			continue
 		}
 		if slices.Contains(clusters, name) {
-			err = explain(engine.provider().Delete(name, left.kubeconfig()))
+			err = withOutput(engine.provider().Delete(name, left.kubeconfig()))
 		}
 		if err = errors.Join(err, left.discard()); err == nil {
 			removed = append(removed, name)

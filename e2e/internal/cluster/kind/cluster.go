@@ -50,9 +50,11 @@ func (c *kindCluster) prepare(ctx context.Context, options cluster.Options, say 
 		return err
 	}
 	if options.Network != cluster.Open {
-		if err := isolate(ctx, c.node, c.client); err != nil && (options.Network == cluster.Isolated || ctx.Err() != nil) {
+		err := isolate(ctx, c.node, c.client)
+		if err != nil && (options.Network == cluster.Isolated || ctx.Err() != nil) {
 			return fmt.Errorf("cutting the node off from the network: %w", err)
-		} else if err != nil {
+		}
+		if err != nil {
 			say("this cluster can reach the network, because cutting it off failed: %v", err)
 		}
 	}
@@ -86,20 +88,20 @@ func (c *kindCluster) connect() error {
 	return err
 }
 
-// await polls until check passes. A time-out reports check's last complaint.
+// await polls until check passes. A time-out reports check's last error.
 func await(ctx context.Context, what string, check func(context.Context) error) error {
-	var complaint error
+	var lastErr error
 	err := wait.PollUntilContextTimeout(ctx, apiPoll, readyTimeout, true, func(ctx context.Context) (bool, error) {
 		err := check(ctx)
-		if ctx.Err() == nil || complaint == nil {
-			complaint = err
+		if ctx.Err() == nil || lastErr == nil {
+			lastErr = err
 		}
 		return err == nil, nil
 	})
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fmt.Errorf("waited %s for %s: %w", readyTimeout, what, complaint)
+	return fmt.Errorf("waited %s for %s: %w", readyTimeout, what, lastErr)
 }
 
 func (c *kindCluster) Config() *rest.Config            { return rest.CopyConfig(c.config) }

@@ -18,8 +18,8 @@ import (
 
 const (
 	controllerManager = "kube-controller-manager"
-	// glanceTimeout bounds a request that would hang if etcd had died.
-	glanceTimeout = 3 * time.Second
+	// quickCheckTimeout bounds a request that would hang if etcd had died.
+	quickCheckTimeout = 3 * time.Second
 )
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
@@ -29,7 +29,7 @@ type controlPlane struct {
 	node   node
 	server logServer
 
-	mu       sync.RWMutex
+	lock     sync.RWMutex
 	programs []*program
 }
 
@@ -73,7 +73,8 @@ func (p *program) locate(ctx context.Context, node node) error {
 	if _, err := fmt.Sscanf(path.Base(lines[1]), "%d.log", &p.attempt); err != nil {
 		return fmt.Errorf("looking for the log of %s in %q: %w", p.name, lines[1], err)
 	}
-	p.pid, p.version = lines[0], versionNumber.FindString(lines[2])
+	p.pid = lines[0]
+	p.version = versionNumber.FindString(lines[2])
 	p.logDir = strings.TrimPrefix(path.Dir(lines[1]), logRoot+"/")
 	return nil
 }
@@ -92,8 +93,8 @@ func (p *controlPlane) paceHPA(ctx context.Context, quick bool) error {
 	if quick {
 		period = quickHPAPeriod
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.lock.Lock()
+	defer p.lock.Unlock()
 	manager := p.programs[slices.IndexFunc(p.programs, func(program *program) bool { return program.name == controllerManager })]
 	// The kubelet deletes the old pod's log.
 	if _, err := manager.log.tail().Next(ctx); err != nil {
@@ -106,8 +107,8 @@ func (p *controlPlane) paceHPA(ctx context.Context, quick bool) error {
 }
 
 func (p *controlPlane) versions() map[string]string {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
+	p.lock.RLock()
+	defer p.lock.RUnlock()
 	versions := map[string]string{"kind": kindversion.Version()}
 	for _, program := range p.programs {
 		versions[program.name] = program.version
@@ -123,11 +124,12 @@ func (p *controlPlane) tails() map[string]cluster.Tail {
 	return tails
 }
 
-// fault asks the engine only when the API gives cause to, because that costs far more.
+// fault reports a program that has died. It asks the container engine only if the API shows a
+// sign of that, because the engine is far slower to answer.
 func (p *controlPlane) fault(ctx context.Context) error {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	if p.looksUntouched(ctx) {
+	p.lock.RLock()
+	defer p.lock.RUnlock()
+	if p.looksHealthy(ctx) {
 		return nil
 	}
 	for _, program := range p.programs {
@@ -147,9 +149,9 @@ func (p *controlPlane) fault(ctx context.Context) error {
 	return nil
 }
 
-// looksUntouched reports whether the API answers, and the kubelet has restarted no program.
-func (p *controlPlane) looksUntouched(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+// looksHealthy reports whether the API answers, and the kubelet has restarted no program.
+func (p *controlPlane) looksHealthy(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, quickCheckTimeout)
 	defer cancel()
 	for _, program := range p.programs {
 		attempts, err := listAttempts(ctx, p.server, program.logDir)

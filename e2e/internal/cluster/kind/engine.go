@@ -1,10 +1,12 @@
 package kind
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	kindcluster "sigs.k8s.io/kind/pkg/cluster"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
@@ -29,16 +31,14 @@ func (e engine) pull(ctx context.Context, image string, say func(format string, 
 		image = "docker.io/" + image // Podman assumes no registry.
 	}
 	say("pulling %s; this happens once", image)
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		_, err := e.Run(ctx, nil, "pull", image)
-		if err == nil || attempt == attempts {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(time.Duration(attempt) * time.Second):
-		}
+	var lastErr error
+	threeTries := wait.Backoff{Steps: 3, Duration: time.Second, Factor: 2}
+	err := wait.ExponentialBackoffWithContext(ctx, threeTries, func(ctx context.Context) (bool, error) {
+		_, lastErr = e.Run(ctx, nil, "pull", image)
+		return lastErr == nil, nil
+	})
+	if err == nil {
+		return nil
 	}
+	return cmp.Or(ctx.Err(), lastErr)
 }

@@ -20,23 +20,23 @@ const (
 
 // exitRecord remembers container ends, of which a pod's status holds only the latest.
 type exitRecord struct {
-	mu    sync.Mutex
+	lock  sync.Mutex
 	exits []cluster.Exit
 	seen  map[string]bool
-	// excused are the pods that Restart ends.
-	excused map[types.UID]bool
+	// ignored holds the pods that Restart ends, whose ends are not reported.
+	ignored map[types.UID]bool
 	// expectCertificateExit is set until an operator that makes its certificates has ended to load them.
 	expectCertificateExit bool
 }
 
 func newExitRecord(makesCertificates bool) *exitRecord {
-	return &exitRecord{seen: map[string]bool{}, excused: map[types.UID]bool{}, expectCertificateExit: makesCertificates}
+	return &exitRecord{seen: map[string]bool{}, ignored: map[types.UID]bool{}, expectCertificateExit: makesCertificates}
 }
 
 // note adds the ends that the pods show and returns all so far. The list only grows at its end.
 func (r *exitRecord) note(pods map[artifact.Component][]corev1.Pod) []cluster.Exit {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	r.lock.Lock()
+	defer r.lock.Unlock()
 	type end struct {
 		component artifact.Component
 		state     *corev1.ContainerStateTerminated
@@ -45,7 +45,7 @@ func (r *exitRecord) note(pods map[artifact.Component][]corev1.Pod) []cluster.Ex
 	for component, pods := range pods {
 		for _, pod := range pods {
 			for _, state := range terminations(pod) {
-				if !r.excused[pod.UID] && !r.seen[state.ContainerID] {
+				if !r.ignored[pod.UID] && !r.seen[state.ContainerID] {
 					r.seen[state.ContainerID] = true
 					fresh = append(fresh, end{component, state})
 				}
@@ -63,10 +63,10 @@ func (r *exitRecord) note(pods map[artifact.Component][]corev1.Pod) []cluster.Ex
 	return slices.Clone(r.exits)
 }
 
-func (r *exitRecord) excuse(pod types.UID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.excused[pod] = true
+func (r *exitRecord) ignore(pod types.UID) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.ignored[pod] = true
 }
 
 func terminations(pod corev1.Pod) (states []*corev1.ContainerStateTerminated) {
@@ -83,7 +83,7 @@ func terminations(pod corev1.Pod) (states []*corev1.ContainerStateTerminated) {
 func describeExit(component artifact.Component, state *corev1.ContainerStateTerminated) cluster.Exit {
 	exit := cluster.Exit{Component: component, Status: fmt.Sprintf("exit status %d", state.ExitCode), Restarted: true}
 	// KEDA ends with 0 when the kubelet asks it to, as after a failed liveness probe. The adapter also
-	// does when it cannot start, which the gate waits out.
+	// does when it cannot start, which the readiness check waits out.
 	exit.Killed = state.ExitCode == 0 || state.ExitCode == codeKilled || state.ExitCode == codeTerminated
 	if state.Reason != "" && state.Reason != "Error" && state.Reason != "Completed" {
 		exit.Status += " (" + state.Reason + ")"

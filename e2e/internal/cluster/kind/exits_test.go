@@ -44,6 +44,6 @@ func TestOnlyTheFirstCleanExitIsForCertificates(t *testing.T) {
 
 func TestARestartIsNoExit(t *testing.T) {
 	record := newExitRecord(false)
-	record.excuse("pod")
+	record.ignore("pod")
 	require.Empty(t, record.note(operatorPod(corev1.ContainerState{}, ended("a", 0, 1))))
 }

@@ -72,7 +72,8 @@ func nodeAddress(ctx context.Context, client *kube.Client, name string) (string,
 func (s fileServer) URL() string { return s.url }
 
 func (s fileServer) Put(ctx context.Context, name string, body []byte) error {
-	if name = strings.TrimPrefix(name, "/"); !fs.ValidPath(name) || name == "." {
+	name = strings.TrimPrefix(name, "/")
+	if !fs.ValidPath(name) || name == "." {
 		return fmt.Errorf("%q is not a path that the metric server can serve", name)
 	}
 	if body == nil {

@@ -11,7 +11,8 @@ const (
 	inotifyLimits = "/proc/sys/fs/inotify"
 	// Every node's programs count towards one user's limit, as do the machine's own services.
 	// A node with KEDA 2.12 was seen to hold 29.
-	instancesPerNode, instancesOfServices = 40, 48
+	instancesPerNode    = 40
+	instancesOfServices = 48
 )
 
 // inotifyCapacity is how many nodes the kernel's limit on inotify instances allows. Past it a

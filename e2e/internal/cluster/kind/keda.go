@@ -38,7 +38,7 @@ func (c *kindCluster) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The certificates came with the webhooks.
+	// The operator makes certificates in those releases that have webhooks.
 	makesCertificates := slices.ContainsFunc(manifest, cluster.IsOfWebhooks)
 	manifest = cluster.ToInstall(manifest, c.keda)
 	k := &installation{
@@ -113,13 +113,13 @@ func (k *installation) Log(component artifact.Component) cluster.Tail {
 	if log, ok := k.logs[component]; ok {
 		return log.tail()
 	}
-	return silence{}
+	return emptyLog{}
 }
 
-// silence is the log of a component that a release does not have.
-type silence struct{}
+// emptyLog is the log of a component that a release does not have.
+type emptyLog struct{}
 
-func (silence) Next(context.Context) ([]byte, error) { return nil, nil }
+func (emptyLog) Next(context.Context) ([]byte, error) { return nil, nil }
 
 func (k *installation) Exits(ctx context.Context) ([]cluster.Exit, error) {
 	all, err := listPods(ctx, k.client, cluster.KEDANamespace, nil)
@@ -183,7 +183,7 @@ func (k *installation) Restart(ctx context.Context, component artifact.Component
 
 // retire links a pod's log files to a place where they outlive it, so that its last lines are kept.
 func (k *installation) retire(ctx context.Context, component artifact.Component, pod corev1.Pod) error {
-	k.exits.excuse(pod.UID)
+	k.exits.ignore(pod.UID)
 	dir := fmt.Sprintf("%s_%s_%s", pod.Namespace, pod.Name, pod.UID)
 	_, err := k.node.shell(ctx, nil, `mkdir -p "$2"; if test -d "$1"; then cp -alf "$1" "$2"; fi`, path.Join(logRoot, podLogs, dir), path.Join(logRoot, retiredLogs))
 	if err == nil {

@@ -73,13 +73,13 @@ type fileTail struct {
 	server logServer
 	path   string
 
-	mu     sync.Mutex
+	lock   sync.Mutex
 	offset int
 }
 
 func (t *fileTail) Next(ctx context.Context) ([]byte, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.lock.Lock()
+	defer t.lock.Unlock()
 	fresh, err := t.server.read(ctx, t.path, t.offset)
 	t.offset += len(fresh)
 	return fresh, err

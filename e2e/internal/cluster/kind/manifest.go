@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -39,27 +40,28 @@ func useImage(manifest []*kube.Object, component artifact.Component, keda matrix
 	if err != nil {
 		return workload{}, err
 	}
-	// Edited in place, since a typed copy would drop the fields that it does not know.
-	if containers, _ := field.([]any); len(containers) == 1 && len(selector) > 0 {
-		if container, ok := containers[0].(map[string]any); ok {
-			container["image"], container["imagePullPolicy"] = reference, string(corev1.PullNever)
-			configure(container, cluster.LogArgs(component), nil)
-			if cluster.ChecksKeys(component, keda) {
-				configure(container, nil, []string{cluster.KeyCheckVariable + "=" + cluster.KeyCheckValue})
-			}
-			if component == artifact.Operator {
-				configure(container, settings.OperatorFlags, settings.OperatorEnv)
-			}
-			return workload{selector: selector, container: fmt.Sprint(container["name"])}, nil
-		}
+	// The container is edited in place, since a typed copy would drop the fields that it does not know.
+	containers, _ := field.([]any)
+	container, isObject := lo.FirstOrEmpty(containers).(map[string]any)
+	if len(containers) != 1 || !isObject || len(selector) == 0 {
+		return workload{}, fmt.Errorf("the Deployment %s in KEDA's manifest must have one container, and matchLabels", component.Deployment())
 	}
-	return workload{}, fmt.Errorf("the Deployment %s in KEDA's manifest must have one container, and matchLabels", component.Deployment())
+	container["image"] = reference
+	container["imagePullPolicy"] = string(corev1.PullNever)
+	configure(container, cluster.LogArgs(component), nil)
+	if cluster.ChecksKeys(component, keda) {
+		configure(container, nil, []string{cluster.KeyCheckVariable + "=" + cluster.KeyCheckValue})
+	}
+	if component == artifact.Operator {
+		configure(container, settings.OperatorFlags, settings.OperatorEnv)
+	}
+	return workload{selector: selector, container: fmt.Sprint(container["name"])}, nil
 }
 
 // withoutRateLimit puts the matrix's flags for the operator's client before the user's. Throttled by
 // many objects, a read for the HPA takes seconds, and KEDA often ends it after the first trigger.
 func withoutRateLimit(settings matrix.Settings, release matrix.KEDA) matrix.Settings {
-	limits := slices.DeleteFunc(slices.Clone(release.Programs.Operator.Flags), func(flag string) bool { return !strings.HasPrefix(flag, "--kube-api-") })
+	limits := lo.Filter(release.Programs.Operator.Flags, func(flag string, _ int) bool { return strings.HasPrefix(flag, "--kube-api-") })
 	settings.OperatorFlags = append(limits, settings.OperatorFlags...)
 	return settings
 }

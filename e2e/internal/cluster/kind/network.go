@@ -87,7 +87,8 @@ func dnsReady(ctx context.Context, client *kube.Client) error {
 		for _, condition := range pod.Status.Conditions {
 			if condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue {
 				return nil
-			} else if condition.Message != "" {
+			}
+			if condition.Message != "" {
 				state += "; " + condition.Message
 			}
 		}

@@ -41,13 +41,14 @@ func (n node) create(ctx context.Context, image string, options cluster.Options)
 			kindcluster.CreateWithKubeconfigPath(n.claim.kubeconfig()),
 			kindcluster.CreateWithRetain(true))
 	}()
-	for hasPolicy := false; ; {
+	hasPolicy := false
+	for {
 		select {
 		case err := <-created:
 			if err != nil {
-				n.outwaitEngine(image)
+				n.awaitLateContainer(image)
 			}
-			return explain(err)
+			return withOutput(err)
 		case <-time.After(enginePoll):
 		}
 		if ctx.Err() != nil {
@@ -60,9 +61,9 @@ func (n node) create(ctx context.Context, image string, options cluster.Options)
 	}
 }
 
-// outwaitEngine covers a Ctrl-C that ended kind's `docker run`: the engine goes on creating the
+// awaitLateContainer covers a Ctrl-C that ended kind's `docker run`: the engine goes on creating the
 // container, and lists it only seconds later. Until then it refuses to give its name to another.
-func (n node) outwaitEngine(image string) {
+func (n node) awaitLateContainer(image string) {
 	// On a time-out the caller's removal is all that can be done.
 	_ = wait.PollUntilContextTimeout(context.Background(), enginePoll, removalTimeout, true, func(ctx context.Context) (bool, error) {
 		if err := n.remove(); err != nil {
@@ -74,11 +75,11 @@ func (n node) outwaitEngine(image string) {
 }
 
 func (n node) remove() error {
-	// A second try, because a Ctrl-C also reaches the clients that kind starts.
+	// It tries twice, because a Ctrl-C also reaches the clients that kind starts.
 	if n.engine.provider().Delete(n.claim.name, n.claim.kubeconfig()) == nil {
 		return nil
 	}
-	return explain(n.engine.provider().Delete(n.claim.name, n.claim.kubeconfig()))
+	return withOutput(n.engine.provider().Delete(n.claim.name, n.claim.kubeconfig()))
 }
 
 // shell runs a script in the node, with args as $1 and so on.
@@ -95,7 +96,7 @@ func (n node) write(ctx context.Context, path string, content []byte) error {
 func (n node) loadImage(ctx context.Context, archive string) error {
 	nodes, err := n.engine.provider().ListNodes(n.claim.name)
 	if err != nil {
-		return explain(err)
+		return withOutput(err)
 	}
 	if len(nodes) == 0 {
 		return fmt.Errorf("the container %s is gone", n.name())
@@ -107,11 +108,11 @@ func (n node) loadImage(ctx context.Context, archive string) error {
 	defer file.Close()
 	// kind takes no context here either, but gives up when its input breaks off.
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
-	return errors.Join(explain(nodeutils.LoadImageArchive(nodes[0], struct{ io.Reader }{file})), ctx.Err())
+	return errors.Join(withOutput(nodeutils.LoadImageArchive(nodes[0], struct{ io.Reader }{file})), ctx.Err())
 }
 
-// explain adds the output of the command that failed, which kind's errors leave out.
-func explain(err error) error {
+// withOutput adds the output of the command that failed, which kind's errors leave out.
+func withOutput(err error) error {
 	if failed := kindexec.RunErrorForError(err); failed != nil {
 		return fmt.Errorf("%w\n%s", err, container.LastLines(string(failed.Output)))
 	}

@@ -26,7 +26,7 @@ type podLog struct {
 	// prefix starts the name of each pod's directory.
 	prefix, container string
 
-	mu       sync.Mutex
+	lock     sync.Mutex
 	output   []byte
 	pods     []*podCursor
 	searched time.Time
@@ -48,8 +48,8 @@ type podTail struct {
 }
 
 func (t *podTail) Next(ctx context.Context) ([]byte, error) {
-	t.log.mu.Lock()
-	defer t.log.mu.Unlock()
+	t.log.lock.Lock()
+	defer t.log.lock.Unlock()
 	if err := t.log.catchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (l *podLog) readPod(ctx context.Context, pod *podCursor) error {
 		return nil
 	}
 	dir := path.Join(pod.parent, pod.name, l.container)
-	// Listed first: once an attempt has a successor, what is read of it is all there will be.
+	// The attempts are listed before they are read. One that has a successor by then is complete.
 	attempts, err := listAttempts(ctx, l.server, dir)
 	if err != nil {
 		return err
@@ -102,22 +102,24 @@ func (l *podLog) readPod(ctx context.Context, pod *podCursor) error {
 			continue
 		}
 		if attempt > pod.attempt {
-			pod.attempt, pod.offset = attempt, 0
+			pod.attempt = attempt
+			pod.offset = 0
 		}
 		records, err := l.server.read(ctx, fmt.Sprintf("%s/%d.log", dir, attempt), pod.offset)
 		if err != nil {
 			return err
 		}
 		text, used := decodeRecords(records)
-		l.output, pod.offset = append(l.output, text...), pod.offset+used
+		l.output = append(l.output, text...)
+		pod.offset += used
 	}
 	return nil
 }
 
 // relocate reads a pod's files from another directory from now on.
 func (l *podLog) relocate(name, parent string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.lock.Lock()
+	defer l.lock.Unlock()
 	for _, pod := range l.pods {
 		if pod.name == name {
 			pod.parent = parent
@@ -129,8 +131,8 @@ func (l *podLog) relocate(name, parent string) {
 
 // finishRelocated reads the rest of the relocated pods, which must have ended.
 func (l *podLog) finishRelocated(ctx context.Context) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.lock.Lock()
+	defer l.lock.Unlock()
 	for _, pod := range l.pods {
 		if pod.parent != podLogs {
 			if err := l.readPod(ctx, pod); err != nil {

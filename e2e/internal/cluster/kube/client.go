@@ -44,7 +44,9 @@ type Client struct {
 // NewClient returns a client with no rate limit.
 func NewClient(config *rest.Config) (*Client, error) {
 	config = dynamic.ConfigFor(config)
-	config.QPS, config.UserAgent, config.DisableCompression = -1, "keda-compat", true
+	config.QPS = -1
+	config.UserAgent = "keda-compat"
+	config.DisableCompression = true
 	config.WarningHandlerWithContext = warningHandler{}
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {

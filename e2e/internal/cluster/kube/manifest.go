@@ -30,7 +30,8 @@ func ReadManifest(path string) ([]*Object, error) {
 	}
 	defer file.Close()
 	var objects []*Object
-	for decoder := yaml.NewYAMLOrJSONDecoder(file, 4096); ; {
+	decoder := yaml.NewYAMLOrJSONDecoder(file, 4096)
+	for {
 		var object *Object
 		switch err := decoder.Decode(&object); {
 		case errors.Is(err, io.EOF):
@@ -46,15 +47,18 @@ func ReadManifest(path string) ([]*Object, error) {
 // Install applies a manifest on the server side: namespaces first, Deployments last. It returns
 // once the kinds that the manifest defines are served.
 func (c *Client) Install(ctx context.Context, objects []*Object) error {
-	var stages [3][]*Object
+	var namespaces, others, deployments []*Object
 	for _, object := range objects {
-		stage, special := map[string]int{"Namespace": 0, "Deployment": 2}[object.GetKind()]
-		if !special {
-			stage = 1
+		switch object.GetKind() {
+		case "Namespace":
+			namespaces = append(namespaces, object)
+		case "Deployment":
+			deployments = append(deployments, object)
+		default:
+			others = append(others, object)
 		}
-		stages[stage] = append(stages[stage], object)
 	}
-	for _, stage := range stages {
+	for _, stage := range [][]*Object{namespaces, others, deployments} {
 		group, ctx := errgroup.WithContext(ctx)
 		for _, object := range stage {
 			group.Go(func() error {
@@ -84,8 +88,8 @@ func (c *Client) install(ctx context.Context, object *Object) error {
 	}
 	_, err = api.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "keda-compat", Force: true})
 	if err != nil && strings.Contains(err.Error(), "field not declared in schema") {
-		// An API server older than the manifest. A create prunes what it does not know, and
-		// leaves it to KEDA to show whether it can work here.
+		// The API server is older than the manifest. A create drops the fields that it does not
+		// know, and leaves it to KEDA to show whether it can work here.
 		_, err = api.Create(ctx, object, metav1.CreateOptions{})
 	}
 	if err != nil {
@@ -123,7 +127,8 @@ func (c *Client) AwaitDefinedKind(ctx context.Context, object *Object) error {
 			_, err := c.Resource(ctx, Ref{APIVersion: definition.Spec.Group + "/" + version.Name, Kind: definition.Spec.Names.Kind})
 			if meta.IsNoMatchError(err) {
 				return false, nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return false, err
 			}
 		}

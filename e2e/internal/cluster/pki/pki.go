@@ -25,7 +25,7 @@ type Identity struct {
 	CertPEM, KeyPEM []byte
 }
 
-// NewAuthority makes one that signs itself.
+// NewAuthority makes a certificate authority that signs itself.
 func NewAuthority(name string) (*Identity, error) {
 	return sign(&x509.Certificate{Subject: pkix.Name{CommonName: name}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign}, nil)
 }
@@ -58,14 +58,16 @@ func sign(template *x509.Certificate, authority *Identity) (*Identity, error) {
 	if authority == nil {
 		authority = &Identity{certificate: template, key: key}
 	}
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(certificateLifetime)
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().Add(certificateLifetime)
 	der, err := x509.CreateCertificate(rand.Reader, template, authority.certificate, key.Public(), authority.key)
 	if err != nil {
 		return nil, err
 	}
 	certificate, parseErr := x509.ParseCertificate(der)
 	keyPEM, err := keyutil.MarshalPrivateKeyToPEM(key)
-	return &Identity{certificate, key, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), keyPEM}, errors.Join(parseErr, err)
+	certPEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
+	return &Identity{certificate: certificate, key: key, CertPEM: certPEM, KeyPEM: keyPEM}, errors.Join(parseErr, err)
 }
 
 // TLS returns the identity as a server presents it.

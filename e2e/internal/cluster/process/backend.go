@@ -37,7 +37,8 @@ func (b Backend) InContainers(ctx context.Context, engine container.Engine, cach
 		return b, err
 	}
 	image, err := sandbox.NewImage(ctx, engine, tool, timeZones)
-	b.engine, b.image = engine, &image
+	b.engine = engine
+	b.image = &image
 	return b, err
 }
 
@@ -88,7 +89,7 @@ func (b Backend) Capacity(network cluster.Network) int {
 	return capacityOf(runtime.GOMAXPROCS(0), int(memory.TotalMemory()>>30))
 }
 
-// A pair waits for part of its time, so one more than there are cores keeps them busy.
+// capacityOf allows one pair more than there are cores, because a pair waits for part of its time.
 func capacityOf(cpus, memoryGiB int) int { return min(cpus+1, memoryGiB/2) }
 
 // Fetch implements cluster.Backend.
@@ -114,6 +115,7 @@ func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	return c, nil
 }
 
+// open returns a sandbox that gives KEDA the network that is asked for.
 func (b Backend) open(ctx context.Context, network cluster.Network) (*sandbox.Sandbox, error) {
 	if b.image != nil {
 		return sandbox.OpenContainer(ctx, *b.image, network != cluster.Open)

@@ -24,7 +24,7 @@ const (
 	etcd              = "etcd"
 	apiServer         = "kube-apiserver"
 	controllerManager = "kube-controller-manager"
-	// Each is a kube-controller-manager of its own, so that one can be restarted alone.
+	// Each of these two is a kube-controller-manager of its own, so that one can be restarted alone.
 	hpaController    = "hpa-controller"
 	garbageCollector = "garbage-collector"
 
@@ -56,28 +56,31 @@ type controlPlane struct {
 
 func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
 
+// boot starts etcd and the API server. The controllers start with KEDA.
 func (c *controlPlane) boot(ctx context.Context, pair matrix.Pair) (err error) {
 	c.pair = pair
 	if c.programs, err = c.source.ControlPlane(ctx, pair.Kubernetes); err != nil {
 		return err
 	}
-	if err := c.reserve(&c.ports.etcd, &c.ports.etcdPeer, &c.ports.apiServer, &c.ports.operatorMetrics); err != nil {
+	if err := c.reservePorts(&c.ports.etcd, &c.ports.etcdPeer, &c.ports.apiServer, &c.ports.operatorMetrics); err != nil {
 		return err
 	}
-	address, exposeErr := c.box.Expose(c.ports.apiServer)
-	c.metricsAddress, err = c.box.Expose(c.ports.operatorMetrics)
-	if err := errors.Join(exposeErr, err, c.serveFiles(), c.writeCredentials(address),
-		c.write(auditPolicy, []byte(cluster.AuditPolicy))); err != nil {
-		return err
-	}
-	kubeconfig, err := c.box.ReadFrom(c.path(adminKubeconfig), 0)
+	apiAddress, err := c.box.Expose(c.ports.apiServer)
 	if err != nil {
 		return err
 	}
-	if c.config, err = clientcmd.RESTConfigFromKubeConfig(kubeconfig); err != nil {
+	if c.metricsAddress, err = c.box.Expose(c.ports.operatorMetrics); err != nil {
 		return err
 	}
-	if c.client, err = kube.NewClient(c.config); err != nil {
+	err = errors.Join(
+		c.serveFiles(),
+		c.writeCredentials(apiAddress),
+		c.write(auditPolicy, []byte(cluster.AuditPolicy)),
+	)
+	if err != nil {
+		return err
+	}
+	if err := c.connect(); err != nil {
 		return err
 	}
 	if err := c.box.Start(c.etcdSpec()); err != nil {
@@ -90,7 +93,20 @@ func (c *controlPlane) boot(ctx context.Context, pair matrix.Pair) (err error) {
 	return c.startAPIServer(ctx)
 }
 
-func (c *controlPlane) reserve(ports ...*int) (err error) {
+// connect makes the administrator's client.
+func (c *controlPlane) connect() error {
+	kubeconfig, err := c.box.ReadFrom(c.path(adminKubeconfig), 0)
+	if err != nil {
+		return err
+	}
+	if c.config, err = clientcmd.RESTConfigFromKubeConfig(kubeconfig); err != nil {
+		return err
+	}
+	c.client, err = kube.NewClient(c.config)
+	return err
+}
+
+func (c *controlPlane) reservePorts(ports ...*int) (err error) {
 	for _, port := range ports {
 		if *port, err = c.box.Port(); err != nil {
 			return err
@@ -174,14 +190,15 @@ func (c *controlPlane) Fault(context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the cluster's supervisor died: %w", err)
 	}
-	// Without room, programs can also live on and lose the lines of their logs.
+	// On a full disk, programs can also live on and lose the lines of their logs.
 	if err := c.box.CheckRoom(0); err != nil {
 		return err
 	}
 	for _, exit := range exits {
 		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, standInsName}, exit.Name) {
-			// What a program could not reserve is free again by now.
-			return errors.Join(c.box.CheckRoom(startMiB), fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, c.lastLines(exit.Name)))
+			// If a program died for lack of disk space, what it had asked for is free again by now.
+			death := fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, c.lastLines(exit.Name))
+			return errors.Join(c.box.CheckRoom(startMiB), death)
 		}
 	}
 	return nil

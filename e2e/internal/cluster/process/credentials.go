@@ -34,7 +34,7 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 	if c.authority, err = pki.NewAuthority("keda-compat"); err != nil {
 		return err
 	}
-	// Apart from the main one, or any client could claim to be the API server's proxy.
+	// The proxy has an authority of its own. Otherwise any client could claim to be the API server's proxy.
 	proxyAuthority, err := pki.NewAuthority("front-proxy")
 	if err != nil {
 		return err

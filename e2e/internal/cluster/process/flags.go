@@ -20,7 +20,8 @@ func (c *controlPlane) environment(threads int) []string {
 }
 
 func (c *controlPlane) etcdSpec() sandbox.Spec {
-	client, peer := "https://"+loopback(c.ports.etcd), "https://"+loopback(c.ports.etcdPeer)
+	client := "https://" + loopback(c.ports.etcd)
+	peer := "https://" + loopback(c.ports.etcdPeer)
 	spec := sandbox.Spec{Name: etcd, Path: c.programs.Etcd.Path, Env: c.environment(1), Args: []string{
 		"--data-dir=" + c.path("etcd-data"), "--unsafe-no-fsync", "--enable-grpc-gateway=false",
 		// One member elects itself, but only after the election time-out.
@@ -54,7 +55,7 @@ func (c *controlPlane) apiServerSpec() sandbox.Spec {
 		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
 		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
 		"--audit-policy-file=" + c.path(auditPolicy), "--audit-log-path=" + c.path(auditLog),
-		// A rotated log would be read wrongly.
+		// The log is read by offset, so it must never be rotated.
 		"--audit-log-mode=blocking", "--audit-log-maxsize=100000",
 		"--enable-priority-and-fairness=false", "--profiling=false",
 	}}

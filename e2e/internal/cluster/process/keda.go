@@ -2,14 +2,9 @@ package process
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,13 +16,8 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 )
 
-const (
-	// timeZones is the one directory of the machine that KEDA can see; cron triggers need it.
-	timeZones = "/usr/share/zoneinfo"
-	// fixedWebhookPort is where webhooks listen that have no flag for it.
-	fixedWebhookPort = 9443
-	tokenSeconds     = 30 * 24 * 3600
-)
+// tokenSeconds is the lifetime of KEDA's token. It is long, since a cluster may be kept.
+const tokenSeconds = 30 * 24 * 3600
 
 // installation implements cluster.KEDA.
 type installation struct {
@@ -40,48 +30,60 @@ type installation struct {
 	http     http.Client
 }
 
-func (c *controlPlane) InstallKEDA(ctx context.Context) (_ cluster.KEDA, err error) {
-	i := &installation{plane: c, specs: map[artifact.Component]sandbox.Spec{}, http: http.Client{Transport: &http.Transport{DisableCompression: true}}}
+func (c *controlPlane) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
+	i := &installation{
+		plane: c,
+		specs: map[artifact.Component]sandbox.Spec{},
+		http:  http.Client{Transport: &http.Transport{DisableCompression: true}},
+	}
 	if c.keda != nil {
 		i.number = c.keda.number + 1
 	}
 	c.keda = i
+	return i, i.install(ctx)
+}
+
+func (i *installation) install(ctx context.Context) (err error) {
+	c := i.plane
 	if i.programs, err = c.source.KEDAPrograms(ctx, c.pair.KEDA); err != nil {
-		return nil, err
+		return err
 	}
-	if err := c.reserve(&i.ports.adapter, &i.ports.grpc, &i.ports.webhooks); err != nil {
-		return nil, err
+	if err := c.reservePorts(&i.ports.adapter, &i.ports.grpc, &i.ports.webhooks); err != nil {
+		return err
 	}
-	if webhooks := c.pair.KEDA.Programs.Webhooks; webhooks != nil && !strings.Contains(strings.Join(webhooks.Flags, " "), "${WEBHOOK_PORT}") {
+	if hasFixedWebhookPort(c.pair.KEDA) {
 		i.ports.webhooks = fixedWebhookPort
 	}
 	manifest, err := i.localManifest()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := c.client.Install(ctx, manifest.objects); err != nil {
-		return nil, err
+		return err
 	}
 	if err := i.writeKubeconfig(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	for _, component := range artifact.Components(c.pair.KEDA) {
 		if i.specs[component], err = i.spec(component, manifest.containers[component.Deployment()]); err != nil {
-			return nil, err
+			return err
 		}
 		if err := c.box.Start(i.specs[component]); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	// Only now, because the garbage collector looks for new kinds just twice a minute.
-	if err := errors.Join(c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")), c.box.Start(c.hpaControllerSpec(c.options.QuickHPA))); err != nil {
-		return nil, err
+	// The controllers start only now, because the garbage collector looks for new kinds just twice a minute.
+	if err := c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")); err != nil {
+		return err
 	}
-	return i, i.registerAdapter(ctx, manifest.apiService)
+	if err := c.box.Start(c.hpaControllerSpec(c.options.QuickHPA)); err != nil {
+		return err
+	}
+	return i.registerAdapter(ctx, manifest.apiService)
 }
 
 // registerAdapter waits for the adapter, because the API server backs off from one that is not
-// there yet. If KEDA has ended instead, the gate will say why.
+// there yet. If KEDA has ended instead, the readiness check will say why.
 func (i *installation) registerAdapter(ctx context.Context, apiService *kube.Object) error {
 	err := i.plane.await(ctx, i.name(artifact.Adapter), func() (bool, error) {
 		if exits, err := i.Exits(ctx); len(exits) > 0 || err != nil {
@@ -107,69 +109,10 @@ func (i *installation) writeKubeconfig(ctx context.Context) error {
 		return fmt.Errorf("asking for KEDA's token: %w", err)
 	}
 	token, _, err := unstructured.NestedString(answer.Object, "status", "token")
-	return errors.Join(err, i.plane.writeKubeconfig(kedaKubeconfig, loopback(i.plane.ports.apiServer), &clientcmdapi.AuthInfo{Token: token}))
-}
-
-// spec starts from the manifest's container, and adds the flags of matrix.yaml; later ones win.
-func (i *installation) spec(component artifact.Component, from containerSpec) (sandbox.Spec, error) {
-	c := i.plane
-	spec := sandbox.Spec{Name: i.name(component), Path: i.programs.Paths[component], Visible: []string{c.path(kedaHome), timeZones}}
-	for _, arg := range from.Args {
-		if strings.HasPrefix(arg, "-") {
-			spec.Args = append(spec.Args, strings.Replace(arg, "=/certs", "="+c.path(kedaCerts), 1))
-		}
+	if err != nil {
+		return err
 	}
-	if component == artifact.Adapter {
-		spec.Args = append(spec.Args, "--bind-address=127.0.0.1", fmt.Sprint("--secure-port=", i.ports.adapter),
-			"--tls-cert-file="+c.path(kedaCerts+"/tls.crt"), "--tls-private-key-file="+c.path(kedaCerts+"/tls.key"))
-		for _, purpose := range []string{"lister", "authentication", "authorization"} {
-			spec.Args = append(spec.Args, fmt.Sprintf("--%s-kubeconfig=%s", purpose, c.path(kedaKubeconfig)))
-		}
-	}
-	spec.Args = append(spec.Args, cluster.LogArgs(component)...)
-	var errs []error
-	for _, flag := range component.Settings(c.pair.KEDA).Flags {
-		spec.Args = append(spec.Args, os.Expand(flag, func(name string) string {
-			value, err := i.placeholder(name)
-			errs = append(errs, err)
-			return value
-		}))
-	}
-	for _, variable := range from.Env {
-		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
-	}
-	spec.Env = slices.Concat(spec.Env, c.environment(1), []string{"KUBECONFIG=" + c.path(kedaKubeconfig), "WATCH_NAMESPACE=",
-		"POD_NAMESPACE=" + cluster.KEDANamespace, "KEDA_CLUSTER_OBJECT_NAMESPACE=" + cluster.KEDANamespace})
-	if cluster.ChecksKeys(component, c.pair.KEDA.Version) {
-		spec.Env = append(spec.Env, cluster.KeyCheckVariable+"="+cluster.KeyCheckValue)
-	}
-	if component == artifact.Operator {
-		spec.Args = append(spec.Args, c.settings.OperatorFlags...)
-		spec.Env = append(spec.Env, c.settings.OperatorEnv...)
-	}
-	if c.box.Isolated {
-		spec.Env = append(spec.Env, "SSL_CERT_FILE="+c.path(systemRoots))
-	}
-	// No SDK may look for credentials at a cloud's metadata address.
-	spec.Env = append(spec.Env, "AWS_EC2_METADATA_DISABLED=true")
-	return spec, errors.Join(errs...)
-}
-
-func (i *installation) placeholder(name string) (string, error) {
-	switch name {
-	case "METRICS":
-		return loopback(i.plane.ports.operatorMetrics), nil
-	case "GRPC":
-		return loopback(i.ports.grpc), nil
-	case "CERTS":
-		return i.plane.path(kedaCerts), nil
-	case "WEBHOOK_PORT":
-		return strconv.Itoa(i.ports.webhooks), nil
-	case "PORT":
-		port, err := i.plane.box.Port()
-		return strconv.Itoa(port), err
-	}
-	return "", fmt.Errorf("a flag in the matrix uses ${%s}; the placeholders are METRICS, GRPC, CERTS, WEBHOOK_PORT and PORT", name)
+	return i.plane.writeKubeconfig(kedaKubeconfig, loopback(i.plane.ports.apiServer), &clientcmdapi.AuthInfo{Token: token})
 }
 
 func (i *installation) name(component artifact.Component) string {

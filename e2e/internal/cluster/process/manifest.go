@@ -4,8 +4,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
@@ -17,72 +18,74 @@ const (
 	externalMetricsAPI = "v1beta1.external.metrics.k8s.io"
 )
 
-// containerSpec is what a Deployment of the manifest would have started.
-type containerSpec struct {
-	Args []string `json:"args"`
-	Env  []struct {
-		Name  string `json:"name"`
-		Value string `json:"value"`
-	} `json:"env"`
-}
-
 // localManifest is KEDA's manifest, pointed at processes on loopback instead of pods.
 type localManifest struct {
 	objects []*kube.Object
 	// apiService is registered last, once the adapter listens.
 	apiService *kube.Object
-	containers map[string]containerSpec
+	// containers holds what each Deployment would have started, by the Deployment's name.
+	containers map[string]corev1.Container
 }
 
 func (i *installation) localManifest() (localManifest, error) {
 	objects, err := kube.ReadManifest(i.programs.Manifest)
-	manifest := localManifest{containers: map[string]containerSpec{}}
+	if err != nil {
+		return localManifest{}, err
+	}
+	manifest := localManifest{containers: map[string]corev1.Container{}}
 	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.CertPEM)
-	errs := []error{err}
 	for _, object := range cluster.ToInstall(objects, i.plane.pair.KEDA) {
-		switch kind := object.GetKind(); {
-		case kind == "Deployment":
+		switch object.GetKind() {
+		case "Deployment":
 			manifest.containers[object.GetName()], err = firstContainer(object)
-			errs = append(errs, err)
-			continue
-		case kind == "APIService":
+		case "APIService":
 			manifest.apiService = object
-			unstructured.RemoveNestedField(object.Object, "spec", "insecureSkipTLSVerify")
-			errs = append(errs, unstructured.SetNestedField(object.Object, caBundle, "spec", "caBundle"),
-				unstructured.SetNestedField(object.Object, int64(i.ports.adapter), "spec", "service", "port"))
-			continue
-		case kind == "Service" && object.GetName() == adapterService:
-			object = kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": %q, "namespace": %q},
-				"spec": {"type": "ExternalName", "externalName": "localhost"}}`, adapterService, cluster.KEDANamespace)
-		case kind == "CustomResourceDefinition":
+			err = pointAPIServiceAt(object, i.ports.adapter, caBundle)
+		case "Service":
+			// Only the APIService must go through a Service. Everything else is given an address.
+			if object.GetName() == adapterService {
+				manifest.objects = append(manifest.objects, localAdapterService())
+			}
+		case "CustomResourceDefinition":
 			dropDescriptions(object.Object["spec"])
-		case kind == "Service":
-			continue
-		case strings.HasSuffix(kind, "WebhookConfiguration"):
-			errs = append(errs, pointWebhooksAt(object, "https://"+loopback(i.ports.webhooks), caBundle))
+			manifest.objects = append(manifest.objects, object)
+		case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration":
+			err = pointWebhooksAt(object, "https://"+loopback(i.ports.webhooks), caBundle)
+			manifest.objects = append(manifest.objects, object)
+		default:
+			manifest.objects = append(manifest.objects, object)
 		}
-		manifest.objects = append(manifest.objects, object)
+		if err != nil {
+			return localManifest{}, err
+		}
 	}
 	if manifest.apiService == nil {
-		errs = append(errs, errors.New("KEDA's manifest has no APIService"))
+		return localManifest{}, errors.New("KEDA's manifest has no APIService")
 	}
-	return manifest, errors.Join(errs...)
+	return manifest, nil
 }
 
-func firstContainer(deployment *kube.Object) (containerSpec, error) {
-	var typed struct {
-		Spec struct {
-			Template struct {
-				Spec struct {
-					Containers []containerSpec `json:"containers"`
-				} `json:"spec"`
-			} `json:"template"`
-		} `json:"spec"`
+func localAdapterService() *kube.Object {
+	return kube.MustParse(`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": %q, "namespace": %q},
+		"spec": {"type": "ExternalName", "externalName": "localhost"}}`, adapterService, cluster.KEDANamespace)
+}
+
+func pointAPIServiceAt(apiService *kube.Object, port int, caBundle string) error {
+	unstructured.RemoveNestedField(apiService.Object, "spec", "insecureSkipTLSVerify")
+	return errors.Join(
+		unstructured.SetNestedField(apiService.Object, caBundle, "spec", "caBundle"),
+		unstructured.SetNestedField(apiService.Object, int64(port), "spec", "service", "port"),
+	)
+}
+
+func firstContainer(object *kube.Object) (corev1.Container, error) {
+	var deployment appsv1.Deployment
+	err := kube.Into(object, &deployment)
+	containers := deployment.Spec.Template.Spec.Containers
+	if err != nil || len(containers) == 0 {
+		return corev1.Container{}, fmt.Errorf("KEDA's Deployment %s has no container that can be read", object.GetName())
 	}
-	if err := kube.Into(deployment, &typed); err != nil || len(typed.Spec.Template.Spec.Containers) == 0 {
-		return containerSpec{}, fmt.Errorf("KEDA's Deployment %s has no container that can be read", deployment.GetName())
-	}
-	return typed.Spec.Template.Spec.Containers[0], nil
+	return containers[0], nil
 }
 
 func pointWebhooksAt(configuration *kube.Object, base, caBundle string) error {

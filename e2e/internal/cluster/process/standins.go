@@ -49,7 +49,8 @@ func (s *standIns) Serve(ctx context.Context, trigger standin.Trigger) (plan sta
 
 func (s *standIns) start(ctx context.Context) error {
 	box := s.plane.box
-	if err := box.Start(sandbox.Spec{Name: standInsName, Path: sandbox.Self, Env: []string{network.DirVariable + "=" + box.Dir, "GOMAXPROCS=1"}}); err != nil {
+	spec := sandbox.Spec{Name: standInsName, Path: sandbox.Self, Env: []string{network.DirVariable + "=" + box.Dir, "GOMAXPROCS=1"}}
+	if err := box.Start(spec); err != nil {
 		return err
 	}
 	return s.plane.await(ctx, standInsName, func() (bool, error) {
@@ -61,7 +62,7 @@ func (s *standIns) start(ctx context.Context) error {
 	})
 }
 
-// ifStarted has nothing to do while no trigger has a stand-in.
+// ifStarted makes a call to the stand-ins. It does nothing while no trigger has one.
 func (s *standIns) ifStarted(call func(*network.Client) error) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()

@@ -2,12 +2,10 @@ package process
 
 import (
 	"context"
-	"strings"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 )
-
-const quotedLines = 8
 
 // fileTail implements cluster.Tail for a file that need not exist yet.
 type fileTail struct {
@@ -23,7 +21,7 @@ func (t *fileTail) Next(context.Context) ([]byte, error) {
 }
 
 func (c *controlPlane) lastLines(program string) string {
+	// The lines only add to another error, which a log that cannot be read must not hide.
 	data, _ := c.box.ReadFrom(c.box.LogPath(program), 0)
-	lines := strings.Split(strings.TrimSpace(string(data)), "\n")
-	return strings.Join(lines[max(0, len(lines)-quotedLines):], "\n")
+	return container.LastLines(string(data))
 }

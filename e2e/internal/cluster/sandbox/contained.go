@@ -16,7 +16,7 @@ import (
 // inContainer is the value of supervisorVariable for a supervisor that is a container's first process.
 const inContainer = "container"
 
-// pipes is a connection made of two.
+// pipes is a connection made of an input and an output.
 type pipes struct {
 	io.Reader
 	io.WriteCloser
@@ -25,8 +25,10 @@ type pipes struct {
 // multiplexing waits without limit: a busy or sleeping machine is no broken connection.
 func multiplexing() *yamux.Config {
 	config := yamux.DefaultConfig()
-	config.EnableKeepAlive, config.LogOutput = false, io.Discard
-	config.ConnectionWriteTimeout, config.StreamOpenTimeout = 24*time.Hour, 0
+	config.EnableKeepAlive = false
+	config.LogOutput = io.Discard
+	config.ConnectionWriteTimeout = 24 * time.Hour
+	config.StreamOpenTimeout = 0
 	return config
 }
 
@@ -63,7 +65,7 @@ func dialAsAsked(stream net.Conn) (net.Conn, error) {
 	return inside, err
 }
 
-// PrepareContainer makes names resolve as in a sandbox on the host. The engine has put in its own.
+// PrepareContainer replaces the engine's files for DNS, so that names resolve as in a sandbox on the host.
 func (s *supervisor) PrepareContainer(isolated bool, _ *struct{}) error {
 	s.fixedPorts = true
 	if err := os.MkdirAll(s.dir, 0o700); err != nil || !isolated {

@@ -27,12 +27,12 @@ const imageName = "keda-compat.invalid/supervisor"
 type Image struct {
 	engine    container.Engine
 	reference string
-	// paths starts with the tool.
+	// paths lists the files in the image. The first is the supervisor's program.
 	paths   []string
 	loading *sync.Mutex
 }
 
-// NewImage holds a Linux build of this program and, if it exists, a directory of data.
+// NewImage describes an image that holds a Linux build of this program and, if it exists, a directory of data.
 func NewImage(ctx context.Context, engine container.Engine, tool, data string) (Image, error) {
 	paths, err := withLibraries(ctx, tool)
 	if err != nil {
@@ -47,7 +47,8 @@ func NewImage(ctx context.Context, engine container.Engine, tool, data string) (
 	})
 	digest := sha256.New()
 	err = writeArchive(digest, paths)
-	return Image{engine, fmt.Sprintf("%s:%.8x", imageName, digest.Sum(nil)), paths, new(sync.Mutex)}, err
+	reference := fmt.Sprintf("%s:%.8x", imageName, digest.Sum(nil))
+	return Image{engine: engine, reference: reference, paths: paths, loading: new(sync.Mutex)}, err
 }
 
 func (i Image) load(ctx context.Context) error {

@@ -61,8 +61,11 @@ func makeRoot(paths []string) (string, error) {
 		os.WriteFile(filepath.Join(root, "etc", "hosts"), []byte(hostsFile), 0o644),
 	}
 	for _, path := range paths {
-		if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, err, bind(path, filepath.Join(root, path), err == nil && info.IsDir()))
+		info, err := os.Stat(path)
+		if err == nil {
+			errs = append(errs, bind(path, filepath.Join(root, path), info.IsDir()))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			errs = append(errs, err)
 		}
 	}
 	return root, errors.Join(errs...)

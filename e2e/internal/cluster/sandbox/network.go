@@ -38,7 +38,8 @@ func (s *supervisor) Port(_ int, port *int) error {
 
 func (s *supervisor) Listening(port int, listening *bool) error {
 	connection, err := net.Dial("tcp", loopback(port))
-	if *listening = err == nil; *listening {
+	if err == nil {
+		*listening = true
 		_ = connection.Close()
 	}
 	return nil
@@ -57,12 +58,15 @@ func (s *supervisor) ServeFiles(dir string, port *int) error {
 	return nil
 }
 
-func (s *supervisor) Expose(indexAndPort [2]int, _ *struct{}) error {
-	listener, err := net.FileListener(os.NewFile(uintptr(connectionFile+1+indexAndPort[0]), "listener"))
+// Forwarding asks for one of the listeners on the host's loopback, by its index, to lead to a port inside.
+type Forwarding struct{ Listener, Port int }
+
+func (s *supervisor) Expose(forwarding Forwarding, _ *struct{}) error {
+	listener, err := net.FileListener(os.NewFile(uintptr(connectionFile+1+forwarding.Listener), "listener"))
 	if err != nil {
 		return err
 	}
-	go relayEach(listener, func(net.Conn) (net.Conn, error) { return net.Dial("tcp", loopback(indexAndPort[1])) })
+	go relayEach(listener, func(net.Conn) (net.Conn, error) { return net.Dial("tcp", loopback(forwarding.Port)) })
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// CheckRoom returns an error, with the way out, if the temporary directory, which holds every
+// CheckRoom returns an error, which says what to do, if the temporary directory, which holds every
 // sandbox on the host, has no more than so many MiB free.
 func CheckRoom(mebibytes uint64) error {
 	if left, isFull := roomIn(os.TempDir(), mebibytes); isFull {
@@ -24,7 +24,7 @@ func (s *Sandbox) CheckRoom(mebibytes uint64) error {
 	return CheckRoom(mebibytes)
 }
 
-// roomIn passes a file system that does not tell.
+// roomIn says how much is free in a directory. A file system that does not tell is never full.
 func roomIn(dir string, mebibytes uint64) (left string, isFull bool) {
 	var stat unix.Statfs_t
 	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {

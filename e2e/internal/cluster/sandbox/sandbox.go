@@ -100,10 +100,13 @@ func (s *Sandbox) startSupervisor() error {
 		if err := errors.Join(err, listener.Close()); err != nil {
 			return err
 		}
-		files, s.hostAddresses = append(files, file), append(s.hostAddresses, listener.Addr().String())
+		files = append(files, file)
+		s.hostAddresses = append(s.hostAddresses, listener.Addr().String())
 	}
-	supervisor := &exec.Cmd{Path: Self, Args: []string{"keda-compat-supervisor"}, Dir: "/",
-		Env: []string{supervisorVariable + "=" + s.Dir}, ExtraFiles: files, SysProcAttr: supervisorAttributes(s.Isolated)}
+	supervisor := &exec.Cmd{
+		Path: Self, Args: []string{"keda-compat-supervisor"}, Dir: "/", Env: []string{supervisorVariable + "=" + s.Dir},
+		ExtraFiles: files, SysProcAttr: supervisorAttributes(s.Isolated),
+	}
 	if err = supervisor.Start(); err == nil {
 		s.supervisor = supervisor
 		closeFiles()
@@ -116,7 +119,7 @@ func (s *Sandbox) startSupervisor() error {
 }
 
 func socketPair() (net.Conn, *os.File, error) {
-	// Under ForkLock, so that no other child inherits the parent's end and holds it open.
+	// ForkLock keeps any other child from inheriting the parent's end and holding it open.
 	syscall.ForkLock.RLock()
 	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err == nil {
@@ -150,7 +153,7 @@ func (s *Sandbox) Expose(port int) (string, error) {
 	}
 	index := s.exposed
 	s.exposed++
-	return s.hostAddresses[index], s.call("Expose", [2]int{index, port}, nil)
+	return s.hostAddresses[index], s.call("Expose", Forwarding{Listener: index, Port: port}, nil)
 }
 
 // Dial connects to the Unix socket of that name in Dir.

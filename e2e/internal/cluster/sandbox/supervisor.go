@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -62,9 +64,10 @@ func supervise(dir string) error {
 	signal.Notify(done, syscall.SIGTERM, syscall.SIGINT)
 	go func() {
 		server.ServeConn(connection)
-		for isKept(dir) {
-			time.Sleep(keptPoll)
-		}
+		// The parent has gone. A sandbox that is kept lives on until Sweep removes the mark.
+		_ = wait.PollUntilContextCancel(context.Background(), keptPoll, true, func(context.Context) (bool, error) {
+			return !isKept(dir), nil
+		})
 		done <- syscall.SIGTERM
 	}()
 	<-done
@@ -95,12 +98,13 @@ func newSupervisor(dir string) *supervisor {
 
 type child struct {
 	process *os.Process
-	stopped chan struct{}
-	gone    chan struct{}
+	// stopped closes when the child is told to end, and gone when it has ended for any reason.
+	stopped, gone chan struct{}
 }
 
 func (s *supervisor) Prepare(isolated bool, _ *struct{}) error {
-	s.fixedPorts, s.hidesFiles = isolated, isolated
+	s.fixedPorts = isolated
+	s.hidesFiles = isolated
 	if !isolated {
 		return nil
 	}
@@ -124,8 +128,12 @@ func (s *supervisor) Start(spec Spec, _ *struct{}) error {
 		return err
 	}
 	defer log.Close()
-	cmd := &exec.Cmd{Path: spec.Path, Args: append([]string{spec.Path}, spec.Args...), Env: append([]string{}, spec.Env...),
-		Dir: "/", Stdout: log, Stderr: log, SysProcAttr: childAttributes(root)}
+	cmd := &exec.Cmd{
+		Path: spec.Path, Args: append([]string{spec.Path}, spec.Args...), Dir: "/",
+		// With a nil environment, the child would inherit the supervisor's.
+		Env:    append([]string{}, spec.Env...),
+		Stdout: log, Stderr: log, SysProcAttr: childAttributes(root),
+	}
 	c := &child{stopped: make(chan struct{}), gone: make(chan struct{})}
 	started := make(chan error)
 	go s.run(spec.Name, cmd, c, started)
@@ -142,7 +150,8 @@ func (s *supervisor) run(name string, cmd *exec.Cmd, c *child, started chan<- er
 	defer close(c.gone)
 	err := cmd.Start()
 	c.process = cmd.Process
-	if started <- err; err != nil {
+	started <- err
+	if err != nil {
 		return
 	}
 	_ = cmd.Wait()

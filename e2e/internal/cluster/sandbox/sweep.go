@@ -45,7 +45,8 @@ func Sweep(ctx context.Context) (removed []string, err error) {
 			free, _ = lock.TryLock()
 		}
 		if free || !exists(filepath.Join(dir, lockFile)) {
-			removed, err = append(removed, dir), errors.Join(err, os.RemoveAll(dir), lock.Close())
+			removed = append(removed, dir)
+			err = errors.Join(err, os.RemoveAll(dir), lock.Close())
 		}
 	}
 	return removed, err
