@@ -3,6 +3,7 @@ package kedalog
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
@@ -52,4 +53,22 @@ func (e auditEvent) failedOpen() string {
 // String is the line that is kept of an HPA write.
 func (e auditEvent) String() string {
 	return fmt.Sprintf("%s %s %s/%s %d sent=%s stored=%s", e.Time, e.Verb, e.Object.Namespace, e.Object.Name, e.Status.Code, e.Request.Spec, e.Response.Spec)
+}
+
+// addAudit takes in an event of the audit log.
+func (j *Journal) addAudit(event auditEvent) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	record := j.in(event.Object.Namespace)
+	switch webhook := event.failedOpen(); {
+	case event.isHPAWrite() && event.Status.Code < http.StatusMultipleChoices:
+		record.HPAWrites++
+		count := record.writes[event.Object.Name].Count + 1
+		record.writes[event.Object.Name] = HPAWrites{Count: count, Sent: event.Request.Spec, Stored: event.Response.Spec}
+	case event.Object.Subresource == "scale":
+		record.HPAPasses++
+	case webhook != "":
+		record.FailedOpen++
+		record.Webhook = webhook
+	}
 }

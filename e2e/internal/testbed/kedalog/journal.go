@@ -1,14 +1,14 @@
 package kedalog
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
@@ -24,7 +24,7 @@ const (
 // Journal is what the logs have said so far, sorted by the object that it concerns.
 type Journal struct {
 	lock sync.Mutex
-	// namespaces holds nil for one that is forgotten.
+	// namespaces holds nil for a namespace that is forgotten, so that late lines about it are dropped.
 	namespaces   map[string]*namespace
 	complaints   map[string][]Complaint
 	panics       []Panic
@@ -48,7 +48,7 @@ type namespace struct {
 
 type objectKey struct{ kind, name string }
 
-// Reconciles is the operator's work on one object. They are numbered from 1.
+// Reconciles describes the operator's reconciles of one object, which are numbered from 1.
 type Reconciles struct {
 	Started int
 	// LastFailed is the number of the last one that failed, which ended the run of Failures.
@@ -78,34 +78,6 @@ type Notes struct {
 	HPAWrites, HPAPasses int
 }
 
-// Panic is one that a component logged. It may or may not have survived it.
-type Panic struct {
-	Component artifact.Component
-	Words     string
-}
-
-// LastWords are the best that a component has said to explain an exit.
-type LastWords struct {
-	Words   string
-	IsPanic bool
-	// Namespace is the one that the panic named, and Scaler the first in its stack, if any.
-	Namespace, Scaler string
-	// Recent is as it stood when the operator panicked.
-	Recent Recent
-}
-
-// Recent are the namespaces of the operator's latest lines, the latest first.
-type Recent [8]string
-
-func (r *Recent) add(namespace string) {
-	end := slices.Index(r[:], namespace)
-	if end < 0 {
-		end = len(r) - 1
-	}
-	copy(r[1:], r[:end])
-	r[0] = namespace
-}
-
 // Complaint is a validation error of the webhook's.
 type Complaint struct{ Line, Error string }
 
@@ -117,11 +89,17 @@ func NewJournal() *Journal {
 	}
 }
 
-// in returns a namespace's record. That of a forgotten one is thrown away.
+// in returns a namespace's record. For a forgotten namespace it returns an empty one that is not kept.
 func (j *Journal) in(name string) *namespace {
 	record, known := j.namespaces[name]
 	if record == nil {
-		record = &namespace{reconciles: map[objectKey]Reconciles{}, failedReads: map[objectKey]map[string]int{}, abandoned: map[objectKey]int{}, writes: map[string]HPAWrites{}}
+		record = &namespace{
+			reconciles:  map[objectKey]Reconciles{},
+			failedReads: map[objectKey]map[string]int{},
+			abandoned:   map[objectKey]int{},
+			writes:      map[string]HPAWrites{},
+			unmatched:   map[objectKey][]UnmatchedKey{},
+		}
 	}
 	if !known {
 		j.namespaces[name] = record
@@ -180,20 +158,6 @@ func (j *Journal) Complaints(name string) []Complaint {
 	return j.complaints[name]
 }
 
-// Panics returns the panics that name no namespace, oldest first.
-func (j *Journal) Panics() []Panic {
-	j.lock.Lock()
-	defer j.lock.Unlock()
-	return j.panics
-}
-
-// LastWords returns what may explain a component's exit.
-func (j *Journal) LastWords(component artifact.Component) LastWords {
-	j.lock.Lock()
-	defer j.lock.Unlock()
-	return j.lastWords[component]
-}
-
 // Incompatible returns a component's statement that it cannot work on this cluster, if any.
 func (j *Journal) Incompatible() *trace.Quote {
 	j.lock.Lock()
@@ -201,7 +165,8 @@ func (j *Journal) Incompatible() *trace.Quote {
 	return j.incompatible
 }
 
-// NoteRestart drops what a component said before: errors must prove themselves anew.
+// NoteRestart drops a component's last words. For the operator it also drops the failed reconciles,
+// so that an error counts only if the new process gives it again.
 func (j *Journal) NoteRestart(component artifact.Component) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
@@ -227,32 +192,17 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	if component == artifact.Operator && e.namespace != "" {
 		j.recent.add(e.namespace)
 	}
-	eventType := e.eventType()
-	switch {
-	case e.isPanic():
-		j.addPanic(component, e)
-	case e.level == "" && j.lastWords[component].IsPanic:
-		last := j.lastWords[component]
-		last.Scaler = cmp.Or(last.Scaler, e.scaler())
-		j.lastWords[component] = last
-	case e.level == "ERROR" || e.level == "" && j.lastWords[component].Words == "":
-		// While a panic unwinds, other goroutines go on logging.
-		if !j.lastWords[component].IsPanic || !j.endsProgram(component) {
-			j.lastWords[component] = LastWords{Words: e.line}
-		}
-	}
-	switch {
+	j.addLastWords(component, e)
+	switch eventType := e.eventType(); {
 	case eventType == validationFailed && component == artifact.Webhooks:
-		// Many objects share a name, so the newest complaints are kept.
-		complaint := Complaint{e.line, e.err}
-		others := slices.DeleteFunc(slices.Clone(j.complaints[e.name]), func(c Complaint) bool { return c == complaint })
-		j.complaints[e.name] = append(others[max(0, len(others)-maxPerObject):], complaint)
-	// From 2.21 the webhooks need that API too, and end before the operator has looked for it.
+		j.addComplaint(e)
 	case eventType == apiMissing && j.incompatible == nil:
+		// Any component counts: from 2.21 the webhooks need that API too, and end before the operator has looked for it.
 		j.incompatible = &trace.Quote{Component: string(component), Words: e.err}
 	case e.namespace == "":
-	// Before 2.9 the adapter reads triggers by itself.
+		// All else is kept by namespace.
 	case eventType == triggerFailed:
+		// Any component counts: before 2.9 the adapter reads triggers by itself.
 		j.in(e.namespace).addFailedRead(e)
 	case eventType == keyUnmatched:
 		j.in(e.namespace).addUnmatchedKey(e)
@@ -261,28 +211,12 @@ func (j *Journal) AddLine(component artifact.Component, line string) {
 	}
 }
 
-// endsProgram reports whether a component's last panic got past the reconcile that it began in.
-func (j *Journal) endsProgram(component artifact.Component) bool {
-	return len(j.panics) > 0 && j.panics[len(j.panics)-1] == Panic{component, j.lastWords[component].Words}
-}
-
-func (j *Journal) addPanic(component artifact.Component, e entry) {
-	found := Panic{component, e.panicText()}
-	last := LastWords{Words: found.Words, IsPanic: true, Namespace: e.namespace}
-	if component == artifact.Operator {
-		last.Recent = j.recent
-	}
-	if e.namespace != "" {
-		record := j.in(e.namespace)
-		record.Panics, record.Panic = record.Panics+1, found
-	} else {
-		j.panics = append(j.panics, found)
-		// Older releases log a reconcile's panic with its object, and then let it end the program.
-		if j.lastWords[component].Words == found.Words {
-			last.Namespace = j.lastWords[component].Namespace
-		}
-	}
-	j.lastWords[component] = last
+// addComplaint keeps the newest complaints about a name, since many objects may share it.
+func (j *Journal) addComplaint(e entry) {
+	complaint := Complaint{Line: e.line, Error: e.err}
+	others := lo.Without(j.complaints[e.name], complaint)
+	newest := others[max(0, len(others)-maxPerObject):]
+	j.complaints[e.name] = append(newest, complaint)
 }
 
 func (n *namespace) addFailedRead(e entry) {
@@ -312,10 +246,13 @@ func (n *namespace) addOperatorLine(e entry, eventType eventType) {
 	case reconcileFailed:
 		record := n.reconciles[key]
 		if record.Failures.InARow == 0 || record.LastFailed < record.Started-1 {
-			record.Failures, record.firstFailure = trace.Failures{}, time.Now()
+			record.Failures.InARow = 0
+			record.firstFailure = time.Now()
 		}
 		record.LastFailed = record.Started
-		record.Failures = trace.Failures{Error: e.err, InARow: record.Failures.InARow + 1, Seconds: time.Since(record.firstFailure).Round(time.Millisecond).Seconds()}
+		record.Failures.Error = e.err
+		record.Failures.InARow++
+		record.Failures.Seconds = time.Since(record.firstFailure).Round(time.Millisecond).Seconds()
 		n.reconciles[key] = record
 	}
 	if e.err != "" {
@@ -328,19 +265,4 @@ func addDistinct[T comparable](list []T, item T) []T {
 		return list
 	}
 	return append(list, item)
-}
-
-func (j *Journal) addAudit(event auditEvent) {
-	j.lock.Lock()
-	defer j.lock.Unlock()
-	record := j.in(event.Object.Namespace)
-	switch webhook := event.failedOpen(); {
-	case event.isHPAWrite() && event.Status.Code < http.StatusMultipleChoices:
-		record.HPAWrites++
-		record.writes[event.Object.Name] = HPAWrites{Count: record.writes[event.Object.Name].Count + 1, Sent: event.Request.Spec, Stored: event.Response.Spec}
-	case event.Object.Subresource == "scale":
-		record.HPAPasses++
-	case webhook != "":
-		record.FailedOpen, record.Webhook = record.FailedOpen+1, webhook
-	}
 }

@@ -32,7 +32,7 @@ type entry struct {
 	err            string
 	// kind, namespace and name identify the object that the line is about, as far as it says.
 	kind, namespace, name string
-	// typeField is the kind in some lines, and something else in others.
+	// typeField is the field "type". It holds the object's kind in some lines, and something else in others.
 	typeField string
 }
 
@@ -65,7 +65,8 @@ func parseEntry(line string) entry {
 		_ = json.Unmarshal([]byte(columns[last]), &fields)
 		last--
 	}
-	e.message, e.err = columns[last], cmp.Or(fields.Error, fields.SuppressedError)
+	e.message = columns[last]
+	e.err = cmp.Or(fields.Error, fields.SuppressedError)
 	e.namespace = cmp.Or(fields.ObjectNamespace, fields.JobNamespace, fields.Namespace)
 	e.name = cmp.Or(fields.ObjectName, fields.JobName, fields.Name)
 	e.typeField = fields.Type
@@ -131,7 +132,7 @@ func (e entry) isPanic() bool {
 
 var scalerFrame = regexp.MustCompile(`/pkg/scalers/(\w+?)_scaler\.go:`)
 
-// scaler returns the one that a line of a stack is in, spelt as a trigger's type, such as azure-blob.
+// scaler returns the scaler that a line of a stack trace is in, spelt as a trigger's type, such as azure-blob.
 func (e entry) scaler() string {
 	if match := scalerFrame.FindStringSubmatch(e.line); match != nil {
 		return strings.ReplaceAll(match[1], "_", "-")

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// The logs are read between these two pauses: often, where reading is cheap.
+	// The pause between two reads is twice as long as a read takes, within these bounds.
 	shortestPause = 15 * time.Millisecond
 	longestPause  = 200 * time.Millisecond
 	readTimeout   = 30 * time.Second
@@ -32,7 +32,8 @@ type Reader struct {
 	streams []*stream
 
 	ticking sync.Mutex
-	tick    chan struct{}
+	// tick closes, and is replaced, each time that Follow has read the logs.
+	tick chan struct{}
 }
 
 // stream splits a log into lines. Its component is empty for the audit log.
@@ -78,7 +79,8 @@ func (r *Reader) Read(ctx context.Context) error {
 	var errs []error
 	for _, s := range r.streams {
 		data, err := s.tail.Next(ctx)
-		errs, s.partial = append(errs, err), append(s.partial, data...)
+		errs = append(errs, err)
+		s.partial = append(s.partial, data...)
 		for {
 			line, rest, complete := bytes.Cut(s.partial, []byte("\n"))
 			if !complete {

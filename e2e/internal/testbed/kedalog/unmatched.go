@@ -16,7 +16,7 @@ type UnmatchedKey struct {
 // unmatchedKeyMessage ends in the trigger's name, if it has one.
 var unmatchedKeyMessage = regexp.MustCompile(`^Unmatched input property (.+?) in scaler (\S+)(?: \(.*\))?$`)
 
-// UnmatchedKeys returns the distinct ones of a ScaledObject or ScaledJob.
+// UnmatchedKeys returns the distinct unmatched keys of a ScaledObject or ScaledJob.
 func (j *Journal) UnmatchedKeys(ref kube.Ref) []UnmatchedKey {
 	j.lock.Lock()
 	defer j.lock.Unlock()
@@ -27,10 +27,7 @@ func (n *namespace) addUnmatchedKey(e entry) {
 	match := unmatchedKeyMessage.FindStringSubmatch(e.message)
 	found := UnmatchedKey{Type: match[2], Key: match[1], Words: e.message}
 	object := objectKey{e.typeField, e.name}
-	if n.unmatched == nil {
-		n.unmatched = map[objectKey][]UnmatchedKey{}
-	}
-	// The object's own keys bound the list.
+	// The list needs no limit, since an object has only so many keys.
 	if !slices.Contains(n.unmatched[object], found) {
 		n.unmatched[object] = append(n.unmatched[object], found)
 	}
