@@ -14,11 +14,13 @@ func defaultAPIVersion(kind string) (apiVersion string, common bool) {
 	case "Secret", "ConfigMap":
 		return "v1", true
 	case "HorizontalPodAutoscaler":
-		return "", true // v2 or v2beta2: only the running cluster can say
+		// Only the running cluster can say whether it serves v2 or v2beta2.
+		return "", true
 	}
 	return "", false
 }
 
+// fillAPIVersions completes the steps that name a common kind without its apiVersion.
 func (s *Scenario) fillAPIVersions() {
 	fill := func(apiVersion *string, kind string) {
 		usual, _ := defaultAPIVersion(kind)

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
 
@@ -21,11 +23,11 @@ var builtIn embed.FS
 // Its error names every broken file.
 func Load(dirs ...string) ([]*Scenario, error) {
 	loaded := collection{origins: map[string]string{}}
-	faults := []error{loaded.addDirectory(builtIn, "built-in")}
+	errs := []error{loaded.addDirectory(builtIn, "built-in")}
 	for _, dir := range dirs {
-		faults = append(faults, loaded.addDirectory(os.DirFS(dir), dir))
+		errs = append(errs, loaded.addDirectory(os.DirFS(dir), dir))
 	}
-	if err := errors.Join(faults...); err != nil {
+	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(loaded.scenarios, func(a, b *Scenario) int { return strings.Compare(a.Name, b.Name) })
@@ -34,7 +36,8 @@ func Load(dirs ...string) ([]*Scenario, error) {
 
 type collection struct {
 	scenarios []*Scenario
-	origins   map[string]string // the file that each name came from
+	// origins holds the file that each name came from.
+	origins map[string]string
 }
 
 func (c *collection) addDirectory(files fs.FS, dir string) error {
@@ -42,16 +45,16 @@ func (c *collection) addDirectory(files fs.FS, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w; give a directory that holds scenario files", dir, withoutPath(err))
 	}
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !isScenarioFile(entry) })
+	entries = lo.Filter(entries, func(entry fs.DirEntry, _ int) bool { return isScenarioFile(entry) })
 	if len(entries) == 0 {
 		return fmt.Errorf("%s: no scenarios here; each is a *.yaml or *.yml file directly in the directory", dir)
 	}
-	var faults []error
+	var errs []error
 	for _, entry := range entries {
 		origin := filepath.Join(dir, entry.Name())
-		faults = append(faults, yamlfile.In(origin, c.addFile(files, entry.Name(), origin)))
+		errs = append(errs, yamlfile.In(origin, c.addFile(files, entry.Name(), origin)))
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }
 
 // isScenarioFile passes over hidden files, which editors and macOS leave beside the real ones.

@@ -44,7 +44,7 @@ func (o *Object) UnmarshalYAML(node *yaml.Node) (err error) {
 	return err
 }
 
-// JSON may hold these as they are, and YAML may not.
+// notInYAML matches the characters that JSON may hold as they are, and YAML only as escapes.
 var notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
 
 // MarshalYAML writes the object in block style.

@@ -1,11 +1,8 @@
 package scenarios
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"regexp"
-	"sort"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,11 +17,12 @@ const (
 
 var nameSyntax = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
 
+// parse reads and validates one file. Its errors have a line, but not yet the file's name.
 func parse(name string, data []byte) (*Scenario, error) {
 	scenario := &Scenario{Name: name}
 	root, err := yamlfile.Decode(data, scenario)
 	if err != nil {
-		return nil, explain(data, err)
+		return nil, likelyCause(data, err)
 	}
 	if err := checkFormatVersion(root); err != nil {
 		return nil, err
@@ -39,29 +37,6 @@ func parse(name string, data []byte) (*Scenario, error) {
 	return scenario, nil
 }
 
-// explain replaces a decoding error with its likely cause, where the error itself would mislead.
-func explain(data []byte, decodeError error) error {
-	if len(data) > yamlfile.MaxBytes {
-		return decodeError
-	}
-	var document yaml.Node
-	if yaml.Unmarshal(data, &document) != nil {
-		return cmp.Or(unquotedPlaceholder(data), noBreakSpace(data), decodeError)
-	}
-	if len(document.Content) == 0 {
-		return decodeError
-	}
-	root := document.Content[0]
-	return cmp.Or(checkNotManifest(root), checkFormatVersion(root), checkFieldValues(root), decodeError)
-}
-
-func checkNotManifest(root *yaml.Node) error {
-	if has(root, "apiVersion") && has(root, "kind") && !has(root, "steps") {
-		return yamlfile.At(root, "this is a Kubernetes manifest, not a scenario; test it with `keda-compat check FILE`, or put it under `steps:` as `- apply:`")
-	}
-	return nil
-}
-
 func checkFormatVersion(root *yaml.Node) error {
 	if node := yamlfile.Find(root, "formatVersion"); node != root && node.Value != fmt.Sprint(formatVersion) {
 		return yamlfile.At(node, "formatVersion is %q, and this keda-compat reads only %d; correct it or upgrade keda-compat", node.Value, formatVersion)
@@ -69,53 +44,10 @@ func checkFormatVersion(root *yaml.Node) error {
 	return nil
 }
 
-func checkFieldValues(root *yaml.Node) error {
-	for _, step := range children(root, "steps") {
-		for _, node := range children(yamlfile.Find(step, "expect"), "fields") {
-			if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode {
-				return yamlfile.At(node, "fields takes one plain value for each path, as in `spec.replicas: 2`; write the path out in full")
-			}
-		}
-	}
-	return nil
-}
-
-var closedPlaceholder = regexp.MustCompile(`\$\{[\w+.-]*\}`)
-
-// unquotedPlaceholder finds the first placeholder whose braces break the file's syntax. The parser
-// blames the start of the enclosing mapping, so this bisects with the later placeholders masked.
-func unquotedPlaceholder(data []byte) error {
-	parsesMaskedFrom := func(offset int) bool {
-		masked := append(bytes.Clone(data[:offset]), closedPlaceholder.ReplaceAll(data[offset:], []byte("x"))...)
-		return yaml.Unmarshal(masked, new(yaml.Node)) == nil
-	}
-	spans := closedPlaceholder.FindAllIndex(data, -1)
-	culprit := sort.Search(len(spans), func(i int) bool { return !parsesMaskedFrom(spans[i][1]) })
-	if culprit == len(spans) || !parsesMaskedFrom(0) {
-		return nil
-	}
-	start, end := spans[culprit][0], spans[culprit][1]
-	return &yamlfile.Error{
-		Line:    lineAt(data, start),
-		Message: fmt.Sprintf("inside {…} or […], YAML reads the braces of %s as its own; put the value in quotes", data[start:end]),
-	}
-}
-
-// Text copied from a web page brings these, and they look like the spaces that YAML needs.
-var structuralNoBreakSpace = regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`)
-
-func noBreakSpace(data []byte) error {
-	span := structuralNoBreakSpace.FindIndex(data)
-	if span == nil {
-		return nil
-	}
-	return &yamlfile.Error{Line: lineAt(data, span[0]), Message: "this line has a no-break space (U+00A0); replace it with a plain space"}
-}
-
-func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-
+// has reports whether a mapping has the key.
 func has(mapping *yaml.Node, key string) bool { return yamlfile.Find(mapping, key) != mapping }
 
+// children returns the items of the list, or the keys and values of the mapping, that a key holds.
 func children(mapping *yaml.Node, key string) []*yaml.Node {
 	if !has(mapping, key) {
 		return nil

@@ -39,7 +39,8 @@ func (o *Object) Expand(values Values) []byte {
 		if err != nil {
 			return placeholder
 		}
-		quoted, _ := json.Marshal(text) // a string always marshals
+		// The placeholder stands inside a JSON string, so its value is escaped and loses its quotes.
+		quoted, _ := json.Marshal(text)
 		return quoted[1 : len(quoted)-1]
 	})
 }
@@ -74,8 +75,8 @@ func (v Values) resolve(placeholder string) (string, error) {
 		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${STAND_IN}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
 	}
 	moment := v.Now.UTC()
-	if parts[2] != "" {
-		offset, err := time.ParseDuration(parts[2])
+	if offsetText := parts[2]; offsetText != "" {
+		offset, err := time.ParseDuration(offsetText)
 		if err != nil {
 			return "", fmt.Errorf("the offset in %s is not a duration; use the units h, m and s, as in +2h or -1h30m", placeholder)
 		}

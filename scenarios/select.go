@@ -3,10 +3,12 @@ package scenarios
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
+// everything is the pattern that selects all scenarios, so none may have it as its name.
 const everything = "all"
 
 // Select returns the scenarios that match a comma-separated list of names and globs, in the
@@ -14,7 +16,8 @@ const everything = "all"
 func Select(all []*Scenario, patterns string) ([]*Scenario, error) {
 	chosen := map[*Scenario]bool{}
 	for pattern := range strings.SplitSeq(patterns, ",") {
-		if pattern = strings.TrimSpace(pattern); pattern == "" {
+		pattern = strings.TrimSpace(pattern)
+		if pattern == "" {
 			continue
 		}
 		matches, err := matching(all, pattern)
@@ -25,7 +28,7 @@ func Select(all []*Scenario, patterns string) ([]*Scenario, error) {
 			chosen[scenario] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(s *Scenario) bool { return len(chosen) > 0 && !chosen[s] }), nil
+	return lo.Filter(all, func(s *Scenario, _ int) bool { return len(chosen) == 0 || chosen[s] }), nil
 }
 
 func matching(all []*Scenario, pattern string) ([]*Scenario, error) {

@@ -13,7 +13,7 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// validate returns the first fault that can be known before a cluster starts.
+// validate returns the first mistake that can be known before a cluster starts.
 func (s *Scenario) validate(root *yaml.Node) error {
 	if strings.TrimSpace(s.Title) == "" {
 		return yamlfile.At(yamlfile.Find(root, "title"), "the title is missing; add `title:` with one line about the input")
@@ -38,7 +38,8 @@ func (s *Scenario) validate(root *yaml.Node) error {
 	return cmp.Or(s.checkSubject(root), s.checkStepsHaveEffect(root), s.checkProblem(root), s.checkOutcomes(root))
 }
 
-// The decoder drops an empty item silently, and an empty symptom would match every message.
+// checkNoEmptyItems is needed because the decoder drops an empty item silently, and an empty symptom
+// would match every message.
 func checkNoEmptyItems(root *yaml.Node) error {
 	for _, list := range []string{"symptoms", "triggers", "steps", "known"} {
 		for _, item := range children(root, list) {
@@ -92,12 +93,17 @@ func (s *Scenario) checkStepsHaveEffect(root *yaml.Node) error {
 }
 
 func (s *Scenario) checkMetricIsRead(step Step, node *yaml.Node) error {
-	onMetricServer, onStandIn := s.UsesMetricServer(), s.UsesStandIns()
-	path, host := metricServerPlaceholder, "NAME."+standInPlaceholder
+	path := metricServerPlaceholder
+	host := "NAME." + standInPlaceholder
+	onMetricServer := s.UsesMetricServer()
+	onStandIn := s.UsesStandIns()
 	if step.Of != "" {
-		path, host = path+"/"+step.Of, step.Of+"."+standInPlaceholder
-		onMetricServer, onStandIn = s.names(path), s.names(host)
+		path += "/" + step.Of
+		host = step.Of + "." + standInPlaceholder
+		onMetricServer = s.hasAddress(path)
+		onStandIn = s.hasAddress(host)
 	}
+	// Twenty bits hold a little more than a million.
 	_, notWhole := strconv.ParseUint(step.Metric, 10, 20)
 	switch {
 	case !onMetricServer && !onStandIn:
@@ -108,8 +114,8 @@ func (s *Scenario) checkMetricIsRead(step Step, node *yaml.Node) error {
 	return nil
 }
 
-// names reports whether an applied object holds an address, and not just a longer one.
-func (s *Scenario) names(address string) bool {
+// hasAddress reports whether an applied object holds an address, and not just a longer one.
+func (s *Scenario) hasAddress(address string) bool {
 	whole := regexp.MustCompile(`[^a-z0-9-]` + regexp.QuoteMeta(address) + `[^a-z0-9-]`)
 	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Apply != nil && whole.Match(step.Apply.JSON) })
 }
@@ -127,6 +133,7 @@ func wasSeenBefore(steps []Step, expect *Expect) bool {
 	return false
 }
 
+// stores reports whether one of the steps applies the object, other than in a dry run.
 func stores(steps []Step, object Reference) bool {
 	return slices.ContainsFunc(steps, func(step Step) bool {
 		return step.Apply != nil && !step.DryRun && step.Apply.Kind == object.Kind && step.Apply.Name == object.Name

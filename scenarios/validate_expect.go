@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
@@ -18,11 +19,11 @@ func (e *Expect) validate(node *yaml.Node) error {
 	if err := (Reference{APIVersion: e.APIVersion, Kind: e.Kind}).validate(node); err != nil {
 		return err
 	}
-	claims := slices.DeleteFunc([]bool{len(e.Fields) > 0, e.Absent, e.Count != nil}, func(made bool) bool { return !made })
+	claims := lo.Count([]bool{len(e.Fields) > 0, e.Absent, e.Count != nil}, true)
 	switch {
 	case e.Same && e.Absent:
 		return yamlfile.At(node, "an object that is absent cannot be the same; remove one of the two")
-	case len(claims) > 1 || len(claims) == 0 && !e.Same:
+	case claims > 1 || claims == 0 && !e.Same:
 		return yamlfile.At(node, "expect takes exactly one of fields, `absent: true` and count; use a step for each")
 	case e.Count == nil && e.Name == "":
 		return yamlfile.At(node, "without count, expect is about one object; add its name")
@@ -39,9 +40,10 @@ func (e *Expect) validate(node *yaml.Node) error {
 	return nil
 }
 
+// validateText checks an expect step that is about some text, and not about an object.
 func (e *Expect) validateText(node *yaml.Node) error {
-	texts := slices.DeleteFunc([]string{e.Event, e.Log, e.Warning, e.Request}, func(text string) bool { return strings.TrimSpace(text) == "" })
-	if len(texts) != 1 {
+	texts := lo.CountBy([]string{e.Event, e.Log, e.Warning, e.Request}, func(text string) bool { return strings.TrimSpace(text) != "" })
+	if texts != 1 {
 		return yamlfile.At(node, "expect takes the text of exactly one of event, log, warning and request; use a step for each")
 	}
 	if !reflect.DeepEqual(*e, Expect{Event: e.Event, Log: e.Log, Warning: e.Warning, Request: e.Request, Absent: e.Absent}) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
@@ -60,19 +61,26 @@ func (s Step) validateMetric(node *yaml.Node) error {
 }
 
 func (r *Readings) validate(node *yaml.Node) error {
-	if !has(node, "cpu") && !has(node, "memory") || !isCount(yamlfile.Find(node, "cpu"), r.CPU) || !isCount(yamlfile.Find(node, "memory"), r.Memory) {
+	isEmpty := !has(node, "cpu") && !has(node, "memory")
+	areWhole := isCount(yamlfile.Find(node, "cpu"), r.CPU) && isCount(yamlfile.Find(node, "memory"), r.Memory)
+	if isEmpty || !areWhole {
 		return yamlfile.At(node, "readings takes cpu, memory or both, in whole percent of one pod's request, as in `readings: {cpu: 150}`")
 	}
 	return nil
 }
 
+// actions names the actions that the step has, of which there must be one.
 func (s Step) actions() []string {
 	present := map[string]bool{
-		"apply": s.Apply != nil, "delete": s.Delete != nil, "restart": s.Restart != "",
-		"scale": s.Scale != nil, "metric": s.Metric != "", "readings": s.Readings != nil, "expect": s.Expect != nil,
+		"apply":    s.Apply != nil,
+		"delete":   s.Delete != nil,
+		"restart":  s.Restart != "",
+		"scale":    s.Scale != nil,
+		"metric":   s.Metric != "",
+		"readings": s.Readings != nil,
+		"expect":   s.Expect != nil,
 	}
-	maps.DeleteFunc(present, func(_ string, set bool) bool { return !set })
-	return slices.Sorted(maps.Keys(present))
+	return slices.Sorted(maps.Keys(lo.PickByValues(present, []bool{true})))
 }
 
 // isCount looks at the node too, because the decoder cuts 2.5 down to 2.
@@ -107,16 +115,17 @@ func checkNoPlaceholders(node *yaml.Node) error {
 	})
 }
 
-// eachPlaceholder places the first error from judge at the line of its placeholder.
-func eachPlaceholder(node *yaml.Node, judge func(placeholder string, unknown error) error) error {
+// eachPlaceholder calls check for each placeholder, with the error that filling it in would give.
+// It returns the first error from check, at the line of its placeholder.
+func eachPlaceholder(node *yaml.Node, check func(placeholder string, unknown error) error) error {
 	for _, placeholder := range placeholdersIn(node.Value) {
 		_, unknown := Values{}.resolve(placeholder)
-		if err := judge(placeholder, unknown); err != nil {
+		if err := check(placeholder, unknown); err != nil {
 			return yamlfile.At(node, "%v", err)
 		}
 	}
 	for _, child := range node.Content {
-		if err := eachPlaceholder(child, judge); err != nil {
+		if err := eachPlaceholder(child, check); err != nil {
 			return err
 		}
 	}
