@@ -10,7 +10,22 @@ type Authentication struct {
 		SecretTargetRef    []KeyRef
 		ConfigMapTargetRef []KeyRef
 		Env                []EnvRef
-		PodIdentity        struct{ Provider string }
+		PodIdentity        struct{ Provider, IdentityOwner string }
+		FilePath           string
+
+		HashiCorpVault, AzureKeyVault, GCPSecretManager, AWSSecretManager struct{ Secrets []KeyRef }
+		BoundServiceAccountToken                                          []KeyRef
+	}
+}
+
+// Fetched returns the parameters that KEDA asks a vault or the API server for, by the name of their field.
+func (a Authentication) Fetched() map[string][]KeyRef {
+	return map[string][]KeyRef{
+		"hashiCorpVault":           a.Spec.HashiCorpVault.Secrets,
+		"azureKeyVault":            a.Spec.AzureKeyVault.Secrets,
+		"gcpSecretManager":         a.Spec.GCPSecretManager.Secrets,
+		"awsSecretManager":         a.Spec.AWSSecretManager.Secrets,
+		"boundServiceAccountToken": a.Spec.BoundServiceAccountToken,
 	}
 }
 

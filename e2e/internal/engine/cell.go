@@ -19,6 +19,8 @@ type subject struct {
 	testbed.Scenario
 	// supplied says what was made up because the input lacks it.
 	supplied []string
+	// hasRealSecrets is set if the steps hold secrets that are not disguised.
+	hasRealSecrets bool
 	// unplayed is set for one that no cluster gets, and is the message of its cells.
 	unplayed string
 	// expect sets the verdict. It never changes the outcome.

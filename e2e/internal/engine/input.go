@@ -6,8 +6,9 @@ import (
 	"io"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/input/helm"
-	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/input"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
@@ -33,7 +34,7 @@ type Input struct {
 	request Manifests
 	loads   []standin.Load
 	gate    verdict.Gate
-	*manifest.Input
+	*input.Input
 }
 
 // ReadInput reads the manifests, before anything is chosen or started.
@@ -46,47 +47,52 @@ func ReadInput(request Manifests) (*Input, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
-	secrets := manifest.DisguisedSecrets
+	mode := secrets.Disguised
 	if request.AllowNetwork {
-		secrets = manifest.RealSecrets
+		mode = secrets.Real
 	}
 	builtIn, err := matrix.Load("")
 	if err != nil {
 		return nil, err
 	}
 	// A chart is rendered once for all pairs. On the newest Kubernetes it uses no API that has gone.
-	charts := helm.Options{Values: request.Values, Set: request.Set, Kubernetes: string(builtIn.Kubernetes[len(builtIn.Kubernetes)-1].Minor) + ".0"}
-	input, err := manifest.Read(manifest.Request{Paths: request.Paths, Stdin: request.Stdin, Secrets: secrets, Helm: charts, Variables: request.Variables})
+	newest := builtIn.Kubernetes[len(builtIn.Kubernetes)-1].Minor
+	charts := helm.Options{Values: request.Values, Set: request.Set, Kubernetes: string(newest) + ".0"}
+	in, err := input.Read(input.Request{Paths: request.Paths, Stdin: request.Stdin, Secrets: mode, Helm: charts, Variables: request.Variables})
 	if err != nil {
 		return nil, inputError{err}
 	}
-	return &Input{request: request, loads: loads, gate: gate, Input: input}, nil
+	return &Input{request: request, loads: loads, gate: gate, Input: in}, nil
 }
 
-func (i *Input) network() cluster.Network {
-	if i.request.AllowNetwork {
+func (in *Input) network() cluster.Network {
+	if in.request.AllowNetwork {
 		return cluster.Open
 	}
 	return cluster.Isolated
 }
 
 // prepare sets the engine up for a user's objects.
-func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
-	e.redactor, e.network, e.loads = input.Redactor(), input.network(), input.loads
+func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
+	e.redactor = in.Redactor()
+	e.network = in.network()
+	e.loads = in.loads
 	if e.network == cluster.Open {
 		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
 	}
 	if err := e.backend.Supports(e.network); err != nil {
 		return nil, err
 	}
-	e.adviseSettings(input.Installations)
-	for _, object := range input.Subjects() {
+	e.adviseSettings(in.Installations)
+	for _, object := range in.Subjects() {
 		subjects = append(subjects, &subject{
-			Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
-			supplied: object.Supplied,
+			Scenario:       testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
+			supplied:       object.Supplied,
+			hasRealSecrets: object.HasRealSecrets,
 			expect: func(cell *matrix.Cell) {
-				cell.Origin, cell.Expected = object.Origin, object.Scenario.Want
-				input.gate.Decide(cell)
+				cell.Origin = object.Origin
+				cell.Expected = object.Scenario.Want
+				in.gate.Decide(cell)
 			},
 		})
 	}
@@ -94,13 +100,14 @@ func (e *Engine) prepare(input *Input) (subjects []*subject, err error) {
 	return subjects, err
 }
 
-func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
-	if input.request.SaveScenario == "" {
+// saveScenarios does what --save-scenario asks. One finding that cannot be saved stops no other.
+func (e *Engine) saveScenarios(in *Input, cells []matrix.Cell) error {
+	if in.request.SaveScenario == "" {
 		return nil
 	}
 	findings := map[string][]matrix.Cell{}
 	for _, cell := range cells {
-		// These two are the pair's, whatever the object.
+		// These two reasons are faults of the pair, which any object would show.
 		if reason := verdict.ReasonOf(cell); reason.IsBroken() && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
 			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
 		}
@@ -109,11 +116,11 @@ func (e *Engine) saveScenarios(input *Input, cells []matrix.Cell) error {
 		e.say("there is no finding to save as a scenario")
 	}
 	var failures []error
-	for _, object := range input.Subjects() {
+	for _, object := range in.Subjects() {
 		if findings[object.Scenario.Name] == nil {
 			continue
 		}
-		path, err := object.Save(input.request.SaveScenario, findings[object.Scenario.Name])
+		path, err := object.Save(in.request.SaveScenario, findings[object.Scenario.Name])
 		if err != nil {
 			failures = append(failures, err)
 			continue

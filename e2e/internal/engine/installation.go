@@ -1,19 +1,20 @@
 package engine
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
-	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/input"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// adviseSettings says which flags make the KEDA under test like one that the input deploys, unless it is.
-func (e *Engine) adviseSettings(installations []manifest.Installation) {
+// adviseSettings says which flags make the KEDA under test like one that the input deploys.
+// It says nothing if the user has given those flags.
+func (e *Engine) adviseSettings(installations []input.Installation) {
 	advisable := func(settings []string) []string {
-		return slices.DeleteFunc(slices.Clone(settings), func(setting string) bool {
-			return cluster.WhyFixed(nameOf(setting), e.network) != "" || secretsIn(setting) != nil
+		return lo.Filter(settings, func(setting string, _ int) bool {
+			return cluster.WhyFixed(nameOf(setting), e.network) == "" && secretsIn(setting) == nil
 		})
 	}
 	said := map[string]bool{}
@@ -28,8 +29,5 @@ func (e *Engine) adviseSettings(installations []manifest.Installation) {
 }
 
 func includes(given, wanted matrix.Settings) bool {
-	isLacking := func(setting string) bool {
-		return !slices.Contains(given.OperatorEnv, setting) && !slices.Contains(given.OperatorFlags, setting)
-	}
-	return (given.NoWebhooks || !wanted.NoWebhooks) && !slices.ContainsFunc(slices.Concat(wanted.OperatorEnv, wanted.OperatorFlags), isLacking)
+	return (given.NoWebhooks || !wanted.NoWebhooks) && lo.Every(given.OperatorEnv, wanted.OperatorEnv) && lo.Every(given.OperatorFlags, wanted.OperatorFlags)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// thisBuild tells builds of the tool apart, as each may judge otherwise. One that cannot read
-// itself resumes nothing.
+// thisBuild is a hash of the running executable, since another build may judge otherwise. If the
+// executable cannot be read, it is random, and nothing is resumed.
 var thisBuild = sync.OnceValue(func() string {
 	path, err := os.Executable()
 	if err != nil {
@@ -35,8 +35,17 @@ var thisBuild = sync.OnceValue(func() string {
 })
 
 // fingerprint covers all that can change an outcome. Expectations cannot, so they are left out.
+// A cell that was made with a real secret has no fingerprint, and so is never resumed: a hash that
+// covered the secret would let anyone test guesses, and one that did not would miss a change of it.
 func (e *Engine) fingerprint(s *subject, pair matrix.Pair) string {
+	if e.usesRealSecrets(s) {
+		return ""
+	}
 	return e.inputFingerprint(s) + digestOf(e.backend.Patch(pair), pair.KEDA.Version, pair.KEDA.Programs, pair.KEDA.Bumps, e.backend.Name, e.backend.Source, e.Repeat)
+}
+
+func (e *Engine) usesRealSecrets(s *subject) bool {
+	return s.hasRealSecrets || e.secretsOfSettings() != nil
 }
 
 // inputFingerprint starts a fingerprint with what is the same on every pair.
@@ -72,7 +81,8 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		s := byName[cell.Scenario]
 		asked := slices.IndexFunc(pairs, func(pair matrix.Pair) bool { return s != nil && e.keyOf(s, pair) == keyOf(cell) })
 		switch {
-		case asked >= 0 && (!verdict.IsFinding(cell.Outcome) || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
+		case asked >= 0 && (!verdict.IsFinding(cell.Outcome) || cell.Fingerprint == "" || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
+			// This run makes the cell anew.
 		case s != nil && strings.HasPrefix(cell.Fingerprint, e.inputFingerprint(s)):
 			s.expect(&cell)
 			file.results.Cells = append(file.results.Cells, cell)
@@ -84,6 +94,9 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		}
 	}
 	e.say("resuming: %d finished cells are kept", len(finished))
+	if slices.ContainsFunc(subjects, e.usesRealSecrets) {
+		e.say("notice: no cell is kept that needs a real secret, as the results hold nothing to tell a changed secret by")
+	}
 	if dropped > 0 {
 		e.say("notice: %d cells are dropped, as their objects have gone or changed, or were checked in another way", dropped)
 	}
@@ -95,7 +108,12 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 
 // resumable is what this command has left in the directory, or nil.
 func (f *resultsFile) resumable() *matrix.Results {
-	own := slices.DeleteFunc([]*matrix.Results{f.earlier, f.unfinished}, func(r *matrix.Results) bool { return r == nil || r.Command != f.results.Command })
+	var own []*matrix.Results
+	for _, results := range []*matrix.Results{f.earlier, f.unfinished} {
+		if results != nil && results.Command == f.results.Command {
+			own = append(own, results)
+		}
+	}
 	if len(own) == 0 {
 		return nil
 	}

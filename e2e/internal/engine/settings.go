@@ -5,16 +5,14 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// withWebhooks holds the releases that have them.
+// withWebhooks holds the releases of KEDA that have admission webhooks.
 const withWebhooks matrix.Range = ">=2.10"
 
 var (
@@ -37,7 +35,7 @@ func tidySettings(given *matrix.Settings) (matrix.Settings, error) {
 		}
 	}
 	byName := func(a, b string) int { return cmp.Compare(nameOf(a), nameOf(b)) }
-	// The last value of a variable wins. A flag may collect all of its values.
+	// The last value of a variable wins, so it is sorted first and kept. A flag may collect all of its values.
 	variables := slices.Clone(given.OperatorEnv)
 	slices.Reverse(variables)
 	slices.SortStableFunc(variables, byName)
@@ -56,47 +54,41 @@ func nameOf(setting string) string {
 // admitSettings refuses what a testbed must choose itself, and hides the secrets of the rest from now on.
 func (e *Engine) admitSettings() error {
 	var errs []error
-	var secrets []string
 	for _, setting := range slices.Concat(e.settings.OperatorEnv, e.settings.OperatorFlags) {
 		why := cluster.WhyFixed(nameOf(setting), e.network)
 		if why != "" {
 			errs = append(errs, badInput("the operator's %s cannot be set, as %s; leave it out", nameOf(setting), why))
 		}
-		for _, span := range secretsIn(setting) {
-			secrets = append(secrets, redact.InContext(setting, span))
-		}
 	}
-	if secrets != nil {
-		e.redactor = redactors{e.redactor, redact.ForSecrets(secrets)}
-	}
+	e.redactor = redactors{e.redactor, redact.ForSecrets(e.secretsOfSettings())}
 	return errors.Join(errs...)
 }
 
 // secretsIn finds the secret parts of a variable or a flag.
 func secretsIn(setting string) []redact.Span {
 	name, value, _ := strings.Cut(setting, "=")
-	// KEDA_RESTRICT_SECRET_ACCESS is a switch, and KEDA_BOUND_SERVICE_ACCOUNT_TOKEN_EXPIRY a duration.
-	_, notSwitch := strconv.ParseBool(value)
-	_, notDuration := time.ParseDuration(value)
-	if value == "" || notSwitch == nil || notDuration == nil {
-		return nil
-	}
-	spans := redact.Passwords(value)
-	switch {
-	case redact.IsSecretName(name):
-		spans = []redact.Span{{End: len(value)}}
-	case strings.HasSuffix(name, "_HEADERS"):
-		spans = redact.HeaderValues(value)
-	}
-	for i, span := range spans {
-		spans[i] = redact.Span{Start: len(name) + 1 + span.Start, End: len(name) + 1 + span.End}
+	valueStart := len(name) + len("=")
+	var spans []redact.Span
+	for _, span := range redact.InValue(name, value) {
+		spans = append(spans, redact.Span{Start: valueStart + span.Start, End: valueStart + span.End})
 	}
 	return spans
+}
+
+// secretsOfSettings returns the secrets that the operator gets, each in a form that can be searched for.
+func (e *Engine) secretsOfSettings() (secrets []string) {
+	for _, setting := range slices.Concat(e.settings.OperatorEnv, e.settings.OperatorFlags) {
+		for _, span := range secretsIn(setting) {
+			secrets = append(secrets, redact.InContext(setting, span))
+		}
+	}
+	return secrets
 }
 
 // redactor hides secrets in a text.
 type redactor interface{ String(text string) string }
 
+// redactors hides what any of its members hides.
 type redactors []redactor
 
 func (all redactors) String(text string) string {
@@ -121,12 +113,12 @@ func (e *Engine) asSet(pairs []matrix.Pair) []matrix.Pair {
 func (e *Engine) recordedSettings(pair matrix.Pair) *matrix.Settings {
 	withoutSecrets := func(settings []string) (hidden []string) {
 		for _, setting := range settings {
-			hidden = append(hidden, redact.Replace(setting, secretsIn(setting), func(int) string { return redact.Mark }))
+			hidden = append(hidden, redact.Hide(setting, secretsIn(setting)))
 		}
 		return hidden
 	}
 	recorded := &matrix.Settings{
-		// A matrix can leave them out too.
+		// A matrix can leave out the webhooks too.
 		NoWebhooks:    e.settings.NoWebhooks || pair.KEDA.Programs.Webhooks == nil && withWebhooks.Contains(pair.KEDA.Version),
 		OperatorEnv:   withoutSecrets(e.settings.OperatorEnv),
 		OperatorFlags: withoutSecrets(e.settings.OperatorFlags),

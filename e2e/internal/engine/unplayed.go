@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
-	"github.com/keda-compat/keda-compat/e2e/internal/input/manifest"
+	"github.com/keda-compat/keda-compat/e2e/internal/input"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/internal/verdict"
@@ -43,8 +43,8 @@ func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
 	return subjects
 }
 
-func (in *Input) removedOn(pairs []matrix.Pair) []manifest.Outdated {
-	return slices.DeleteFunc(slices.Clone(in.Outdated), func(object manifest.Outdated) bool {
+func (in *Input) removedOn(pairs []matrix.Pair) []input.Outdated {
+	return slices.DeleteFunc(slices.Clone(in.Outdated), func(object input.Outdated) bool {
 		return !slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor.Compare(object.RemovedIn) >= 0 })
 	})
 }

@@ -94,4 +94,5 @@ func isModeList(value string) bool {
 	return true
 }
 
-func isKeyword(word string) bool { return isMode(word) || keys[normalKey(word)] || usualPorts[word] }
+// IsKeyword reports whether a word means something to KEDA or to a driver.
+func IsKeyword(word string) bool { return isMode(word) || keys[normalKey(word)] || usualPorts[word] }

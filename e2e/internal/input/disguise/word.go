@@ -71,7 +71,7 @@ func drawWord(random *rand.Rand, word string) string {
 	}
 	for {
 		drawn := drawFrom(random, first, others, len(word))
-		if shapeOf(drawn) == shape && !measure.MatchString(drawn) && !isKeyword(drawn) {
+		if shapeOf(drawn) == shape && !measure.MatchString(drawn) && !IsKeyword(drawn) {
 			return drawn
 		}
 	}
@@ -87,7 +87,7 @@ func drawNumber(random *rand.Rand, n string) string {
 	}
 	for {
 		drawn := drawFrom(random, digits[1:], digits, len(n))
-		if limitsPassed(drawn) == limitsPassed(n) && !isKeyword(drawn) {
+		if limitsPassed(drawn) == limitsPassed(n) && !IsKeyword(drawn) {
 			return drawn
 		}
 	}

@@ -20,6 +20,7 @@ func echoes(value string) []string {
 	}
 	forms = append(forms, url.QueryEscape(value), url.PathEscape(value), url.User(value).String(),
 		base64.RawStdEncoding.EncodeToString([]byte(value)))
+	// KEDA puts values into the names of metrics, with dashes in place of some characters.
 	for _, form := range []string{value, url.QueryEscape(value)} {
 		// Older releases leave parentheses in a metric's name.
 		for _, replaced := range []string{"/.:%", "/.:%()"} {

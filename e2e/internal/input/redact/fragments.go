@@ -14,7 +14,7 @@ const (
 
 var (
 	token = regexp.MustCompile(`[\w+/-]{12,}=?`)
-	// Names, paths and the keys of a connection string, which innocent text repeats.
+	// Innocent text repeats names, paths and the keys of a connection string, so those are no tokens.
 	plainWords = regexp.MustCompile(`^(?:[A-Z]?[a-z_/-]{1,40}|[A-Za-z]{1,32}=|[A-Z_]{1,40}=)=?$`)
 	plainWord  = regexp.MustCompile(`^[A-Z]?[a-z_/-]*$`)
 	// A parser cuts a password at these characters, and quotes or masks only one side.
@@ -28,7 +28,7 @@ func piecesOf(password string) (pieces []string) {
 		start, end := span[0], span[1]
 		word := password[start:end]
 		switch {
-		case isTooCommon(word):
+		case IsTooCommon(word):
 		case start == 0 || len(word) >= 8 || !plainWord.MatchString(word):
 			pieces = append(pieces, word)
 		default:
@@ -72,6 +72,7 @@ func (f fragments) find(text string) (spans []Span) {
 		if !known {
 			continue
 		}
+		// The match grows in both directions for as long as the text and the token agree.
 		shift := found.offset - at
 		start, end := at, at+windowLength
 		for start > 0 && start+shift > 0 && text[start-1] == found.token[start+shift-1] {

@@ -4,8 +4,9 @@ package redact
 import (
 	"encoding/base64"
 	"net/url"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Mark takes a secret's place. It is valid in a URL, in JSON and as base64.
@@ -17,11 +18,11 @@ type Redactor struct {
 	fragments fragments
 }
 
-// ForDisguises returns a Redactor that hides made-up values where they are quoted whole, only so
-// that they puzzle nobody.
+// ForDisguises returns a Redactor that hides disguises where they are quoted whole. They are no
+// secrets, but a reader would wonder where they come from.
 func ForDisguises(disguises []string) *Redactor {
 	var parts []string
-	for _, disguise := range distinct(disguises) {
+	for _, disguise := range lo.Uniq(disguises) {
 		parts = append(parts, trimmed(disguise))
 		parts = append(parts, passwordsIn(disguise)...)
 	}
@@ -32,12 +33,12 @@ func ForDisguises(disguises []string) *Redactor {
 func ForSecrets(secrets []string) *Redactor {
 	var parts []string
 	tokens := fragments{}
-	for _, secret := range distinct(secrets) {
+	for _, secret := range lo.Uniq(secrets) {
 		whole := trimmed(secret)
-		if isTooCommon(whole) {
+		if IsTooCommon(whole) {
 			continue
 		}
-		// Its base64 differs if it ends in a line break.
+		// The base64 of the secret differs from that of its trimmed form if it ends in a line break.
 		parts = append(parts, whole, base64.StdEncoding.EncodeToString([]byte(secret)))
 		parts = append(parts, linesOf(secret)...)
 		passwords := passwordsIn(secret)
@@ -59,16 +60,14 @@ func (r *Redactor) String(s string) string {
 		return s
 	}
 	spans := Merge(append(r.whole.Find(s), r.fragments.find(s)...))
-	return Replace(s, spans, func(int) string { return Mark })
+	return Hide(s, spans)
 }
-
-func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 func finderOfEchoes(values []string) *Finder {
 	var forms []string
-	for _, value := range distinct(values) {
-		if !isTooCommon(value) {
-			forms = append(forms, distinct(echoes(value))...)
+	for _, value := range lo.Uniq(values) {
+		if !IsTooCommon(value) {
+			forms = append(forms, lo.Uniq(echoes(value))...)
 		}
 	}
 	return NewFinder(forms)
@@ -110,11 +109,11 @@ func passwordsIn(text string) (passwords []string) {
 func InContext(text string, password Span) string {
 	start, end := password.Start, password.End
 	switch {
-	case start == 0 || !isTooCommon(text[start:end]):
+	case start == 0 || !IsTooCommon(text[start:end]):
+		return text[start:end]
 	case strings.HasPrefix(text[end:], "@"):
-		start, end = start-1, end+1
-	default:
-		start = strings.LastIndexAny(text[:start-1], " ;&?,") + 1
+		return text[start-1 : end+1]
 	}
-	return text[start:end]
+	nameStart := strings.LastIndexAny(text[:start-1], " ;&?,") + 1
+	return text[nameStart:end]
 }

@@ -65,7 +65,7 @@ func TestPasswordsInsideText(t *testing.T) {
 		`nginx:1.27@sha256:0123`:                                               `nginx:1.27@sha256:0123`,
 		`sum(rate(jobs{routing_key="orders"}[1m]))`:                            `sum(rate(jobs{routing_key="orders"}[1m]))`,
 	} {
-		assert.Equal(t, want, marked(text, Passwords(text)))
+		assert.Equal(t, want, Hide(text, Passwords(text)))
 	}
 }
 
@@ -113,11 +113,7 @@ func TestTheTextAroundABaseURLSurvives(t *testing.T) {
 
 func TestEveryHeaderValueIsFound(t *testing.T) {
 	const list = "X-Tenant=shop, Authorization: Bearer s3cr3t==,forgot-the-name"
-	assert.Equal(t, "X-Tenant=REDACTED, Authorization: Bearer REDACTED,REDACTED", marked(list, HeaderValues(list)))
-}
-
-func marked(text string, spans []Span) string {
-	return Replace(text, spans, func(int) string { return Mark })
+	assert.Equal(t, "X-Tenant=REDACTED, Authorization: Bearer REDACTED,REDACTED", Hide(list, HeaderValues(list)))
 }
 
 func BenchmarkThousandsOfSecrets(b *testing.B) {

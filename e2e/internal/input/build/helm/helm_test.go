@@ -1,0 +1,48 @@
+package helm
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// installScript puts a script in helm's place. The tests with the tag e2e run the real one.
+func installScript(t *testing.T, script string) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "helm"), []byte("#!/bin/sh\n"+script), 0o755))
+}
+
+func template(t *testing.T, dir string, options Options, limit int64) ([]byte, error) {
+	renderer, err := NewRenderer(options)
+	require.NoError(t, err)
+	text, _, err := renderer.Template(dir, limit)
+	return text, err
+}
+
+func TestEachValueIsOneArgument(t *testing.T) {
+	installScript(t, `printf '%s\n' "$@"; echo 'WARNING: a kubeconfig is readable' >&2`)
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("-a.yaml", nil, 0o644))
+	text, err := template(t, "/a chart", Options{Values: []string{"-a.yaml"}, Set: []string{"a=$(b); c"}, Kubernetes: "1.30.0"}, 1000)
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)^template\n/a chart\n.*\n--kube-version=1.30.0\n--values=-a.yaml\n--set=a=\$\(b\); c\n$`, string(text))
+}
+
+func TestAFailureHasItsCause(t *testing.T) {
+	for script, want := range map[string]string{
+		`printf 'WARNING: x\nError: a value\n  is required\n\nUse --debug\n' >&2; exit 1`: "helm says: a value is required",
+		`echo 'bad flag' >&2; exit 7`:         "helm says: bad flag exit status 7",
+		`while :; do printf '%0999d' 0; done`: "its output is larger than the limit of 1 MiB",
+	} {
+		installScript(t, script)
+		_, err := template(t, "/chart", Options{}, 1<<20)
+		assert.EqualError(t, err, want)
+	}
+	t.Setenv("PATH", t.TempDir())
+	_, err := template(t, "/chart", Options{}, 1<<20)
+	assert.EqualError(t, err, "helm is not on the PATH")
+}

@@ -1,0 +1,26 @@
+package files
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/keda-compat/keda-compat/internal/filetree"
+)
+
+// Real returns the absolute path without links. A path that has none, such as the pipe of
+// <(helm template), stays as it is.
+func Real(path string) string {
+	if entry := filetree.Resolve(path); entry.Err == nil {
+		return entry.Real
+	}
+	return path
+}
+
+// Upwards returns a directory and those above it, as far as the root of its repository.
+func Upwards(dir string) []string {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	if err == nil || filepath.Dir(dir) == dir {
+		return []string{dir}
+	}
+	return append([]string{dir}, Upwards(filepath.Dir(dir))...)
+}

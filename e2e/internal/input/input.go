@@ -1,0 +1,141 @@
+// Package input reads a user's own manifests, and turns each ScaledObject and ScaledJob that they
+// deploy into a scenario that holds no secret. Its packages are the steps of that work:
+//
+//	files     finds and reads the files
+//	document  parses them, and fills in variables
+//	build     builds kustomizations, renders charts and follows Flux
+//	subject   gathers each object to try with all that KEDA consults for it
+//	secrets   finds their secrets with redact, and replaces them with disguise
+//	madeup    makes up the credentials that are missing
+package input
+
+import (
+	"errors"
+	"io"
+
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/madeup"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/subject"
+	"github.com/keda-compat/keda-compat/internal/yamlfile"
+)
+
+// Request says what to read.
+type Request struct {
+	// Paths are files, directories, or "-" for Stdin.
+	Paths   []string
+	Stdin   io.Reader
+	Secrets secrets.Mode
+	Helm    helm.Options
+	// Variables holds each as NAME=VALUE.
+	Variables []string
+}
+
+// Input is the manifests that were read.
+type Input struct {
+	subjects []subject.Subject
+	redactor *redact.Redactor
+
+	// Untried holds what may deploy a ScaledObject or a ScaledJob, and cannot be tried.
+	Untried []build.Untried
+	// Outdated holds the objects whose apiVersion some release of Kubernetes removes.
+	Outdated []Outdated
+	// Installations holds the user's own KEDAs that have other settings than a release's.
+	Installations []Installation
+	// Account says what was not seen, what was left out and what was read, a line for each.
+	Account []string
+}
+
+// Subjects returns one subject for each ScaledObject and ScaledJob, in the input's order.
+func (in *Input) Subjects() []subject.Subject { return in.subjects }
+
+// Redactor hides what the subjects hold for secrets. It is for output: decide nothing on its text.
+func (in *Input) Redactor() *redact.Redactor { return in.redactor }
+
+// Read reads files, directories and standard input. Every error is the input's fault.
+func Read(request Request) (*Input, error) {
+	variables, err := document.NewVariables(request.Variables)
+	if err != nil {
+		return nil, err
+	}
+	left := files.LeftOut{}
+	inv, err := build.All(build.Options{Paths: request.Paths, Stdin: request.Stdin, Helm: request.Helm, Variables: variables, LeftOut: left})
+	// A message about the input may quote a field that a variable or a chart's value has filled.
+	hide := givenSecrets(variables.Secrets, inv).String
+	if err != nil {
+		return nil, hideInError(err, hide)
+	}
+	plan, err := subject.NewPlan(inv, variables.Secrets)
+	if err != nil {
+		return nil, hideInError(err, hide)
+	}
+	left.Add("alternatives that go with no ScaledObject or ScaledJob", plan.PassedOver...)
+	left.Add("--var that no manifest uses", lo.Keys(lo.OmitByKeys(variables.Given, lo.Keys(variables.Asked)))...)
+
+	in := &Input{subjects: plan.Subjects, Untried: plan.Untried, Outdated: outdatedIn(inv), Installations: installationsIn(inv, hide)}
+	for _, b := range inv.Bundles {
+		in.Untried = append(in.Untried, b.Untried...)
+	}
+	for i, untried := range in.Untried {
+		in.Untried[i].Why = hide(untried.Why)
+	}
+	in.Account = omissions(inv, left, hide)
+	if len(inv.Scalables) == 0 && lo.EveryBy(in.Untried, func(u build.Untried) bool { return u.IsBundle }) {
+		return nil, in.nothingToCheck(request.Paths, inv)
+	}
+	in.Account = append(in.Account, in.totals(inv))
+	in.nameCells()
+
+	in.redactor = secrets.Protect(in.subjects, variables.Secrets, request.Secrets)
+	subject.SeparateShared(in.subjects)
+	// A KEDA with the real secrets may reach real servers, which must get nothing made up.
+	if request.Secrets == secrets.Disguised {
+		for i, s := range in.subjects {
+			in.subjects[i].MadeUp = madeup.Fill(s)
+		}
+	}
+	return in, nil
+}
+
+// givenSecrets hides the secrets that came from outside the manifests. A value that is an object's
+// name, as that of DB_SECRET may be, is no secret. inv is nil if the input could not be read.
+func givenSecrets(given document.Secrets, inv *build.Inventory) *redact.Redactor {
+	names := lo.Map(lo.FromPtr(inv).Objects, func(o *build.Object, _ int) string { return o.Name })
+	return redact.ForSecrets(lo.Without(lo.Flatten(lo.Values(given)), names...))
+}
+
+// hideInError keeps an error's file and line, from which CI's annotations are made.
+func hideInError(err error, hide func(string) string) error {
+	if fault, hasPlace := errors.AsType[*yamlfile.Error](err); hasPlace {
+		fault.Message = hide(fault.Message)
+	}
+	return err
+}
+
+// nameCells gives each future cell a name that no other has.
+func (in *Input) nameCells() {
+	var labels []build.Label
+	var names []*string
+	add := func(label build.Label, name *string) {
+		labels = append(labels, label)
+		names = append(names, name)
+	}
+	for _, s := range in.subjects {
+		add(s.Label, &s.Scenario.Name)
+	}
+	for i, untried := range in.Untried {
+		add(untried.Label, &in.Untried[i].Name)
+	}
+	for i, outdated := range in.Outdated {
+		add(outdated.label, &in.Outdated[i].Name)
+	}
+	for i, name := range build.UniqueNames(labels) {
+		*names[i] = name
+	}
+}
