@@ -9,6 +9,7 @@ import (
 	"github.com/keda-compat/keda-compat/internal/kedacheckout"
 )
 
+// isCheckout tells a directory from the other things that --keda takes.
 func isCheckout(term string) bool {
 	if term == "all" || term == "newest" || versionSyntax.MatchString(term) || rangeSyntax.MatchString(term) {
 		return false

@@ -30,13 +30,20 @@ func (m *Matrix) Select(kubernetes, keda string) ([]Pair, error) {
 			}
 			releases = append(releases, release)
 		}
-		// A patch that was asked for by name comes first, and so stays.
-		slices.SortFunc(releases, func(a, b KEDA) int { return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(a.Packages, b.Packages)) })
-		for _, release := range slices.CompactFunc(releases, func(a, b KEDA) bool { return a.Version == b.Version }) {
+		for _, release := range sortedOnce(releases) {
 			pairs = append(pairs, Pair{cluster, release})
 		}
 	}
 	return pairs, nil
+}
+
+// sortedOnce keeps one entry for each version. A patch that was asked for by name has no Packages,
+// so it sorts first and is the one that stays.
+func sortedOnce(releases []KEDA) []KEDA {
+	slices.SortFunc(releases, func(a, b KEDA) int {
+		return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(a.Packages, b.Packages))
+	})
+	return slices.CompactFunc(releases, func(a, b KEDA) bool { return a.Version == b.Version })
 }
 
 func (m *Matrix) defaultKEDA(kubernetes Version) (KEDA, error) {
@@ -45,7 +52,8 @@ func (m *Matrix) defaultKEDA(kubernetes Version) (KEDA, error) {
 			return release, nil
 		}
 	}
-	if !slices.ContainsFunc(m.KEDA, func(release KEDA) bool { return release.Window != nil && release.Window.To.Compare(kubernetes) > 0 }) {
+	documentsLater := func(release KEDA) bool { return release.Window != nil && release.Window.To.Compare(kubernetes) > 0 }
+	if !slices.ContainsFunc(m.KEDA, documentsLater) {
 		return m.KEDA[len(m.KEDA)-1], nil
 	}
 	return KEDA{}, fmt.Errorf("no KEDA release documents Kubernetes %s as supported; choose one with --keda", kubernetes)
@@ -67,10 +75,7 @@ func (m *Matrix) selectKubernetes(list string) ([]Kubernetes, error) {
 		}
 	}
 	slices.SortFunc(chosen, func(a, b Kubernetes) int {
-		if a.Release != b.Release {
-			return a.Release.Compare(b.Release)
-		}
-		return a.Packages.Compare(b.Packages)
+		return cmp.Or(a.Release.Compare(b.Release), a.Packages.Compare(b.Packages))
 	})
 	return slices.Compact(chosen), nil
 }
@@ -83,7 +88,8 @@ func (k Kubernetes) atPatch(patch Version) Kubernetes {
 	if patch != k.Release {
 		k.NodeDigest = ""
 	}
-	k.Release, k.Packages = patch, patch
+	k.Release = patch
+	k.Packages = patch
 	return k
 }
 
@@ -124,11 +130,14 @@ func (m *Matrix) selectKEDA(list string) (chosen []KEDA, withDefault bool, err e
 // atPatch makes every source run exactly that patch.
 func (k KEDA) atPatch(patch Version) KEDA {
 	if patch != "" {
-		k.Version, k.Packages, k.OtherPatches = patch, "", nil
+		k.Version = patch
+		k.Packages = ""
+		k.OtherPatches = nil
 	}
 	return k
 }
 
+// terms splits the value of a flag at its commas.
 func terms(list, ifEmpty string) []string {
 	var result []string
 	for term := range strings.SplitSeq(list, ",") {
@@ -156,36 +165,44 @@ type pick struct {
 
 var rangeSyntax = regexp.MustCompile(`^(v?[\d.]+)\s*[-–]\s*(v?[\d.]+)$`)
 
+// resolve takes a version, a range, "newest" or "all".
 func (a axis) resolve(term string) ([]pick, error) {
-	first, last := 0, len(a.versions)-1
-	if ends := rangeSyntax.FindStringSubmatch(term); ends != nil {
-		from, err := a.find(ends[1])
-		if err != nil {
-			return nil, err
-		}
-		to, err := a.find(ends[2])
-		switch {
-		case err != nil:
-			return nil, err
-		case from.patch != "" || to.patch != "":
-			return nil, fmt.Errorf("the %s range %q must run between minor versions; list patches with commas", a.name, term)
-		case from.index > to.index:
-			return nil, fmt.Errorf("the %s range %q runs backwards; write %s-%s", a.name, term, ends[2], ends[1])
-		}
-		first, last = from.index, to.index
-	} else if term == "newest" {
-		first = last
-	} else if term != "all" {
+	newest := len(a.versions) - 1
+	ends := rangeSyntax.FindStringSubmatch(term)
+	switch {
+	case term == "all":
+		return picksBetween(0, newest), nil
+	case term == "newest":
+		return picksBetween(newest, newest), nil
+	case ends == nil:
 		one, err := a.find(term)
 		return []pick{one}, err
 	}
+	from, err := a.find(ends[1])
+	if err != nil {
+		return nil, err
+	}
+	to, err := a.find(ends[2])
+	switch {
+	case err != nil:
+		return nil, err
+	case from.patch != "" || to.patch != "":
+		return nil, fmt.Errorf("the %s range %q must run between minor versions; list patches with commas", a.name, term)
+	case from.index > to.index:
+		return nil, fmt.Errorf("the %s range %q runs backwards; write %s-%s", a.name, term, ends[2], ends[1])
+	}
+	return picksBetween(from.index, to.index), nil
+}
+
+func picksBetween(first, last int) []pick {
 	var picks []pick
 	for index := first; index <= last; index++ {
 		picks = append(picks, pick{index: index})
 	}
-	return picks, nil
+	return picks
 }
 
+// find returns the entry of exactly that version, or else the newest entry of its minor.
 func (a axis) find(text string) (pick, error) {
 	if version, err := parseVersion(text); err == nil {
 		found := pick{index: slices.Index(a.versions, version)}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ func decodeResults(path string, stored io.Reader) (*Results, error) {
 	case len(data) > maxResultsBytes || bytes.Count(data, []byte(",")) > maxResultsValues:
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
-	at := func(offset int64, format string, args ...any) error {
+	errorAt := func(offset int64, format string, args ...any) error {
 		line := 1 + bytes.Count(data[:offset], []byte("\n"))
 		return fmt.Errorf("%s:%d: %s", path, line, fmt.Sprintf(format, args...))
 	}
@@ -68,9 +69,9 @@ func decodeResults(path string, stored io.Reader) (*Results, error) {
 		return nil, fmt.Errorf("%s has formatVersion %d, and this release reads %d; upgrade keda-compat", path, file.FormatVersion, resultsFormat)
 	case err != nil:
 		offset, problem := explainJSON(err)
-		return nil, at(offset, "%s; %s", problem, resultsHint)
+		return nil, errorAt(offset, "%s; %s", problem, resultsHint)
 	case file.FormatVersion != resultsFormat || file.Cells == nil:
-		return nil, at(0, `not a results file: it needs "formatVersion": 1 and a list of "cells"; %s`, resultsHint)
+		return nil, errorAt(0, `not a results file: it needs "formatVersion": 1 and a list of "cells"; %s`, resultsHint)
 	case len(file.Cells) > maxResultsCells:
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
@@ -80,13 +81,14 @@ func decodeResults(path string, stored io.Reader) (*Results, error) {
 	for i, raw := range file.Cells {
 		if err := results.Cells[i].decode(raw); err != nil {
 			offset, problem := explainJSON(err)
-			return nil, at(int64(bytes.Index(data, raw))+offset, "cell %d: %s; correct or remove that cell", i+1, problem)
+			cellStart := int64(bytes.Index(data, raw))
+			return nil, errorAt(cellStart+offset, "cell %d: %s; correct or remove that cell", i+1, problem)
 		}
 	}
 	return &results, nil
 }
 
-// resultsText stops one byte past the limit.
+// resultsText reads one byte more than the limit, so that the caller can tell a file that is too large.
 func resultsText(path string, content io.Reader) ([]byte, error) {
 	if isGzip(path) {
 		var err error
@@ -94,7 +96,9 @@ func resultsText(path string, content io.Reader) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), maxResultsBytes+1))
+	// A shell on Windows may have saved the file as UTF-16, or with a byte order mark.
+	decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	return io.ReadAll(io.LimitReader(decoded, maxResultsBytes+1))
 }
 
 func isGzip(path string) bool { return strings.HasSuffix(path, ".gz") }
@@ -189,17 +193,11 @@ func (r *Results) Encode(w io.Writer) error {
 func sortCells(cells []Cell) {
 	// Comparing two versions parses both, which is too slow to do for each two cells.
 	rank := map[Version]int{}
-	var versions []Version
 	for i := range cells {
-		for _, version := range []Version{cells[i].Kubernetes, cells[i].KEDA} {
-			if _, seen := rank[version]; !seen {
-				rank[version] = 0
-				versions = append(versions, version)
-			}
-		}
+		rank[cells[i].Kubernetes] = 0
+		rank[cells[i].KEDA] = 0
 	}
-	slices.SortFunc(versions, Version.Compare)
-	for i, version := range versions {
+	for i, version := range slices.SortedFunc(maps.Keys(rank), Version.Compare) {
 		rank[version] = i
 	}
 	slices.SortStableFunc(cells, func(a, b Cell) int {

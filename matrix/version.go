@@ -40,18 +40,39 @@ func (v Version) Minor() Version {
 	return Version(fmt.Sprintf("%d.%d", parsed.Major(), parsed.Minor()))
 }
 
+// NextMinor is the minor that comes after this version's.
+func (v Version) NextMinor() Version {
+	parsed := v.semver()
+	return Version(fmt.Sprintf("%d.%d", parsed.Major(), parsed.Minor()+1))
+}
+
 // Compare orders versions by number, and a checkout after the release that it follows.
 func (v Version) Compare(other Version) int {
 	return cmp.Or(v.semver().Compare(other.semver()), cmp.Compare(v, other))
+}
+
+// Commit is the commit of a checkout, and empty for a release.
+func (v Version) Commit() string {
+	_, commit, _ := strings.Cut(string(v), "+")
+	return commit
 }
 
 func (v Version) hasPatch() bool { return strings.Count(string(v), ".") > 1 }
 
 func (v Version) isPatchOf(other Version) bool { return v.hasPatch() && v.Minor() == other.Minor() }
 
-func (v Version) isCheckout() bool { return strings.Contains(string(v), "+") }
+func (v Version) isCheckout() bool { return v.Commit() != "" }
 
+// semver reads what is no version as 0.0.0. It tries the strict forms first because they need no
+// regular expression, and a report compares versions many thousands of times.
 func (v Version) semver() *semver.Version {
+	text := string(v)
+	if !v.hasPatch() {
+		text += ".0"
+	}
+	if parsed, err := semver.StrictNewVersion(text); err == nil {
+		return parsed
+	}
 	parsed, err := semver.NewVersion(string(v))
 	if err != nil {
 		return semver.New(0, 0, 0, "", "")
@@ -77,7 +98,8 @@ func (r *Range) UnmarshalYAML(node *yaml.Node) error {
 		return yamlfile.At(node, `%q is not a version range; write one in quotes, such as "<1.27", ">=2.9, <2.13" or "1.21-1.26"`, node.Value)
 	}
 	for _, alternative := range strings.Split(string(*r), "||") {
-		if bare := bareVersion.FindAllString(alternative, -1); len(bare) > 1 && !strings.ContainsAny(alternative, "<>-–") {
+		bare := bareVersion.FindAllString(alternative, -1)
+		if len(bare) > 1 && !strings.ContainsAny(alternative, "<>-–") {
 			return yamlfile.At(node, `no version is both %s and %s; join alternatives with "||"`, bare[0], bare[1])
 		}
 	}
