@@ -29,14 +29,3 @@ func TestMergeKeepsCellsOfOtherSettings(t *testing.T) {
 	assert.Equal(t, []string{created}, cellLines(matrix.Merge(withoutWebhooks(rejected), withoutWebhooks(created)).Cells))
 	assert.Equal(t, []string{created}, cellLines(matrix.Merge(resultsOf("a 1.26 2.12.1 kind not-run"), withoutWebhooks(created)).Cells))
 }
-
-func TestDiffMatchesEqualSettingsFirst(t *testing.T) {
-	const rejected, created = "a 1.26.15 2.12.1 kind rejected", "a 1.26.15 2.12.1 kind created"
-	traded := matrix.Diff(matrix.Merge(resultsOf(rejected), withoutWebhooks(created)), matrix.Merge(resultsOf(created), withoutWebhooks(rejected)))
-	assert.Len(t, traded.Changed, 2)
-	assert.Zero(t, traded.OtherSettings)
-
-	across := matrix.Diff(resultsOf(rejected), withoutWebhooks(created))
-	assert.Len(t, across.Changed, 1)
-	assert.Equal(t, 1, across.OtherSettings)
-}

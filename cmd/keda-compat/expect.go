@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -63,8 +64,7 @@ func (f *expectFlags) placeholders(arrived *matrix.Results) (*matrix.Results, er
 			}
 			for _, scenario := range list {
 				scenarios.Describe(results, scenario)
-				results.Cells = append(results.Cells, matrix.Cell{Scenario: scenario.Name, Kubernetes: pair.Kubernetes.Minor, KEDA: pair.KEDA.Version,
-					Outcome: matrix.NotRun, Verdict: matrix.VerdictInconclusive, Message: "no result arrived; its job may have died", Warnings: []matrix.Warning{}})
+				results.Cells = append(results.Cells, verdict.NeverArrived(scenario.Name, pair.Kubernetes.Minor, pair.KEDA.Version))
 			}
 		}
 	}

@@ -1,4 +1,6 @@
-// Package route plans the steps of an upgrade.
+// Package route plans the steps of an upgrade: Kubernetes one minor at a time, KEDA by any number
+// of releases, and never through a pair that is expected to be incompatible. Of those routes it
+// takes the one that strays least from the documented windows, and then the shortest.
 package route
 
 import (
@@ -9,67 +11,34 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// outsideCost makes any number of steps inside the documented windows better than one outside.
-const outsideCost = 1000
-
-// Best plans an upgrade: Kubernetes one minor at a time, KEDA by any number of releases, and
-// never through a pair that is expected to be incompatible or a KEDA in avoid. Of those routes it
-// takes the one that strays least from the documented windows, and then the shortest.
-// It returns nil if there is none.
+// Best plans an upgrade that avoids some releases of KEDA. It returns nil if there is no route.
 func Best(m *matrix.Matrix, from, to matrix.Pair, avoid []matrix.Version) []matrix.Pair {
-	return cheapest(m, from, to, m.KEDA, len(m.KEDA)+1, avoid)
+	return gridBetween(m, from, to, m.KEDA, avoid).cornerToCorner()
 }
 
 // Via is Best through each of the given releases, and no other.
 func Via(m *matrix.Matrix, from, to matrix.Pair, via []matrix.KEDA, avoid []matrix.Version) []matrix.Pair {
-	return cheapest(m, from, to, via, 1, avoid)
+	grid := gridBetween(m, from, to, via, avoid)
+	grid.skipsNoRelease = true
+	return grid.cornerToCorner()
 }
 
-// Cost is what a step onto a pair adds to a route. It is 0 for one that no route may take.
-func Cost(m *matrix.Matrix, pair matrix.Pair) int {
-	if m.ExpectedIncompatibility(pair.Kubernetes.Minor, pair.KEDA.Version) != nil {
-		return 0
+// gridBetween returns a grid that has the ends of an upgrade in its corners.
+func gridBetween(m *matrix.Matrix, from, to matrix.Pair, releases []matrix.KEDA, avoid []matrix.Version) *Grid {
+	rows := between(m.Kubernetes, from.Kubernetes, to.Kubernetes, func(k matrix.Kubernetes) matrix.Version { return k.Minor })
+	// A move to another patch of the same minor is a step too.
+	if len(rows) == 1 && from.Kubernetes != to.Kubernetes {
+		rows = append(rows, to.Kubernetes)
 	}
-	return 1 + outsideCost*distanceFromWindow(pair)
-}
-
-// cheapest moves KEDA by at most stride of the candidates in one step.
-func cheapest(m *matrix.Matrix, from, to matrix.Pair, candidates []matrix.KEDA, stride int, avoid []matrix.Version) []matrix.Pair {
-	clusters := between(m.Kubernetes, from.Kubernetes, to.Kubernetes, func(k matrix.Kubernetes) matrix.Version { return k.Minor })
-	releases := between(candidates, from.KEDA, to.KEDA, func(k matrix.KEDA) matrix.Version { return k.Version })
-	if len(clusters) == 1 && from.Kubernetes != to.Kubernetes {
-		clusters = append(clusters, to.Kubernetes)
-	}
-	type way struct {
-		pairs []matrix.Pair
-		cost  int
-	}
-	// best[k][r] is the cheapest way to clusters[k] with releases[r].
-	best := make([][]way, len(clusters))
-	for k, kubernetes := range clusters {
-		best[k] = make([]way, len(releases))
-		for r, release := range releases {
-			pair := matrix.Pair{Kubernetes: kubernetes, KEDA: release}
-			stepCost := Cost(m, pair)
-			if stepCost == 0 || slices.Contains(avoid, release.Version) {
-				continue
-			}
-			if k == 0 && r == 0 {
-				best[k][r].pairs = []matrix.Pair{pair}
-			}
-			previous := slices.Clone(best[k][max(0, r-stride):r])
-			if k > 0 && minorNumber(kubernetes.Minor)-minorNumber(clusters[k-1].Minor) <= 1 {
-				previous = append(previous, best[k-1][r])
-			}
-			for _, before := range previous {
-				cost := before.cost + stepCost
-				if before.pairs != nil && (best[k][r].pairs == nil || cost <= best[k][r].cost) {
-					best[k][r] = way{append(slices.Clone(before.pairs), pair), cost}
-				}
-			}
+	columns := between(releases, from.KEDA, to.KEDA, func(k matrix.KEDA) matrix.Version { return k.Version })
+	grid := NewGrid(m, rows, columns)
+	for column, release := range columns {
+		grid.isListedColumn[column] = true
+		if slices.Contains(avoid, release.Version) {
+			grid.forbid(column)
 		}
 	}
-	return best[len(clusters)-1][len(releases)-1].pairs
+	return grid
 }
 
 // between lists first, the entries strictly between, and last if it is newer.
@@ -84,14 +53,6 @@ func between[T any](all []T, first, last T, version func(T) matrix.Version) []T 
 		result = append(result, last)
 	}
 	return result
-}
-
-func distanceFromWindow(pair matrix.Pair) int {
-	window, minor := pair.KEDA.Window, minorNumber(pair.Kubernetes.Minor)
-	if window == nil {
-		return 1
-	}
-	return max(0, minorNumber(window.From)-minor, minor-minorNumber(window.To))
 }
 
 func minorNumber(version matrix.Version) int {

@@ -34,7 +34,7 @@ func TestEveryRouteTakesLegalSteps(t *testing.T) {
 	random, routes := rand.New(rand.NewPCG(5, 8)), 0
 	for range 400 {
 		from, to := all[random.IntN(len(all))], all[random.IntN(len(all))]
-		if from.Kubernetes.Minor.Compare(to.Kubernetes.Minor) > 0 || from.KEDA.Version.Compare(to.KEDA.Version) > 0 || Cost(m, from) == 0 || Cost(m, to) == 0 {
+		if from.Kubernetes.Minor.Compare(to.Kubernetes.Minor) > 0 || from.KEDA.Version.Compare(to.KEDA.Version) > 0 || cost(m, from) == forbidden || cost(m, to) == forbidden {
 			continue
 		}
 		routes++
@@ -47,4 +47,26 @@ func TestEveryRouteTakesLegalSteps(t *testing.T) {
 		}
 	}
 	assert.Greater(t, routes, 20)
+}
+
+func TestAGridOfEveryVersionGivesTheRoutesOfBest(t *testing.T) {
+	m, _ := pairOf(t, "1.26", "")
+	// "all" adds patches that the matrix does not list, and no route may go by those.
+	pairs, err := m.Select("1.26", "all")
+	require.NoError(t, err)
+	var releases []matrix.KEDA
+	for _, pair := range pairs {
+		releases = append(releases, pair.KEDA)
+	}
+	require.Greater(t, len(releases), len(m.KEDA))
+
+	grid := NewGrid(m, m.Kubernetes, releases)
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 60 {
+		start := Position{random.IntN(len(m.Kubernetes)), random.IntN(len(releases))}
+		end := Position{start.Row + random.IntN(len(m.Kubernetes)-start.Row), start.Column + random.IntN(len(releases)-start.Column)}
+		from := matrix.Pair{Kubernetes: m.Kubernetes[start.Row], KEDA: releases[start.Column]}
+		to := matrix.Pair{Kubernetes: m.Kubernetes[end.Row], KEDA: releases[end.Column]}
+		assert.Equal(t, Best(m, from, to, nil), grid.Route(start, end), "%s to %s", from, to)
+	}
 }

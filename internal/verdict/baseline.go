@@ -55,7 +55,7 @@ func (g Gate) showsAllThatFails(earlier, cell matrix.Cell) bool {
 			return false
 		}
 	}
-	return !fails(g.verdictOfOutcome(cell)) || showsOutcome(earlier, cell)
+	return !Fails(g.verdictOfOutcome(cell)) || showsOutcome(earlier, cell)
 }
 
 // showsOutcome asks for the same words even on another pair. A root cause such as "invalid syntax"

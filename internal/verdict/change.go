@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -32,6 +33,8 @@ type Change struct {
 	OtherOutcome bool
 	// Refused is set if the API server refuses what it used to admit. That can be a fix.
 	Refused bool
+	// OtherProblem is set if it failed before, and now fails in another way.
+	OtherProblem bool
 	// OtherReplicas is set if a load gives another count, or a scenario's count becomes wrong or right.
 	OtherReplicas bool
 	Scaling       ScalingDifferences
@@ -61,8 +64,9 @@ func Compare(before, after matrix.Cell, want matrix.Outcome) Change {
 
 	hadProblem := HasProblem(before, want)
 	hasProblem := HasProblem(after, want)
+	change.OtherProblem = hadProblem && hasProblem && !SameProblem(before, after)
 	switch {
-	case change.StopsScaling, hasProblem && !(hadProblem && SameProblem(before, after)):
+	case change.StopsScaling, change.OtherProblem, hasProblem && !hadProblem:
 		change.Effect = Breaks
 	case hadProblem && !hasProblem && change.IgnoredKey == "":
 		change.Effect = Fixed
@@ -70,10 +74,17 @@ func Compare(before, after matrix.Cell, want matrix.Outcome) Change {
 		change.Effect = ScalesDifferently
 	case hadProblem:
 		change.Effect = Stays
-	case IsWhollyRead(before) && IsWhollyRead(after):
+	case IsWhollyRead(before) && IsWhollyRead(after) && haveSameLoads(before, after):
 		change.Effect = Unaffected
 	}
 	return change
+}
+
+// haveSameLoads is false if only one cell has a count at some load. Earlier releases could lose a
+// load step without recording it.
+func haveSameLoads(a, b matrix.Cell) bool {
+	all := len(scalingtext.Points(&a, &b))
+	return all == len(a.Scaling) && all == len(b.Scaling)
 }
 
 // countGoesWrong reports whether a scenario that waits for scaling gets its count on one side only.

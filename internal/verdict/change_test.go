@@ -34,6 +34,7 @@ func TestWhatChangedForAnObject(t *testing.T) {
 		"other counts, and a step lost":    {fine(reaching(40)), fine(reaching(4), lostLoad), ScalesDifferently},
 		"a trigger not read":               {fine(), fine(unread), NotCompared},
 		"a step lost":                      {fine(lostLoad), fine(), NotCompared},
+		"a step lost by an old release":    {fine(reaching(40)), fine(), NotCompared},
 		"a time-out":                       {failing("no query given"), cellWith(TimedOut, ""), NotCompared},
 		"an error":                         {fine(), failing("no query given"), Breaks},
 		"a refusal":                        {fine(), cellWith(RefusedByWebhook, "denied it"), Breaks},

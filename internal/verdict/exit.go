@@ -36,6 +36,7 @@ func TriedAnything(cells []matrix.Cell) bool {
 	})
 }
 
-func fails(verdict matrix.Verdict) bool {
+// Fails reports whether a cell with this verdict keeps its run from passing.
+func Fails(verdict matrix.Verdict) bool {
 	return verdict == matrix.VerdictUnexpected || verdict == matrix.VerdictInconclusive
 }

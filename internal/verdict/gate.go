@@ -48,7 +48,7 @@ func (g Gate) Decide(cell *matrix.Cell) {
 	if g.failingWarnings(*cell) != nil {
 		cell.Verdict = matrix.VerdictUnexpected
 	}
-	cell.Accepted = fails(cell.Verdict) && g.isOld(*cell)
+	cell.Accepted = Fails(cell.Verdict) && g.isOld(*cell)
 	if cell.Accepted {
 		cell.Verdict = matrix.VerdictKnownIssue
 	}

@@ -45,6 +45,11 @@ func StateOf(cell matrix.Cell) State {
 // IsFinding reports whether an outcome says something about KEDA, good or bad.
 func IsFinding(outcome matrix.Outcome) bool { return slices.Contains(matrix.Findings(), outcome) }
 
+// IsFailure reports whether the message of a cell with this outcome says what went wrong.
+func IsFailure(outcome matrix.Outcome) bool {
+	return outcome != matrix.Created && outcome != matrix.Deleted && outcome != matrix.NoHPA
+}
+
 // IsAnswer reports whether a cell has a finding that a conclusion may rest on.
 func IsAnswer(cell matrix.Cell) bool {
 	return IsFinding(cell.Outcome) && cell.Verdict != matrix.VerdictInconclusive
@@ -92,7 +97,7 @@ func HasProblem(cell matrix.Cell, want matrix.Outcome) bool {
 		return false
 	case want == "":
 		return IsBroken(cell)
-	case cell.Outcome != want:
+	case cell.Outcome != want, cell.Verdict == matrix.VerdictKnownIssue:
 		return true
 	}
 	// The outcome is the wanted one. Either a known issue has gone, or it came for another reason.

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/explain"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -67,7 +70,7 @@ func scope(description matrix.Description) string {
 
 // scopeOf is the scope of a scenario that has a known issue in one of the cells.
 func (x *index) scopeOf(cells ...*matrix.Cell) []detail {
-	if x.isChecked(cells[0]) || countStates(cells)[knownIssue] == 0 {
+	if x.isChecked(cells[0]) || lo.CountValuesBy(cells, stateOf)[verdict.KnownIssue] == 0 {
 		return nil
 	}
 	return withText(detail{Label: "class", Text: scope(x.Scenarios[cells[0].Scenario])})

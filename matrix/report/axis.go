@@ -2,9 +2,8 @@ package report
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/Masterminds/semver/v3"
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -23,19 +22,15 @@ func newAxis(versions []matrix.Version) axis {
 // parts splits the columns evenly, into as few grids as fit.
 func (a axis) parts() [][]matrix.Version {
 	grids := max(1, (len(a.versions)+maxColumns-1)/maxColumns)
-	return slices.Collect(slices.Chunk(a.versions, max(1, (len(a.versions)+grids-1)/grids)))
-}
-
-// revision is the commit of a checkout, and empty for a release.
-func revision(version matrix.Version) string {
-	_, commit, _ := strings.Cut(string(version), "+")
-	return commit
+	width := max(1, (len(a.versions)+grids-1)/grids)
+	return lo.Chunk(a.versions, width)
 }
 
 // ranges names the chosen versions, as in "2.4.0", "2.8.2–2.12.1". A range skips no minor, and no
 // version of the axis.
 func (a axis) ranges(chosen []matrix.Version) []string {
 	var ranges []string
+	// last is the version before, if that was chosen, and first is where its range began.
 	var first, last matrix.Version
 	for _, version := range a.versions {
 		switch {
@@ -44,7 +39,8 @@ func (a axis) ranges(chosen []matrix.Version) []string {
 		case follows(last, version):
 			ranges[len(ranges)-1] = string(first + "–" + version)
 		default:
-			first, ranges = version, append(ranges, string(version))
+			first = version
+			ranges = append(ranges, string(version))
 		}
 		last = version
 	}
@@ -53,9 +49,8 @@ func (a axis) ranges(chosen []matrix.Version) []string {
 
 // follows reports whether a release is of the same minor as another, or of the next.
 func follows(earlier, later matrix.Version) bool {
-	version, err := semver.NewVersion(string(earlier))
-	if err != nil || revision(earlier) != "" || revision(later) != "" {
+	if earlier == "" || earlier.Commit() != "" || later.Commit() != "" {
 		return false
 	}
-	return later.Minor() == earlier.Minor() || later.Minor() == matrix.Version(version.IncMinor().String()).Minor()
+	return later.Minor() == earlier.Minor() || later.Minor() == earlier.NextMinor()
 }

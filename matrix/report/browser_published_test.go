@@ -77,7 +77,7 @@ func assertUpgradeView(p *tab, results *matrix.Results, from, to string) {
 	t, plan, upgrade := p.t, planOf(p.t, results, from, to), from+" to "+to
 	p.MustEval(`(view) => new Promise((done) => { addEventListener("hashchange", () => done(), { once: true }); location.hash = view; })`,
 		url.Values{"from": {from}, "to": {to}}.Encode())
-	for _, group := range []string{"breaks", "refused", "scales-differently", "fixed", "stays", "not-compared"} {
+	for _, group := range []string{"breaks", "scales-differently", "fixed", "stays", "not-compared"} {
 		assert.ElementsMatch(t, plan.groups()[group], p.names("#"+group), upgrade)
 	}
 	table, _ := renderUpgrade(t, "table", results, from, to)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -28,8 +30,8 @@ type pageLine struct {
 	Replicas []*int `json:"replicas"`
 }
 
-// chartOf returns nil for an object that has no counts.
-func (x *index) chartOf(object []*matrix.Cell, positions map[*matrix.Cell]int) *pageChart {
+// chart returns nil for an object that has no counts.
+func (b pageBuilder) chart(object []*matrix.Cell) *pageChart {
 	points := scalingtext.Points(object...)
 	if len(points) == 0 {
 		return nil
@@ -38,28 +40,27 @@ func (x *index) chartOf(object []*matrix.Cell, positions map[*matrix.Cell]int) *
 	for _, point := range points {
 		chart.Loads = append(chart.Loads, plaintext.Line(point.Label()))
 	}
-	for _, alike := range chartLines(withCounts(object)) {
-		line := pageLine{Name: plaintext.Line(x.pairs(alike)), Replicas: make([]*int, len(points))}
-		var counts []scalingtext.Count
-		for i, point := range points {
-			replicas, found := scalingtext.At(alike[0], point)
-			if found {
-				line.Replicas[i] = &replicas
-				counts = append(counts, scalingtext.Count{Point: point, Replicas: replicas})
-			}
+	for _, alike := range chartLines(filter(object, hasCounts)) {
+		line := pageLine{
+			Name:     plaintext.Line(b.pairs(alike)),
+			Text:     plaintext.Line(scalingtext.LineOf(scalingtext.Counts(alike[0]), chart.Unit)),
+			Replicas: make([]*int, len(points)),
 		}
-		line.Text = plaintext.Line(scalingtext.LineOf(counts, chart.Unit))
+		for _, count := range scalingtext.Counts(alike[0]) {
+			line.Replicas[slices.Index(points, count.Point)] = &count.Replicas
+		}
 		for _, cell := range alike {
-			line.Cells = append(line.Cells, positions[cell])
+			line.Cells = append(line.Cells, b.positions[cell])
 		}
 		chart.Lines = append(chart.Lines, line)
 	}
 	return chart
 }
 
+// chartLines lets cells share a line only if they have the same counts at the very same loads.
 func chartLines(cells []*matrix.Cell) [][]*matrix.Cell {
 	if len(cells) <= fewLines {
-		return slices.Collect(slices.Chunk(cells, 1))
+		return lo.Chunk(cells, 1)
 	}
-	return groupBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(cell.Scaling) })
+	return lo.PartitionBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(cell.Scaling) })
 }

@@ -18,7 +18,7 @@ type command struct {
 	After  string `json:"after"`
 }
 
-// Results record neither where a checkout was nor all the files of a check: those are placeholders.
+// commandFor has placeholders for a checkout and for the files of a check, which results do not record.
 func (x *index) commandFor(cell *matrix.Cell) command {
 	pair := shellescape.QuoteCommand([]string{"--k8s", string(cell.Kubernetes), "--keda", kedaArgument(cell.KEDA)})
 	c := command{Before: "keda-compat run " + pair}
@@ -39,7 +39,7 @@ func (x *index) commandFor(cell *matrix.Cell) command {
 }
 
 func kedaArgument(keda matrix.Version) string {
-	if commit := revision(keda); commit != "" {
+	if commit := keda.Commit(); commit != "" {
 		return "path/to/keda-at-" + commit
 	}
 	return string(keda)
@@ -65,9 +65,6 @@ func (x *index) scenarioPart(cell *matrix.Cell) (start, flags string) {
 	}
 	return start + "  >" + dir + "/" + name + ".yaml &&\n", " --scenarios " + dir + flags
 }
-
-// isChecked also knows a check's cell that was merged into a run of scenarios.
-func (x *index) isChecked(cell *matrix.Cell) bool { return x.isCheck() || cell.Origin != "" }
 
 func (x *index) reproduce(cell *matrix.Cell) detail {
 	c := x.commandFor(cell)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -36,54 +38,81 @@ func withText(details ...detail) []detail {
 	return slices.DeleteFunc(details, func(d detail) bool { return d.Text == "" })
 }
 
+// prose is one detail of plain text, or none if the text is empty.
+func prose(label, text string) []detail { return withText(detail{Label: label, Text: text}) }
+
+// joinDetails is for formats that have only plain text.
+func joinDetails(details []detail, separator string) string {
+	var texts []string
+	for _, d := range details {
+		texts = append(texts, d.Label+": "+d.Text)
+	}
+	return strings.Join(texts, separator)
+}
+
+func origin(cell *matrix.Cell) []detail { return prose("origin", cell.Origin) }
+
+func message(cell *matrix.Cell) detail { return detail{"message", cell.Message, words} }
+
+func warning(quote matrix.Quote) detail {
+	return detail{"warning", fmt.Sprintf("%s (%s): %s", quote.Warning, quote.From, quote.Text), words}
+}
+
 // details is what a reader needs to understand a cell, wherever it ran.
 func (x *index) details(cell *matrix.Cell) []detail {
-	return slices.Concat(x.expectation(cell), evidence(cell), unreadTriggers(cell), x.scopeOf(cell), x.advice(cell))
+	return slices.Concat(x.expectation(cell), evidence(cell), notRead(cell), x.scopeOf(cell), x.advice(cell))
 }
 
+// expectation says what a scenario should have done, where it did not.
 func (x *index) expectation(cell *matrix.Cell) []detail {
 	// Here the message alone would read as if all were well.
-	if stateOf(cell) == knownIssue && !isFailure(cell.Outcome) && !x.isChecked(cell) {
-		return withText(detail{Label: "should be", Text: string(x.Scenarios[cell.Scenario].Want)})
+	if stateOf(cell) == verdict.KnownIssue && !verdict.IsFailure(cell.Outcome) && !x.isChecked(cell) {
+		return prose("should be", string(x.Scenarios[cell.Scenario].Want))
 	}
-	unmet := verdict.UnmetExpectation(*cell)
-	if unmet == "" || x.isCheck() {
+	if x.isCheck() {
 		return nil
 	}
-	return []detail{{Label: "expected", Text: unmet}}
+	return prose("expected", verdict.UnmetExpectation(*cell))
 }
 
+// evidence is what was seen on the cluster.
 func evidence(cell *matrix.Cell) []detail {
-	details := spoken(cell)
+	details := messageAndQuotes(cell)
 	if cell.Outcome == matrix.Loop {
 		details = append(details, rewrites(cell)...)
 	}
 	if cell.Outcome == matrix.Wrong {
 		details = append(details, replicasOverTime(cell)...)
 	}
-	details = append(details, detail{Label: "repeats", Text: joinNames(cell.Evidence.Repeats)})
+	details = append(details, prose("repeats", joinNames(cell.Evidence.Repeats))...)
 	for _, quote := range cell.Evidence.Quotes {
 		if quote.Warning != "" {
-			details = append(details, detail{"warning", fmt.Sprintf("%s (%s): %s", quote.Warning, quote.From, quote.Text), words})
+			details = append(details, warning(quote))
 		}
 	}
 	return withText(details...)
 }
 
-// spoken is the message and the quotes behind the outcome, less any that another one contains.
-func spoken(cell *matrix.Cell) []detail {
+// messageAndQuotes is the words behind the outcome, less any that others of them contain.
+func messageAndQuotes(cell *matrix.Cell) []detail {
 	var quotes []detail
-	message := detail{"message", cell.Message, words}
+	showsMessage := true
 	for _, quote := range cell.Evidence.Quotes {
-		switch {
-		case quote.Warning != "":
-		case strings.Contains(quote.Text, cell.Message):
-			quotes, message.Text = append(quotes, detail{quote.From, quote.Text, words}), ""
-		case !strings.Contains(cell.Message, quote.Text):
+		if quote.Warning != "" {
+			continue
+		}
+		holdsMessage := strings.Contains(quote.Text, cell.Message)
+		if holdsMessage {
+			showsMessage = false
+		}
+		if holdsMessage || !strings.Contains(cell.Message, quote.Text) {
 			quotes = append(quotes, detail{quote.From, quote.Text, words})
 		}
 	}
-	return append([]detail{message}, quotes...)
+	if showsMessage {
+		return append([]detail{message(cell)}, quotes...)
+	}
+	return quotes
 }
 
 // rewrites is how often the operator wrote the HPA, and any difference that the message leaves out.
@@ -94,7 +123,8 @@ func rewrites(cell *matrix.Cell) []detail {
 	}
 	var differences []string
 	for _, d := range cell.Evidence.Differences {
-		if text := fmt.Sprintf("%s: sent %s; stored %s", d.Path, cmp.Or(d.Sent, "none"), cmp.Or(d.Stored, "none")); !strings.Contains(cell.Message, text) {
+		text := fmt.Sprintf("%s: sent %s; stored %s", d.Path, cmp.Or(d.Sent, "none"), cmp.Or(d.Stored, "none"))
+		if !strings.Contains(cell.Message, text) {
 			differences = append(differences, text)
 		}
 	}
@@ -118,17 +148,35 @@ func describeWrites(writes *matrix.Writes) string {
 	return strings.Join(parts, "; ")
 }
 
+// shownCounts is enough to see that a target flaps.
+const shownCounts = 12
+
+// replicasOverTime gives each count with its time, and names each step in which one came.
+func replicasOverTime(cell *matrix.Cell) []detail {
+	all := cell.Evidence.Replicas
+	shown := all[:min(len(all), shownCounts)]
+	var steps []string
+	for _, counts := range lo.PartitionBy(shown, func(count matrix.ReplicaCount) int { return count.Step }) {
+		var texts []string
+		for _, count := range counts {
+			texts = append(texts, fmt.Sprintf("%d at %.1f s", count.Replicas, count.Seconds))
+		}
+		steps = append(steps, fmt.Sprintf("step %d: %s", counts[0].Step, strings.Join(texts, ", ")))
+	}
+	text := strings.Join(steps, "; ")
+	if more := len(all) - len(shown); more > 0 {
+		text += fmt.Sprintf(", and %d more", more)
+	}
+	return prose("replicas", text)
+}
+
 // supplied lists what check made up for any of the cells.
 func supplied(cells ...*matrix.Cell) []detail {
 	var all []string
 	for _, cell := range cells {
-		for _, item := range cell.Supplied {
-			if !slices.Contains(all, item) {
-				all = append(all, item)
-			}
-		}
+		all = append(all, cell.Supplied...)
 	}
-	return withText(detail{Label: "supplied", Text: strings.Join(all, "; ")})
+	return prose("supplied", strings.Join(lo.Uniq(all), "; "))
 }
 
 func logs(cells ...*matrix.Cell) []detail {
@@ -144,11 +192,11 @@ func versions(cell *matrix.Cell) []detail {
 		}
 		return strings.Join(entries, ", ")
 	}
-	return withText(detail{Label: "versions", Text: list(cell.Components)}, detail{Label: "raised", Text: list(cell.Bumps)})
+	return slices.Concat(prose("versions", list(cell.Components)), prose("raised", list(cell.Bumps)))
 }
 
-// hpa is what evidence leaves out about the HPA, for a reader who asks.
-func hpa(cell *matrix.Cell) (details []detail, err error) {
+// hpaDetails is what evidence leaves out about the HPA, for a reader who asks.
+func hpaDetails(cell *matrix.Cell) (details []detail, err error) {
 	if cell.Outcome != matrix.Loop {
 		details = rewrites(cell)
 	}
@@ -170,8 +218,8 @@ func headline(cell *matrix.Cell) string {
 	return fmt.Sprintf("%s with %s", cell.Outcome, joinNames(cell.Warnings))
 }
 
-// judged is the headline and, where that adds something, the verdict.
-func judged(cell *matrix.Cell) string {
+// headlineWithVerdict leaves out a verdict that would add nothing.
+func headlineWithVerdict(cell *matrix.Cell) string {
 	if cell.Verdict == matrix.VerdictInconclusive {
 		return headline(cell)
 	}
@@ -184,7 +232,7 @@ func verdictText(cell *matrix.Cell) string {
 	if cell.Accepted {
 		return "accepted"
 	}
-	if cell.Verdict == matrix.VerdictKnownIssue && !isAnswer(cell) {
+	if cell.Verdict == matrix.VerdictKnownIssue && !verdict.IsAnswer(*cell) {
 		return "tolerated"
 	}
 	return string(cell.Verdict)

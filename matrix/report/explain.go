@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -32,14 +33,14 @@ func Explain(w io.Writer, results *matrix.Results, text string, colour bool) (fo
 		t.line()
 	}
 	for _, m := range matches {
-		t.hit(m.hit, knownIssue, m.times)
+		t.hit(m.hit, verdict.KnownIssue, m.times)
 	}
 	if len(byWords) > 0 {
 		t.line(span{"These only share words with it, and may have nothing to do with it:", bold})
 		t.line()
 	}
 	for _, h := range byWords {
-		t.hit(h, inconclusive, 1)
+		t.hit(h, verdict.Inconclusive, 1)
 	}
 	if strings.Contains(strings.TrimSpace(text), "\n") {
 		t.otherErrors(unknownErrors(signs, text))
@@ -52,7 +53,7 @@ func Explain(w io.Writer, results *matrix.Results, text string, colour bool) (fo
 	return matches != nil, err
 }
 
-func (t *terminal) hit(h hit, s state, times int) {
+func (t *terminal) hit(h hit, s verdict.State, times int) {
 	heading := strings.Trim(h.Name+": "+h.Title, ": ")
 	if times > 1 {
 		heading += fmt.Sprintf(" (%d times)", times)

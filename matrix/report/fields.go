@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -53,7 +55,9 @@ func pathsOf(schema matrix.Schema) []string {
 		kind, _, _ := strings.Cut(path, " ")
 		return -slices.Index([]string{"TriggerAuthentication", "ScaledJob", "ScaledObject"}, kind)
 	}
-	return slices.SortedFunc(maps.Keys(schema), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(schema), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+	})
 }
 
 // parentOf is empty for a kind's spec.
@@ -64,12 +68,14 @@ func parentOf(path string) string {
 	return path[:max(0, strings.LastIndex(path, "."))]
 }
 
+// isTopmostMissing reports whether a schema lacks a field, and has the field above it.
 func isTopmostMissing(schema matrix.Schema, path string) bool {
 	_, has := schema[path]
 	_, hasParent := schema[parentOf(path)]
 	return !has && (hasParent || parentOf(path) == "")
 }
 
+// restrictions words each way in which a field accepts less than it did.
 func restrictions(was, is matrix.Field) []string {
 	var how []string
 	if is.Type != "" && was.Type != is.Type {
@@ -85,7 +91,8 @@ func restrictions(was, is matrix.Field) []string {
 	if is.Max != nil && (was.Max == nil || *is.Max < *was.Max) {
 		how = append(how, fmt.Sprint(bounded, "at most ", *is.Max))
 	}
-	if lost := without(was.Enum, is.Enum); is.Enum != nil && was.Enum == nil {
+	lost := lo.Without(was.Enum, is.Enum...)
+	if is.Enum != nil && was.Enum == nil {
 		how = append(how, "one of "+strings.Join(is.Enum, ", "))
 	} else if is.Enum != nil && len(lost) > 0 {
 		how = append(how, "no longer "+strings.Join(lost, ", "))
@@ -93,30 +100,30 @@ func restrictions(was, is matrix.Field) []string {
 	if is.Pattern != "" && is.Pattern != was.Pattern {
 		how = append(how, "must match "+is.Pattern)
 	}
-	for _, rule := range without(is.Rules, was.Rules) {
+	for _, rule := range lo.Without(is.Rules, was.Rules...) {
 		how = append(how, "must satisfy "+rule)
 	}
 	return how
 }
 
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
-}
-
-// fieldsBetween compares two releases' CRDs, or says why it cannot.
+// fieldsBetween compares two releases' CRDs, or says why it cannot. The list is never nil, for the sake of JSON.
 func (x *index) fieldsBetween(from, to matrix.Version) (changes []fieldChange, note string) {
 	for _, keda := range []matrix.Version{from, to} {
 		if from != to && x.Schemas[keda] == nil {
-			return nil, fmt.Sprintf("Not compared: these results do not hold the CRDs of KEDA %s.", keda)
+			return []fieldChange{}, fmt.Sprintf("Not compared: these results do not hold the CRDs of KEDA %s.", keda)
 		}
 	}
 	changes = fieldChanges(x.Schemas[from], x.Schemas[to])
 	if len(changes) == 0 {
-		return nil, "No field is added, removed or restricted."
+		return []fieldChange{}, "No field is added, removed or restricted."
 	}
 	return changes, "A removed field is dropped from what you apply, and a value past a restriction is refused. A trigger's metadata has no schema."
 }
 
-func (c fieldChange) detail() detail {
-	return detail{Label: c.Change, Text: strings.TrimSuffix(c.Field+": "+c.How, ": ")}
+func fieldDetails(changes []fieldChange) []detail {
+	var details []detail
+	for _, c := range changes {
+		details = append(details, prose(c.Change, strings.TrimSuffix(c.Field+": "+c.How, ": "))...)
+	}
+	return details
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -98,7 +99,7 @@ func TestNoTextOfAManifestStartsAWorkflowCommand(t *testing.T) {
 			}
 		}
 		var changes strings.Builder
-		require.NoError(t, report.RenderChanges(&changes, matrix.Diff(results, &matrix.Results{})))
+		require.NoError(t, report.RenderDiff(&changes, verdict.Diff(results, &matrix.Results{})))
 		assert.Empty(t, commandsIn(changes.String()))
 	}
 }

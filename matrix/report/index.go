@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -16,20 +19,22 @@ import (
 type index struct {
 	*matrix.Results
 	rows, columns axis
-	names         []string
-	runs          []run
-	cells         []*matrix.Cell
-	byName        map[string][]*matrix.Cell
-	bySquare      map[square][]*matrix.Cell
-	bySlot        map[slot][]*matrix.Cell
-	minors        map[matrix.Version]matrix.Version
-	statuses      map[square]status
+	// names are those of the subjects, which are the scenarios of a run or the objects of a check.
+	names    []string
+	clusters []cluster
+	cells    []*matrix.Cell
+	byName   map[string][]*matrix.Cell
+	bySquare map[square][]*matrix.Cell
+	bySlot   map[slot][]*matrix.Cell
+	// minors and statuses save working out the same thing for each cell.
+	minors   map[matrix.Version]matrix.Version
+	statuses map[square]status
 }
 
 // square is a place in the grid: a Kubernetes minor and a KEDA version.
 type square struct{ minor, keda matrix.Version }
 
-// slot is a square in one scenario's grid.
+// slot is a square in one subject's grid.
 type slot struct {
 	name string
 	square
@@ -53,56 +58,84 @@ func (s setup) String() string {
 	return fmt.Sprintf("%s/%s (%s)", s.kubernetes, s.keda, how)
 }
 
-// run is the cells of one setup.
-type run struct {
+func compareSetups(a, b setup) int {
+	return cmp.Or(
+		a.kubernetes.Compare(b.kubernetes),
+		a.keda.Compare(b.keda),
+		cmp.Compare(a.backend, b.backend),
+		cmp.Compare(a.settings, b.settings),
+	)
+}
+
+// cluster is the cells of one setup.
+type cluster struct {
 	setup
 	cells []*matrix.Cell
 }
 
 func newIndex(results *matrix.Results) *index {
-	x := &index{
-		Results:  results,
-		byName:   map[string][]*matrix.Cell{},
-		bySquare: map[square][]*matrix.Cell{},
-		bySlot:   map[slot][]*matrix.Cell{},
-		statuses: map[square]status{},
-		minors:   map[matrix.Version]matrix.Version{},
-	}
-	bySetup := map[setup][]*matrix.Cell{}
-	for i := range results.Cells {
-		cell := &results.Cells[i]
-		bySetup[setupOf(cell)] = append(bySetup[setupOf(cell)], cell)
-	}
-	var minors, releases []matrix.Version
+	x := &index{Results: results, minors: map[matrix.Version]matrix.Version{}, statuses: map[square]status{}}
+	var releases []matrix.Version
+	bySetup := lo.GroupBy(lo.ToSlicePtr(results.Cells), setupOf)
 	for _, s := range slices.SortedFunc(maps.Keys(bySetup), compareSetups) {
-		x.minors[s.kubernetes] = s.kubernetes.Minor()
-		minors, releases = append(minors, x.minors[s.kubernetes]), append(releases, s.keda)
 		cells := bySetup[s]
-		slices.SortStableFunc(cells, func(a, b *matrix.Cell) int { return cmp.Compare(a.Scenario, b.Scenario) })
-		x.runs, x.cells = append(x.runs, run{s, cells}), append(x.cells, cells...)
+		slices.SortStableFunc(cells, compareNames)
+		x.clusters = append(x.clusters, cluster{s, cells})
+		x.cells = append(x.cells, cells...)
+		x.minors[s.kubernetes] = s.kubernetes.Minor()
+		releases = append(releases, s.keda)
 	}
-	for _, cell := range x.cells {
-		at := x.slotOf(cell)
-		x.byName[at.name] = append(x.byName[at.name], cell)
-		x.bySquare[at.square] = append(x.bySquare[at.square], cell)
-		x.bySlot[at] = append(x.bySlot[at], cell)
-	}
+	x.byName = lo.GroupBy(x.cells, nameOf)
+	x.bySlot = lo.GroupBy(x.cells, x.slotOf)
+	x.bySquare = lo.GroupBy(x.cells, x.squareOf)
+	x.names = slices.Sorted(maps.Keys(x.byName))
+	x.rows = newAxis(lo.Values(x.minors))
+	x.columns = newAxis(releases)
 	for at := range x.bySquare {
 		x.statuses[at] = x.findStatus(at)
 	}
-	x.rows, x.columns, x.names = newAxis(minors), newAxis(releases), slices.Sorted(maps.Keys(x.byName))
 	return x
 }
 
-func compareSetups(a, b setup) int {
-	return cmp.Or(a.kubernetes.Compare(b.kubernetes), a.keda.Compare(b.keda), cmp.Compare(a.backend, b.backend), cmp.Compare(a.settings, b.settings))
+func nameOf(cell *matrix.Cell) string { return cell.Scenario }
+
+func compareNames(a, b *matrix.Cell) int { return cmp.Compare(a.Scenario, b.Scenario) }
+
+func (x *index) squareOf(cell *matrix.Cell) square {
+	return square{x.minors[cell.Kubernetes], cell.KEDA}
 }
 
-func (x *index) slotOf(cell *matrix.Cell) slot {
-	return slot{cell.Scenario, square{x.minors[cell.Kubernetes], cell.KEDA}}
+func (x *index) slotOf(cell *matrix.Cell) slot { return slot{cell.Scenario, x.squareOf(cell)} }
+
+// squares lists the whole grid row by row, with the squares that have no cells.
+func (x *index) squares() []square {
+	var all []square
+	for _, minor := range x.rows.versions {
+		for _, keda := range x.columns.versions {
+			all = append(all, square{minor, keda})
+		}
+	}
+	return all
 }
+
+// triesAt returns the cells on a square that are about the same scenario or object as a given one.
+// A ScaledObject and a ScaledJob can share a name, but not an origin.
+func (x *index) triesAt(subject *matrix.Cell, at square) []*matrix.Cell {
+	return filter(x.bySlot[slot{subject.Scenario, at}], func(cell *matrix.Cell) bool { return cell.Origin == subject.Origin })
+}
+
+// isDisputed reports whether the tries on a cell's square disagree.
+func (x *index) isDisputed(cell *matrix.Cell) bool {
+	return verdict.AnswerOf(x.triesAt(cell, x.squareOf(cell)), x.wantOf(cell)) == nil
+}
+
+func (x *index) wantOf(cell *matrix.Cell) matrix.Outcome { return verdict.WantOf(x.Results, *cell) }
 
 func (x *index) isCheck() bool { return x.Command == "check" }
+
+func (x *index) isChecked(cell *matrix.Cell) bool { return verdict.IsUsersObject(x.Results, *cell) }
+
+func (x *index) isIncompatible(at square) bool { return verdict.IsIncompatible(x.bySquare[at]) }
 
 func (x *index) title() string {
 	if x.isCheck() {
@@ -111,7 +144,7 @@ func (x *index) title() string {
 	return "KEDA and Kubernetes compatibility"
 }
 
-// noun is what Cell.Scenario names.
+// noun is the word for a subject.
 func (x *index) noun() string {
 	if x.isCheck() {
 		return "object"
@@ -119,68 +152,79 @@ func (x *index) noun() string {
 	return "scenario"
 }
 
-func (x *index) documented(at square) bool {
-	window, published := x.Windows[at.keda]
-	return published && window.Contains(at.minor)
-}
-
-// disagrees reports whether the cell shares its slot with one that has another outcome.
-func (x *index) disagrees(cell *matrix.Cell) bool {
-	return slices.ContainsFunc(x.bySlot[x.slotOf(cell)], func(other *matrix.Cell) bool {
-		return other.Origin == cell.Origin && other.Outcome != cell.Outcome
-	})
+// isDocumented reports whether a square lies in the window that its KEDA documents.
+func (x *index) isDocumented(at square) bool {
+	window, recorded := x.Windows[at.keda]
+	return recorded && window.Contains(at.minor)
 }
 
 // provenance says when and how the cells were measured.
 func (x *index) provenance() string {
-	dates := distinct(x.cells, func(cell *matrix.Cell) string {
-		if cell.Time.IsZero() {
-			return ""
-		}
-		return cell.Time.UTC().Format(time.DateOnly)
-	})
+	dates := distinct(x.cells, dateOf)
 	slices.Sort(dates)
 	if len(dates) > 1 {
 		dates = []string{dates[0] + " to " + dates[len(dates)-1]}
 	}
-	recorded := func(values []string) string { return cmp.Or(joinWithAnd(values), "not recorded") }
-	return fmt.Sprintf("Date %s, backend %s, source %s.%s", recorded(dates),
-		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Backend })),
-		recorded(distinct(x.cells, func(cell *matrix.Cell) string { return cell.Source })), x.settingsNote())
+	backends := distinct(x.cells, func(cell *matrix.Cell) string { return cell.Backend })
+	sources := distinct(x.cells, func(cell *matrix.Cell) string { return cell.Source })
+	listed := func(values []string) string { return cmp.Or(joinWithAnd(values), "not recorded") }
+	text := fmt.Sprintf("Date %s, backend %s, source %s.", listed(dates), listed(backends), listed(sources))
+	if slices.ContainsFunc(x.clusters, func(c cluster) bool { return c.settings != "" }) {
+		text += " KEDA's settings: " + strings.Join(distinct(x.cells, settingsOf), "; or ") + "."
+	}
+	return text
 }
 
-// settingsNote is empty if every KEDA ran as released.
-func (x *index) settingsNote() string {
-	if !slices.ContainsFunc(x.runs, func(r run) bool { return r.settings != "" }) {
+func dateOf(cell *matrix.Cell) string {
+	if cell.Time.IsZero() {
 		return ""
 	}
-	return " KEDA's settings: " + strings.Join(distinct(x.cells, settingsOf), "; or ") + "."
+	return cell.Time.UTC().Format(time.DateOnly)
 }
 
 func settingsOf(cell *matrix.Cell) string { return cmp.Or(cell.Settings.String(), "as released") }
 
-// distinct returns the values that are not empty, once each, in the order of the cells.
-func distinct(cells []*matrix.Cell, value func(*matrix.Cell) string) []string {
-	var values []string
-	seen := map[string]bool{"": true}
+// pairs names where cells ran, as in "1.23–1.26/2.12.1". A cell that shares its slot is named in full.
+func (x *index) pairs(cells []*matrix.Cell) string {
+	minors := map[matrix.Version][]matrix.Version{}
+	var inFull []string
 	for _, cell := range cells {
-		if v := value(cell); !seen[v] {
-			seen[v], values = true, append(values, v)
+		at := x.slotOf(cell)
+		if slices.ContainsFunc(x.bySlot[at], func(other *matrix.Cell) bool { return setupOf(other) != setupOf(cell) }) {
+			inFull = append(inFull, setupOf(cell).String())
+		} else {
+			minors[at.keda] = append(minors[at.keda], at.minor)
 		}
 	}
-	return values
+	var names []string
+	for _, keda := range x.columns.versions {
+		for _, minorRange := range x.rows.ranges(minors[keda]) {
+			names = append(names, minorRange+"/"+string(keda))
+		}
+	}
+	return strings.Join(append(names, lo.Uniq(inFull)...), ", ")
 }
 
-// groupBy splits cells by a key, and keeps their order.
-func groupBy(cells []*matrix.Cell, key func(*matrix.Cell) string) [][]*matrix.Cell {
-	var groups [][]*matrix.Cell
-	position := map[string]int{}
-	for _, cell := range cells {
-		k := key(cell)
-		if _, seen := position[k]; !seen {
-			position[k], groups = len(groups), append(groups, nil)
-		}
-		groups[position[k]] = append(groups[position[k]], cell)
-	}
-	return groups
+// bySubject splits cells by scenario or checked object, in the order of their names.
+func bySubject(cells []*matrix.Cell) [][]*matrix.Cell {
+	subjects := lo.PartitionBy(cells, func(cell *matrix.Cell) [2]string { return [2]string{cell.Scenario, cell.Origin} })
+	slices.SortStableFunc(subjects, func(a, b []*matrix.Cell) int { return compareNames(a[0], b[0]) })
+	return subjects
+}
+
+// worstSubjectsFirst is bySubject for a reader who wants to hear first of what is broken.
+func worstSubjectsFirst(cells []*matrix.Cell) [][]*matrix.Cell {
+	subjects := bySubject(cells)
+	slices.SortStableFunc(subjects, func(a, b []*matrix.Cell) int { return worstState(a).Rank() - worstState(b).Rank() })
+	return subjects
+}
+
+// distinct returns the values that are not empty, once each, in the order of the cells.
+func distinct(cells []*matrix.Cell, value func(*matrix.Cell) string) []string {
+	values := lo.Map(cells, func(cell *matrix.Cell, _ int) string { return value(cell) })
+	return lo.Compact(lo.Uniq(values))
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return lo.Filter(items, func(item T, _ int) bool { return keep(item) })
 }

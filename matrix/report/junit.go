@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
-	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -57,21 +57,21 @@ type junitProblem struct {
 func writeJUnit(w io.Writer, x *index) error {
 	document := junitSuites{Name: "keda-compat"}
 	differences := x.differencesByCell()
-	for _, r := range x.runs {
-		first := r.cells[0]
-		suite := junitSuite{Name: plaintext.Line(r.String()), Properties: []junitProperty{
-			{"kubernetes", plaintext.Line(string(r.kubernetes))}, {"keda", plaintext.Line(string(r.keda))},
-			{"backend", plaintext.Line(r.backend)}, {"source", plaintext.Line(first.Source)},
-		}}
-		if !first.Time.IsZero() {
-			suite.Timestamp = first.Time.UTC().Format("2006-01-02T15:04:05")
-		}
-		for _, cell := range slices.Concat(r.cells, x.missing(r)) {
+	for _, c := range x.clusters {
+		suite := newJUnitSuite(c)
+		for _, cell := range slices.Concat(c.cells, x.missingFrom(c)) {
 			test := x.junitCase(cell, differences[cell])
 			suite.Cases = append(suite.Cases, test)
 			suite.count(test)
 			document.count(test)
 		}
+		document.Suites = append(document.Suites, suite)
+	}
+	if x.failsForTryingNothing() {
+		test := junitCase{Name: "something was tried", Class: document.Name, Time: "0.000", Error: &junitProblem{Message: nothingTried}}
+		suite := junitSuite{Name: document.Name, Cases: []junitCase{test}}
+		suite.count(test)
+		document.count(test)
 		document.Suites = append(document.Suites, suite)
 	}
 	text, err := xml.MarshalIndent(document, "", "  ")
@@ -80,6 +80,20 @@ func writeJUnit(w io.Writer, x *index) error {
 	}
 	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	return err
+}
+
+func newJUnitSuite(c cluster) junitSuite {
+	first := c.cells[0]
+	suite := junitSuite{Name: plaintext.Line(c.String()), Properties: []junitProperty{
+		{"kubernetes", plaintext.Line(string(c.kubernetes))},
+		{"keda", plaintext.Line(string(c.keda))},
+		{"backend", plaintext.Line(c.backend)},
+		{"source", plaintext.Line(first.Source)},
+	}}
+	if !first.Time.IsZero() {
+		suite.Timestamp = first.Time.UTC().Format("2006-01-02T15:04:05")
+	}
+	return suite
 }
 
 // differencesByCell gives each cell the differences of its object, since a test is read on its own.
@@ -94,27 +108,31 @@ func (x *index) differencesByCell() map[*matrix.Cell][]detail {
 	return differences
 }
 
-// A test fails, or is in error, exactly when its cell sets the exit status to 1, or to 3.
+// junitCase fails, or is in error, exactly when its cell sets the exit status to 1, or to 3.
 func (x *index) junitCase(cell *matrix.Cell, differences []detail) junitCase {
-	var text strings.Builder
-	for _, d := range slices.Concat(
-		withText(detail{Label: "outcome", Text: headline(cell)}, detail{Label: "verdict", Text: verdictText(cell)}, detail{Label: "origin", Text: cell.Origin}),
+	details := slices.Concat(
+		prose("outcome", headline(cell)), prose("verdict", verdictText(cell)), origin(cell),
 		ownScaling(cell), differences, x.details(cell), supplied(cell), logs(cell), []detail{x.reproduce(cell)},
-	) {
-		text.WriteString(plaintext.Block(d.Label + ": " + d.Text + "\n"))
+	)
+	problem := &junitProblem{
+		Message: plaintext.Line(strings.TrimSuffix(headline(cell)+": "+cell.Message, ": ")),
+		Text:    plaintext.Block(joinDetails(details, "\n") + "\n"),
 	}
-	problem := &junitProblem{plaintext.Line(strings.TrimSuffix(headline(cell)+": "+cell.Message, ": ")), text.String()}
-	test := junitCase{Name: plaintext.Line(cell.Scenario), Class: plaintext.Line(setupOf(cell).String()), Time: fmt.Sprintf("%.3f", cell.Seconds)}
+	test := junitCase{
+		Name:  plaintext.Line(cell.Scenario),
+		Class: plaintext.Line(setupOf(cell).String()),
+		Time:  fmt.Sprintf("%.3f", cell.Seconds),
+	}
 	switch {
 	case cell.Verdict == matrix.VerdictUnexpected:
 		test.Failure = problem
 	case cell.Verdict == matrix.VerdictInconclusive:
 		test.Error = problem
-	case !slices.Contains(matrix.Findings(), cell.Outcome):
+	case !verdict.IsAnswer(*cell):
 		test.Skipped = problem
-	case stateOf(cell) == notRead:
+	case stateOf(cell) == verdict.NotRead:
 		// A pass would look like an object that scaled.
-		problem.Message = plaintext.Line(notRead.symbol() + " not read: " + strings.Join(scalingtext.NotRead(cell), "; "))
+		problem.Message = plaintext.Line(joinDetails(notRead(cell), "; "))
 		test.Skipped = problem
 	default:
 		test.Output = problem.Text

@@ -45,6 +45,15 @@ func randomCells(random *rand.Rand) *matrix.Results {
 	return results
 }
 
+func TestARunThatTriedNothingSaysSo(t *testing.T) {
+	untried := &matrix.Results{Cells: []matrix.Cell{cellOf("s", "1.26.15", "2.4.0", matrix.NotRun, matrix.VerdictOK, "it requires KEDA >=2.7")}}
+	for _, format := range textFormats() {
+		assert.Contains(t, render(t, format, untried), "Nothing was tried", format)
+		assert.NotContains(t, render(t, format, twoAnswersAnd("", untried.Cells...)), "Nothing was tried", format)
+	}
+	assert.Contains(t, render(t, "github", untried), "::error title=nothing was tried::")
+}
+
 func TestJUnitAgreesWithTheExitStatus(t *testing.T) {
 	seen := map[int]int{}
 	for seed := range uint64(1000) {

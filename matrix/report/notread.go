@@ -1,32 +1,51 @@
 package report
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-func hasUnreadTrigger(cell *matrix.Cell) bool {
-	return slices.ContainsFunc(cell.Triggers, func(trigger matrix.Trigger) bool { return !trigger.Read })
-}
+const (
+	triggerNotRead   = "a trigger is not read"
+	loadWithoutCount = "a load step has no count"
+)
 
-// unreadTriggers marks each trigger that KEDA got no value for.
-func unreadTriggers(cell *matrix.Cell) []detail {
+// notRead marks each trigger that KEDA got no value for, and each load step that has no count.
+func notRead(cell *matrix.Cell) []detail {
 	var details []detail
 	for _, text := range scalingtext.NotRead(cell) {
-		details = append(details, detail{Label: notRead.symbol() + " not read", Text: text})
+		details = append(details, prose(scalingtext.NotReadMark+" not read", text)...)
+	}
+	for _, text := range scalingtext.MissingLoads(cell) {
+		details = append(details, prose(scalingtext.NotReadMark+" no count", text)...)
 	}
 	return details
 }
 
-// unreadPairs counts the pairs on which one of an object's triggers was not read.
-func (x *index) unreadPairs(name string) int {
-	pairs := map[square]bool{}
-	for _, cell := range x.byName[name] {
-		if hasUnreadTrigger(cell) {
-			pairs[x.slotOf(cell).square] = true
+func unreadTriggers(cell *matrix.Cell) int { return len(scalingtext.NotRead(cell)) }
+
+func missingLoads(cell *matrix.Cell) int { return len(cell.MissingLoads) }
+
+// pairsWith counts the pairs on which a subject has at least one of something.
+func (x *index) pairsWith(name string, count func(*matrix.Cell) int) int {
+	cells := filter(x.byName[name], func(cell *matrix.Cell) bool { return count(cell) > 0 })
+	return len(lo.UniqBy(cells, x.squareOf))
+}
+
+// notReadOnEither says what kept two cells from being compared in full. A cell that is not fine is
+// left out, since its problem is what kept its triggers from being read.
+func notReadOnEither(before, after *matrix.Cell) []detail {
+	var details []detail
+	for _, cell := range []*matrix.Cell{before, after} {
+		if verdict.IsFine(*cell) {
+			details = append(details, notRead(cell)...)
 		}
 	}
-	return len(pairs)
+	if len(details) == 0 && verdict.GapInScaling(*before, *after) == verdict.OtherLoads {
+		return prose(scalingtext.NotReadMark+" no count", "only one side has a count at some of the loads")
+	}
+	return lo.Uniq(details)
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/route"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
-
-const noRoute = "There is no route: an upgrade goes one Kubernetes minor at a time, and never through a pair that cannot run."
 
 // plan is what recorded cells say about an upgrade. It is also the JSON of that report.
 type plan struct {
@@ -35,61 +35,83 @@ type stop struct {
 	Window string `json:"window,omitempty"`
 }
 
-func (s stop) String() string { return fmt.Sprintf("Kubernetes %s with KEDA %s", s.Kubernetes, s.KEDA) }
-
-// facts is a stop's status and window.
-func (s stop) facts() string {
-	if s.Window == "" {
-		return strings.TrimSuffix(s.Status.meaning(), " outside its documented window") + "; it documents no window"
-	}
-	return s.Status.meaning() + "; it documents " + s.Window
-}
-
 // planner is an index that also knows the versions between those that ran.
 type planner struct {
 	*index
 	versions *matrix.Matrix
 }
 
-// pairAt takes a window that the results lack from the matrix's release of that minor.
-func (p planner) pairAt(at square) matrix.Pair {
-	pair := matrix.Pair{Kubernetes: matrix.Kubernetes{Minor: at.minor}, KEDA: matrix.KEDA{Version: at.keda}}
-	for _, release := range p.versions.KEDA {
-		if release.Version.Minor() == at.keda.Minor() {
-			pair.KEDA.Window = release.Window
+// releaseOf takes a window that the results lack from the matrix's release of that minor.
+func (p planner) releaseOf(keda matrix.Version) matrix.KEDA {
+	release := matrix.KEDA{Version: keda}
+	for _, listed := range p.versions.KEDA {
+		if listed.Version.Minor() == keda.Minor() {
+			release.Window = listed.Window
 		}
 	}
-	if window, recorded := p.Windows[at.keda]; recorded {
-		pair.KEDA.Window = &window
+	if window, recorded := p.Windows[keda]; recorded {
+		release.Window = &window
 	}
-	return pair
+	return release
 }
 
 func (p planner) stopAt(at square) stop {
-	return stop{at.minor, at.keda, p.status(at), windowText(p.pairAt(at).KEDA.Window)}
+	return stop{at.minor, at.keda, p.status(at), windowText(p.releaseOf(at.keda).Window)}
+}
+
+// routeGrid is where routes are planned. It has the versions of the matrix, and of the routes' ends.
+type routeGrid struct {
+	*route.Grid
+	minors, releases []matrix.Version
+}
+
+func (p planner) routeGrid(ends ...square) routeGrid {
+	var minors, releases []matrix.Version
+	for _, kubernetes := range p.versions.Kubernetes {
+		minors = append(minors, kubernetes.Minor)
+	}
+	for _, keda := range p.versions.KEDA {
+		releases = append(releases, keda.Version)
+	}
+	for _, end := range ends {
+		minors = append(minors, end.minor)
+		releases = append(releases, end.keda)
+	}
+	minors = newAxis(minors).versions
+	releases = newAxis(releases).versions
+	rows := lo.Map(minors, func(minor matrix.Version, _ int) matrix.Kubernetes { return matrix.Kubernetes{Minor: minor} })
+	columns := lo.Map(releases, func(keda matrix.Version, _ int) matrix.KEDA { return p.releaseOf(keda) })
+	return routeGrid{route.NewGrid(p.versions, rows, columns), minors, releases}
+}
+
+func (g routeGrid) positionOf(at square) route.Position {
+	return route.Position{Row: slices.Index(g.minors, at.minor), Column: slices.Index(g.releases, at.keda)}
 }
 
 func (p planner) plan(from, to square) plan {
 	result := plan{From: p.stopAt(from), To: p.stopAt(to), Route: []stop{}, Effects: []effect{}}
-	for _, pair := range route.Best(p.versions, p.pairAt(from), p.pairAt(to), nil) {
+	grid := p.routeGrid(from, to)
+	for _, pair := range grid.Route(grid.positionOf(from), grid.positionOf(to)) {
 		result.Route = append(result.Route, p.stopAt(square{pair.Kubernetes.Minor, pair.KEDA.Version}))
 	}
-	bothRun := result.From.Status.isRunning() && result.To.Status.isRunning()
-	for _, subject := range bySubject(p.cells) {
-		e := p.effectOf(subject[0].Scenario, p.answerAt(subject, from), p.answerAt(subject, to))
-		if e.Group == unaffected {
+
+	for _, cells := range bySubject(p.cells) {
+		subject := cells[0]
+		e := p.effectOf(subject, p.sideAt(subject, from), p.sideAt(subject, to))
+		if e.Group == verdict.Unaffected {
 			result.Unaffected++
-		} else if bothRun || e.details != nil {
+		} else if e.Group != "" {
 			result.Effects = append(result.Effects, e)
 		}
 	}
-	slices.SortStableFunc(result.Effects, func(a, b effect) int { return slices.Index(groups(), a.Group) - slices.Index(groups(), b.Group) })
+	slices.SortStableFunc(result.Effects, func(a, b effect) int { return groupPosition(a.Group) - groupPosition(b.Group) })
+
 	result.Fields, result.FieldsNote = p.fieldsBetween(from.keda, to.keda)
-	result.Fields = append([]fieldChange{}, result.Fields...)
-	result.Command = shellescape.QuoteCommand([]string{"keda-compat", "upgrade", "path/to/manifests", "--from", flagValue(from), "--to", flagValue(to)})
+	arguments := []string{"keda-compat", "upgrade", "path/to/manifests", "--from", flagValue(from), "--to", flagValue(to)}
 	if len(result.Route) == 0 {
-		result.Command = shellescape.QuoteCommand([]string{"keda-compat", "check", "path/to/manifests", "--k8s", string(to.minor), "--keda", kedaArgument(to.keda)})
+		arguments = []string{"keda-compat", "check", "path/to/manifests", "--k8s", string(to.minor), "--keda", kedaArgument(to.keda)}
 	}
+	result.Command = shellescape.QuoteCommand(arguments)
 	return result
 }
 
@@ -102,18 +124,16 @@ func (p planner) resolve(flag, text string) (square, error) {
 	if err != nil {
 		return square{}, err
 	}
-	wanted := func(text string) matrix.Version {
+	asVersion := func(text string) matrix.Version {
 		return matrix.Version(strings.TrimLeft(strings.TrimSpace(text), "vV"))
 	}
-	at := square{p.minors[wanted(kubernetes)], p.newestThatRan(wanted(keda))}
-	if slices.Contains(p.rows.versions, wanted(kubernetes)) {
-		at.minor = wanted(kubernetes)
-	}
-	if at.minor != "" && at.keda != "" {
-		return at, nil
+	minor := cmp.Or(p.minors[asVersion(kubernetes)], asVersion(kubernetes))
+	release := p.newestThatRan(asVersion(keda))
+	if slices.Contains(p.rows.versions, minor) && release != "" {
+		return square{minor, release}, nil
 	}
 	pair, err := route.End(p.versions, flag, text)
-	return square{pair.Kubernetes.Minor, cmp.Or(at.keda, pair.KEDA.Version)}, err
+	return square{pair.Kubernetes.Minor, cmp.Or(release, pair.KEDA.Version)}, err
 }
 
 // newestThatRan is empty if the results have no such version.
@@ -123,63 +143,23 @@ func (x *index) newestThatRan(keda matrix.Version) (found matrix.Version) {
 	}
 	for _, version := range x.columns.versions {
 		ran := slices.ContainsFunc(x.rows.versions, func(minor matrix.Version) bool { return x.status(square{minor, version}) != notTested })
-		if version.Minor() == keda && revision(version) == "" && (ran || found == "") {
+		if version.Minor() == keda && version.Commit() == "" && (ran || found == "") {
 			found = version
 		}
 	}
 	return found
 }
 
-func (p plan) title() string { return fmt.Sprintf("From %s to %s", p.From, p.To) }
+func (s stop) String() string { return fmt.Sprintf("Kubernetes %s with KEDA %s", s.Kubernetes, s.KEDA) }
 
-func (p plan) in(g group) []effect {
-	return slices.DeleteFunc(slices.Clone(p.Effects), func(e effect) bool { return e.Group != g })
-}
-
-// summary counts each group. upgrade.js words it alike.
-func (p plan) summary() string {
-	for _, end := range []stop{p.To, p.From} {
-		if !end.Status.isRunning() {
-			return fmt.Sprintf("%s: %s, so nothing can be compared.", end, end.Status.meaning())
-		}
+// facts is a stop's status and window.
+func (s stop) facts() string {
+	look := statusLooks[s.Status]
+	if s.Window != "" {
+		return fmt.Sprintf("%s %s; it documents %s", look.symbol, look.meaning, s.Window)
 	}
-	var counts []string
-	for _, g := range groups() {
-		if n := len(p.in(g)); n > 0 || g == breaks {
-			counts = append(counts, fmt.Sprintf("%s: %d.", g.heading(), n))
-		}
+	if s.Status == runsOutside {
+		look.meaning = statusLooks[runs].meaning
 	}
-	fixes := slices.DeleteFunc(slices.Clone(p.Effects), func(e effect) bool { return !e.IsFix })
-	return fmt.Sprintf("Both pairs run. %s Fine on both: %d. Fixes in all: %d.", strings.Join(counts, " "), p.Unaffected, len(fixes))
-}
-
-func stepName(number int) string {
-	if number == 0 {
-		return "start"
-	}
-	return fmt.Sprint("step ", number)
-}
-
-// steps are the route, or else its two ends.
-func (p plan) steps() []detail {
-	if len(p.Route) == 0 {
-		return []detail{{Label: "from", Text: p.From.line()}, {Label: "to", Text: p.To.line()}, {Label: "route", Text: noRoute}}
-	}
-	var steps []detail
-	for number, s := range p.Route {
-		steps = append(steps, detail{Label: stepName(number), Text: s.line()})
-	}
-	return steps
-}
-
-func (s stop) line() string {
-	return fmt.Sprintf("%s/%s %s %s", s.Kubernetes, s.KEDA, s.Status.symbol(), s.facts())
-}
-
-func (p plan) fieldDetails() []detail {
-	var details []detail
-	for _, change := range p.Fields {
-		details = append(details, change.detail())
-	}
-	return details
+	return fmt.Sprintf("%s %s; it documents no window", look.symbol, look.meaning)
 }

@@ -1,4 +1,5 @@
-// Package report renders results for people and for CI systems.
+// Package report renders results for people and for CI systems. It only lays out what the package
+// verdict has decided, and so does the script of its HTML page.
 package report
 
 import (
@@ -26,7 +27,7 @@ func Render(w io.Writer, format string, results *matrix.Results, colour bool) (e
 	case "junit":
 		err = writeJUnit(w, newIndex(results))
 	case "json":
-		err = writeJSON(w, results)
+		err = writeJSON(w, results.Encode)
 	case "github":
 		_, err = io.WriteString(w, github(newIndex(results)))
 	default:
@@ -35,9 +36,10 @@ func Render(w io.Writer, format string, results *matrix.Results, colour bool) (e
 	return err
 }
 
-func writeJSON(w io.Writer, results *matrix.Results) error {
+// writeJSON keeps what encode writes from starting a command in the log of a CI job.
+func writeJSON(w io.Writer, encode func(io.Writer) error) error {
 	var text bytes.Buffer
-	if err := results.Encode(&text); err != nil {
+	if err := encode(&text); err != nil {
 		return err
 	}
 	_, err := w.Write(plaintext.JSON(text.Bytes()))

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
 )
@@ -65,7 +66,7 @@ func TestGoldenPageData(t *testing.T) {
 	data := regexp.MustCompile(`type="application/json">(.*)</script>`).FindStringSubmatch(render(t, "html", checkOn("1.26.15")))
 	require.NotNil(t, data)
 	// What an upgrade adds changes with each version that the matrix gains.
-	var page struct{ Subjects, Squares, Setups, Findings, Cells, Search json.RawMessage }
+	var page struct{ Subjects, Squares, Setups, Findings, Labels, Cells, Search json.RawMessage }
 	require.NoError(t, json.Unmarshal([]byte(data[1]), &page))
 	text, err := json.Marshal(page)
 	require.NoError(t, err)
@@ -77,11 +78,23 @@ func TestGoldenChanges(t *testing.T) {
 	after.Cells[3] = cellOf("cpu-before-memory", "1.26.3", "2.12.1", matrix.Created, matrix.VerdictUnexpected, "KEDA made the HPA")
 	before.Cells, after.Cells = before.Cells[3:], after.Cells[:8]
 	var out strings.Builder
-	require.NoError(t, report.RenderChanges(&out, matrix.Diff(before, after)))
+	require.NoError(t, report.RenderDiff(&out, verdict.Diff(before, after)))
 	assertGolden(t, "changes.txt", out.String())
 
+	loadedBefore := loadedCheck("2.12.1")
+	loadedAfter := loadedCheck("2.12.1")
+	loadedAfter.Cells[0].Scaling = steps(0, 1, 2, 4, 4, 3, 4)
+	loadedAfter.Cells[1].Scaling = steps(0, 1, 5)
+	loadedBefore.Cells[2] = cellOf("shop/orders", "1.27.16", "2.12.1", matrix.Error, matrix.VerdictUnexpected, lowercaseError)
+	loadedAfter.Cells[2] = cellOf("shop/orders", "1.27.16", "2.12.1", matrix.Error, matrix.VerdictUnexpected, windowError)
+	loadedBefore.Cells[2].Reason = string(verdict.ReconcileFails)
+	loadedAfter.Cells[2].Reason = string(verdict.ReconcileFails)
 	out.Reset()
-	require.NoError(t, report.RenderChanges(&out, matrix.Diff(before, &matrix.Results{})))
+	require.NoError(t, report.RenderDiff(&out, verdict.Diff(loadedBefore, loadedAfter)))
+	assertGolden(t, "changes-of-a-check.txt", out.String())
+
+	out.Reset()
+	require.NoError(t, report.RenderDiff(&out, verdict.Diff(before, &matrix.Results{})))
 	assert.Contains(t, out.String(), "Nothing was compared")
 }
 
@@ -137,7 +150,7 @@ func TestACheckShowsItsAdviceInEveryFormat(t *testing.T) {
 func TestHostileTextStaysText(t *testing.T) {
 	for _, results := range []*matrix.Results{hostileRun("", 1), hostileRun("", 5), hostileRun("check", 1), hostileRun("check", 2), hostileLoad("check"), hostileLoad("")} {
 		var changes strings.Builder
-		require.NoError(t, report.RenderChanges(&changes, matrix.Diff(results, fewPairs())))
+		require.NoError(t, report.RenderDiff(&changes, verdict.Diff(results, fewPairs())))
 		table, page, markdown, junit := render(t, "table", results), render(t, "html", results), render(t, "markdown", results), render(t, "junit", results)
 		for _, text := range []string{changes.String(), table, page, markdown, junit} {
 			assert.NotRegexp(t, "[\x1b\r\u202e]", text)

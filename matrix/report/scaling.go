@@ -1,63 +1,134 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/keda-compat/keda-compat/internal/verdict/hpaspec"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // scaling is how one object scales on several pairs.
 type scaling struct {
-	// common is the line of replicas by load on which no pair disagrees.
-	common      string
+	// lines hold the counts on which no pair disagrees. A line that not every pair has names its pairs.
+	lines       []string
 	differences []detail
-	// explained is set if the differences say what the warning scaling-differs would repeat.
-	explained bool
+	// explainsWarning is set if the differences say what the warning scaling-differs would repeat.
+	explainsWarning bool
 }
 
-// scalingOf compares the cells of one object. Cells from before check put load on objects give nothing.
+// scalingOf lays the cells of one object side by side. Cells from before check put load on objects give nothing.
 func (x *index) scalingOf(object []*matrix.Cell) scaling {
+	wasLoaded := func(cell *matrix.Cell) bool { return len(cell.Triggers) > 0 || hasCounts(cell) }
 	if !slices.ContainsFunc(object, wasLoaded) {
 		return scaling{}
 	}
-	s := scaling{common: scalingtext.Line(object...)}
-	counted := withCounts(object)
-	if s.common != "" && len(counted) < len(object) {
-		s.common += " (on " + x.pairs(counted) + ")"
+	var s scaling
+	unit := scalingtext.UnitOf(object...)
+	agreed, disputed := x.countsByPairs(object)
+	for _, shared := range agreed {
+		line := scalingtext.LineOf(shared.counts, unit)
+		if len(shared.cells) < len(object) {
+			line += " (on " + shared.pairs + ")"
+		}
+		s.lines = append(s.lines, line)
 	}
-	s.differences = slices.Concat(x.replicaDifferences(object), x.requestDifferences(object))
-	s.explained = len(s.differences) > 0
+	var lines []string
+	for _, shared := range disputed {
+		lines = append(lines, fmt.Sprintf("on %s: %s", shared.pairs, scalingtext.LineOf(shared.counts, unit)))
+	}
+	s.differences = append(differs("the "+string(unit), lines), x.requestDifferences(object)...)
+	s.explainsWarning = len(s.differences) > 0
 	s.differences = append(s.differences, x.hpaDifferences(object)...)
 	return s
 }
 
-func wasLoaded(cell *matrix.Cell) bool { return len(cell.Triggers) > 0 || len(cell.Scaling) > 0 }
+func hasCounts(cell *matrix.Cell) bool { return len(cell.Scaling) > 0 }
 
-func withCounts(cells []*matrix.Cell) []*matrix.Cell {
-	return slices.DeleteFunc(slices.Clone(cells), func(cell *matrix.Cell) bool { return len(cell.Scaling) == 0 })
+func (s scaling) details() []detail {
+	var details []detail
+	for _, line := range s.lines {
+		details = append(details, prose("scaling", line)...)
+	}
+	return append(details, s.differences...)
 }
 
-func (s scaling) details() []detail { return append(scalingLine(s.common), s.differences...) }
-
-// withoutRepeats drops from a cell's details what the differences have said.
-func (s scaling) withoutRepeats(details []detail) []detail {
-	return slices.DeleteFunc(details, func(d detail) bool {
-		return s.explained && d.Label == "warning" && strings.HasPrefix(d.Text, string(matrix.ScalingDiffers)+" ")
-	})
+// withoutRepeats drops from a cell's details the warning that the differences have explained.
+func (s scaling) withoutRepeats(cell *matrix.Cell, details []detail) []detail {
+	for _, quote := range cell.Evidence.Quotes {
+		if s.explainsWarning && quote.Warning == matrix.ScalingDiffers {
+			details = lo.Without(details, warning(quote))
+		}
+	}
+	return details
 }
-
-func scalingLine(text string) []detail { return withText(detail{Label: "scaling", Text: text}) }
 
 // ownScaling is the line of a cell that is shown without the other cells of its object.
-func ownScaling(cell *matrix.Cell) []detail { return scalingLine(scalingtext.Line(cell)) }
+func ownScaling(cell *matrix.Cell) []detail { return prose("scaling", scalingtext.Line(cell)) }
 
-// variants splits cells by a value. Those that have none are left out: absence is not a difference.
-func variants(cells []*matrix.Cell, value func(*matrix.Cell) string) [][]*matrix.Cell {
-	return slices.DeleteFunc(groupBy(cells, value), func(alike []*matrix.Cell) bool { return value(alike[0]) == "" })
+// sharedCounts are counts that each of some cells has, and no other cell of their object.
+type sharedCounts struct {
+	cells  []*matrix.Cell
+	pairs  string
+	counts []scalingtext.Count
+}
+
+// countsByPairs gives each count the pairs that have it, so that none is shown for a pair that
+// lacks it. A load is disputed if it has several counts. What most pairs agree on comes first.
+func (x *index) countsByPairs(object []*matrix.Cell) (agreed, disputed []sharedCounts) {
+	add := func(list []sharedCounts, cells []*matrix.Cell, count scalingtext.Count) []sharedCounts {
+		for i := range list {
+			if slices.Equal(list[i].cells, cells) {
+				list[i].counts = append(list[i].counts, count)
+				return list
+			}
+		}
+		return append(list, sharedCounts{cells, x.pairs(cells), []scalingtext.Count{count}})
+	}
+	for _, point := range scalingtext.Points(object...) {
+		variants := variantsOf(object, func(cell *matrix.Cell) (int, bool) { return scalingtext.At(cell, point) })
+		for _, v := range variants {
+			count := scalingtext.Count{Point: point, Replicas: v.value}
+			if len(variants) == 1 {
+				agreed = add(agreed, v.cells, count)
+			} else {
+				disputed = add(disputed, v.cells, count)
+			}
+		}
+	}
+	slices.SortStableFunc(agreed, func(a, b sharedCounts) int { return len(b.cells) - len(a.cells) })
+	return agreed, disputed
+}
+
+// variant is one value of something, and the cells that have it.
+type variant[T comparable] struct {
+	value T
+	cells []*matrix.Cell
+}
+
+// variantsOf leaves out the cells that have no value, because absence is not a difference.
+func variantsOf[T comparable](cells []*matrix.Cell, valueOf func(*matrix.Cell) (T, bool)) []variant[T] {
+	var variants []variant[T]
+	for _, cell := range cells {
+		value, found := valueOf(cell)
+		if !found {
+			continue
+		}
+		position := slices.IndexFunc(variants, func(v variant[T]) bool { return v.value == value })
+		if position < 0 {
+			variants = append(variants, variant[T]{value, []*matrix.Cell{cell}})
+		} else {
+			variants[position].cells = append(variants[position].cells, cell)
+		}
+	}
+	return variants
 }
 
 func differs(what string, lines []string) []detail {
@@ -67,60 +138,48 @@ func differs(what string, lines []string) []detail {
 	return []detail{{"differs", what + "\n" + strings.Join(lines, "\n"), code}}
 }
 
-// replicaDifferences gives a line to each set of pairs that shares a disputed count.
-func (x *index) replicaDifferences(object []*matrix.Cell) []detail {
-	var places []string
-	counts := map[string][]scalingtext.Count{}
-	for _, point := range scalingtext.Points(object...) {
-		groups := variants(object, func(cell *matrix.Cell) string { return countAt(cell, point) })
-		if len(groups) < 2 {
-			continue
-		}
-		for _, alike := range groups {
-			place := x.pairs(alike)
-			if counts[place] == nil {
-				places = append(places, place)
-			}
-			replicas, _ := scalingtext.At(alike[0], point)
-			counts[place] = append(counts[place], scalingtext.Count{Point: point, Replicas: replicas})
-		}
-	}
-	unit := scalingtext.UnitOf(object...)
-	var lines []string
-	for _, place := range places {
-		lines = append(lines, fmt.Sprintf("on %s: %s", place, scalingtext.LineOf(counts[place], unit)))
-	}
-	return differs("the "+string(unit), lines)
-}
-
-func (x *index) replicasDiffer(name string) bool {
-	return slices.ContainsFunc(bySubject(withCounts(x.byName[name])), func(object []*matrix.Cell) bool {
-		return len(x.replicaDifferences(object)) > 0
-	})
-}
-
-// countAt is empty where a cell has no count.
-func countAt(cell *matrix.Cell, point scalingtext.Point) string {
-	replicas, found := scalingtext.At(cell, point)
-	if !found {
-		return ""
-	}
-	return strconv.Itoa(replicas)
+// scalesDifferently reports whether two pairs have other replicas for an object of this name.
+func (x *index) scalesDifferently(name string) bool {
+	return slices.ContainsFunc(bySubject(filter(x.byName[name], hasCounts)), verdict.HaveOtherReplicas)
 }
 
 func (x *index) requestDifferences(object []*matrix.Cell) []detail {
 	fullest := slices.MaxFunc(object, func(a, b *matrix.Cell) int { return len(a.Triggers) - len(b.Triggers) })
 	var details []detail
 	for i, trigger := range fullest.Triggers {
-		groups := variants(object, func(cell *matrix.Cell) string { return scalingtext.Request(cell, i) })
-		if len(groups) < 2 {
-			continue
-		}
 		var lines []string
-		for _, alike := range groups {
-			lines = append(lines, fmt.Sprintf("on %s: %s", x.pairs(alike), scalingtext.Request(alike[0], i)))
+		for _, v := range variantsOf(object, func(cell *matrix.Cell) (string, bool) {
+			request := scalingtext.Request(cell, i)
+			return request, request != ""
+		}) {
+			lines = append(lines, fmt.Sprintf("on %s: %s", x.pairs(v.cells), v.value))
 		}
-		details = append(details, differs("the request of "+scalingtext.TriggerName(i, trigger.Type), lines)...)
+		if len(lines) > 1 {
+			details = append(details, differs("the request of "+scalingtext.TriggerName(i, trigger.Type), lines)...)
+		}
 	}
 	return details
+}
+
+// hpaDifferences gives a line to each field on which the HPAs of one object differ.
+func (x *index) hpaDifferences(object []*matrix.Cell) []detail {
+	specs := map[*matrix.Cell]hpaspec.Fields{}
+	allFields := hpaspec.Fields{}
+	for _, cell := range object {
+		specs[cell] = hpaspec.Read(cell.Evidence.HPA)
+		maps.Copy(allFields, specs[cell])
+	}
+	var lines []string
+	for _, path := range slices.Sorted(maps.Keys(allFields)) {
+		var sides []string
+		for _, v := range variantsOf(object, func(cell *matrix.Cell) (string, bool) {
+			return cmp.Or(specs[cell][path], "none"), specs[cell] != nil
+		}) {
+			sides = append(sides, v.value+" on "+x.pairs(v.cells))
+		}
+		if len(sides) > 1 {
+			lines = append(lines, path+": "+strings.Join(sides, "; "))
+		}
+	}
+	return differs("the HPA's spec", lines)
 }

@@ -83,6 +83,7 @@ func hostileLoad(command string) *matrix.Results {
 		cell := &results.Cells[i]
 		cell.Triggers = []matrix.Trigger{{Type: hostile, Why: hostile, Request: fmt.Sprint(hostile, i)}}
 		cell.Scaling = []matrix.LoadStep{{Load: hostile, Replicas: 1}, {Load: hostile + "2", Replicas: i}}
+		cell.MissingLoads = []matrix.MissingLoad{{Load: hostile, Why: hostile}}
 		cell.Evidence.HPA = fmt.Appendf(nil, `{%s:%d}`, quoted, i)
 	}
 	return results
@@ -111,7 +112,51 @@ func TestAbsenceIsNoDifference(t *testing.T) {
 	for _, format := range textFormats() {
 		assert.NotContains(t, render(t, format, results), "differs", format)
 	}
-	assert.Contains(t, render(t, "markdown", results), "1 → 1, 10 → 2, 100 → 20, 1000 → 100, server down → 3 (on 1.27/2.12.1, 1.27/2.13.1)")
+	assert.Contains(t, render(t, "markdown", results), "1 → 1, 100 → 20, 1000 → 100, server down → 3 (on 1.27/2.12.1, 1.27/2.13.1)")
+}
+
+// lackingALoad has one object on two pairs, of which the second has no count while its server is down.
+func lackingALoad() *matrix.Results {
+	results := only("shop/orders", loadedCheck("2.12.1", "2.14.1"))
+	results.Cells[1].Scaling = steps(0, 1, 2, 20, 100)
+	results.Cells[1].MissingLoads = []matrix.MissingLoad{{Load: "down", Why: "its polling interval is too long"}}
+	return results
+}
+
+func TestOnePairsCountIsNeverShownForBoth(t *testing.T) {
+	for _, format := range []string{"table", "markdown", "html", "github"} {
+		text := render(t, format, lackingALoad())
+		assert.Contains(t, text, "server down → 3 replicas (on 1.27/2.12.1)", format)
+		assert.Regexp(t, `1000 → 100["\n]`, text, format)
+	}
+	merged := lackingALoad()
+	merged.Command = ""
+	merged.Cells[1].MissingLoads = nil
+	assert.NotContains(t, render(t, "markdown", merged), "and 1 more", "an example stands only for cells with its counts")
+}
+
+func TestAMissingLoadIsMarkedInEveryFormat(t *testing.T) {
+	for _, command := range []string{"check", ""} {
+		results := lackingALoad()
+		results.Command = command
+		for _, format := range append(textFormats(), "github") {
+			assert.Regexp(t, "○ no count.*server down: its polling interval is too long", render(t, format, results), format)
+		}
+		assert.Equal(t, junitCounts{Tests: 2, Skipped: 1}, parseJUnit(t, results).junitCounts)
+		assert.Regexp(t, "(?m)^::notice .*2.14.1%0A.*○ no count: server down", render(t, "github", results))
+		assert.Contains(t, render(t, "html", results), "Is accepted on all 2 compatible pairs; a load step has no count on 1 pair.")
+	}
+	table := render(t, "table", lackingALoad())
+	assert.Contains(t, table, "○ shop/orders")
+	assert.Contains(t, table, "1 object on 2 pairs: 1 not read; 1 load step without a count.")
+}
+
+func TestTwoBackendsWithOtherReplicasGiveNoAnswer(t *testing.T) {
+	results := only("shop/api", loadedCheck("2.12.1", "2.12.1", "2.14.1"))
+	results.Cells[1].Backend = "kind"
+	assert.Equal(t, 1, planOf(t, results, "1.27/2.12", "1.27/2.14").Unaffected)
+	results.Cells[1].Scaling = steps(0, 1, 2, 4, 4, 3, 4)
+	assert.Equal(t, []string{"shop/api"}, planOf(t, results, "1.27/2.12", "1.27/2.14").groups()["not-compared"])
 }
 
 func TestHPAsAreComparedByField(t *testing.T) {
@@ -156,7 +201,7 @@ func TestATriggerThatIsNotReadNeverLooksLikeOneThatScaled(t *testing.T) {
 		text := render(t, format, results)
 		assert.Contains(t, text, "○ shop/reports", format)
 		assert.Contains(t, text, "1 object on 2 pairs: 1 not read.", format)
-		assert.Contains(t, text, "○ not read (KEDA got no value for a trigger)", format)
+		assert.Contains(t, text, "○ not read (KEDA got no value for a trigger, or", format)
 		assert.NotRegexp(t, "✓|[Ww]orks", text, format)
 	}
 	assert.Contains(t, render(t, "junit", results), `tests="2" failures="0" errors="0" skipped="2"`)

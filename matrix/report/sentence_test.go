@@ -92,7 +92,7 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 	verbs := map[string]matrix.Outcome{
 		"crashes keda": matrix.Crash, "is rejected": matrix.Rejected, "fails in the operator": matrix.Error, "loops": matrix.Loop,
 		"does the wrong thing": matrix.Wrong, "is deleted cleanly": matrix.Deleted, "gets no hpa": matrix.NoHPA, "works": matrix.Created,
-		"gets an hpa": matrix.Created, "has differing outcomes": mixed,
+		"gets an hpa": matrix.Created, "has differing results": mixed,
 	}
 	place := regexp.MustCompile(`kubernetes (.+?) with keda (.+?)(?:, and on|$)`)
 	count := regexp.MustCompile(`^(all )?(\d+) (?:other |compatible )?pair`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/internal/explain"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -61,7 +62,7 @@ func (x *index) sightings() []*sighting {
 			name = ""
 		}
 		for _, quote := range append([]matrix.Quote{{Text: cell.Message}}, cell.Evidence.Quotes...) {
-			if quote.Text == "" || !isAnswer(cell) || quote.Warning == "" && !isFailure(cell.Outcome) {
+			if quote.Text == "" || !verdict.IsAnswer(*cell) || quote.Warning == "" && !verdict.IsFailure(cell.Outcome) {
 				continue
 			}
 			key := [3]string{name, quote.Text, string(quote.Warning)}
@@ -74,11 +75,6 @@ func (x *index) sightings() []*sighting {
 		}
 	}
 	return all
-}
-
-// isFailure reports whether an outcome's message says what went wrong.
-func isFailure(outcome matrix.Outcome) bool {
-	return !slices.Contains([]matrix.Outcome{matrix.Created, matrix.Deleted, matrix.NoHPA}, outcome)
 }
 
 // signs are in the order in which they are tried: whole messages, the longest first, and then pieces.

@@ -5,9 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
+
+const nothingTried = "Nothing was tried on a working cluster, so this run does not pass."
+
+// failsForTryingNothing reports whether the run has an exit status that no single cell accounts for.
+func (x *index) failsForTryingNothing() bool {
+	hasFailingCell := slices.ContainsFunc(x.cells, func(cell *matrix.Cell) bool { return verdict.Fails(cell.Verdict) })
+	return !hasFailingCell && !verdict.TriedAnything(x.Cells)
+}
 
 // summary counts a run's cells in each state, or a check's objects.
 func (x *index) summary() string {
@@ -21,69 +31,82 @@ func (x *index) summary() string {
 	} else {
 		counts = x.countCells()
 	}
-	return fmt.Sprintf("%s on %s: %s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), counts)
+	text := fmt.Sprintf("%s on %s: %s.", plural(len(subjects), x.noun()), plural(len(x.bySquare), "pair"), counts)
+	if x.failsForTryingNothing() {
+		text += " " + nothingTried
+	}
+	return text
 }
 
 func (x *index) countCells() string {
-	counts := countStates(x.cells)
+	counts := lo.CountValuesBy(x.cells, stateOf)
 	text := listCounts(counts)
-	if n := len(x.allMissing()); n > 0 {
+	if n := len(x.missing()); n > 0 {
 		text += fmt.Sprintf(", %d missing", n)
 	}
-	return text + unreadTotal(slices.Collect(slices.Chunk(x.cells, 1)), counts[notRead])
+	return text + notReadTotals(lo.Chunk(x.cells, 1), counts[verdict.NotRead])
 }
 
 // countObjects counts each by its worst cell, apart from the pairs on which none could be tried.
 func (x *index) countObjects(objects [][]*matrix.Cell) string {
-	_, rest := x.obstacles(x.runs...)
-	isTried := map[*matrix.Cell]bool{}
-	for _, cell := range rest {
-		isTried[cell] = true
-	}
-	counts, accepted := map[state]int{}, 0
+	_, rest := x.splitBlocked(x.clusters...)
+	onWorkingCluster := lo.Keyify(rest)
+	counts := map[verdict.State]int{}
+	accepted := 0
 	for _, cells := range objects {
-		tried := slices.DeleteFunc(slices.Clone(cells), func(cell *matrix.Cell) bool { return !isTried[cell] })
-		if len(tried) == 0 {
-			tried = cells
+		counted := filter(cells, func(cell *matrix.Cell) bool { return lo.HasKey(onWorkingCluster, cell) })
+		if len(counted) == 0 {
+			counted = cells
 		}
-		counts[x.objectState(tried)]++
+		counts[x.objectState(counted)]++
 		if slices.ContainsFunc(cells, func(cell *matrix.Cell) bool { return cell.Accepted }) {
 			accepted++
 		}
 	}
-	text := listCounts(counts) + unreadTotal(objects, counts[notRead])
+	text := listCounts(counts) + notReadTotals(objects, counts[verdict.NotRead])
 	if accepted > 0 {
 		text += fmt.Sprintf("; the baseline accepts %d of these", accepted)
 	}
-	if n := len(slices.DeleteFunc(x.squares(), func(at square) bool { return x.status(at) != cannotRun })); n > 0 {
+	if n := lo.Count(lo.Values(x.statuses), cannotRun); n > 0 {
 		text += "; KEDA cannot run on " + plural(n, "pair")
 	}
 	return text
 }
 
-func listCounts(counts map[state]int) string {
+// objectState is the mark of a checked object. Its cells leave out the pairs that were blocked or
+// that lack it, so those are counted too.
+func (x *index) objectState(cells []*matrix.Cell) verdict.State {
+	return verdict.StateOverPairs(cells, x.tally(cells[0].Scenario).unanswered)
+}
+
+func listCounts(counts map[verdict.State]int) string {
 	var parts []string
-	for _, s := range states() {
-		if counts[s] > 0 {
-			parts = append(parts, s.count(counts[s]))
+	for _, state := range legendOrder {
+		switch n := counts[state]; {
+		case n == 0:
+		case state == verdict.KnownIssue:
+			parts = append(parts, plural(n, looks[state].counted))
+		default:
+			parts = append(parts, fmt.Sprintf("%d %s", n, looks[state].counted))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// unreadTotal counts the triggers where the count of states does not tell it: an object can have
-// several, and one with a worse state is counted under that.
-func unreadTotal(counted [][]*matrix.Cell, said int) string {
-	total := 0
-	for _, cells := range counted {
-		most := 0
-		for _, cell := range cells {
-			most = max(most, len(scalingtext.NotRead(cell)))
-		}
-		total += most
+// notReadTotals counts the triggers and load steps where the count of states does not tell them:
+// an object can have several, and one with a worse state is counted under that.
+func notReadTotals(subjects [][]*matrix.Cell, markedNotRead int) string {
+	total := func(count func(*matrix.Cell) int) int {
+		return lo.SumBy(subjects, func(cells []*matrix.Cell) int {
+			return count(slices.MaxFunc(cells, func(a, b *matrix.Cell) int { return count(a) - count(b) }))
+		})
 	}
-	if total == said {
-		return ""
+	text := ""
+	if n := total(unreadTriggers); n > 0 && n != markedNotRead {
+		text += fmt.Sprintf("; %s not read in all", plural(n, "trigger"))
 	}
-	return fmt.Sprintf("; %s not read in all", plural(total, "trigger"))
+	if n := total(missingLoads); n > 0 {
+		text += fmt.Sprintf("; %s without a count", plural(n, "load step"))
+	}
+	return text
 }

@@ -3,14 +3,16 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// fewRuns is how many runs still get a row for each scenario.
-const fewRuns = 4
+// fewClusters is how many clusters still get a row for each scenario.
+const fewClusters = 4
 
 type tableWriter struct {
 	terminal
@@ -19,215 +21,204 @@ type tableWriter struct {
 
 func table(x *index, colour bool) string {
 	t := &tableWriter{terminal{colour: colour}, x}
-	hasGrid := !x.isCheck() && len(x.runs) > fewRuns
+	hasGrid := !x.isCheck() && len(x.clusters) > fewClusters
 	switch {
-	case len(x.runs) == 0:
+	case len(x.clusters) == 0:
 		return x.summary() + "\n"
 	case x.isCheck():
-		t.check()
-	case !hasGrid:
-		for _, r := range x.runs {
-			t.run(r)
-		}
+		t.printObjects()
+	case hasGrid:
+		t.printGrid()
+		t.printAttention()
 	default:
-		t.grid()
-		t.needsAttention()
+		for _, c := range x.clusters {
+			t.printCluster(c)
+		}
 	}
-	if gaps := x.gaps(); gaps != "" {
-		t.paragraph(span{text: gaps}, bullet(inconclusive))
+	if note := x.missingNote(); note != "" {
+		t.paragraph(span{text: note}, bullet(verdict.Inconclusive))
 		t.line()
 	}
 	// The grid has a legend of its own.
-	if !hasGrid && slices.ContainsFunc(x.cells, hasUnreadTrigger) {
-		t.paragraph(span{notRead.meaning(), faint}, bullet(notRead))
+	if !hasGrid && slices.ContainsFunc(x.cells, func(cell *matrix.Cell) bool { return !verdict.IsWhollyRead(*cell) }) {
+		t.paragraph(span{looks[verdict.NotRead].meaning, faint}, bullet(verdict.NotRead))
 	}
 	t.paragraph(span{x.summary(), bold})
 	t.paragraph(span{x.provenance(), faint})
 	return t.String()
 }
 
-func (t *tableWriter) heading(r run) {
-	text := fmt.Sprintf("Kubernetes %s with KEDA %s", r.kubernetes, r.keda)
-	if slices.ContainsFunc(t.runs, func(other run) bool { return other.backend != r.backend }) {
-		text += ", backend " + r.backend
+func bullet(state verdict.State) span { return span{looks[state].symbol + " ", looks[state].style} }
+
+func (t *tableWriter) printHeading(c cluster) {
+	text := fmt.Sprintf("Kubernetes %s with KEDA %s", c.kubernetes, c.keda)
+	if slices.ContainsFunc(t.clusters, func(other cluster) bool { return other.backend != c.backend }) {
+		text += ", backend " + c.backend
 	}
-	if slices.ContainsFunc(t.runs, func(other run) bool { return other.settings != r.settings }) {
-		text += ", " + settingsOf(r.cells[0])
+	if slices.ContainsFunc(t.clusters, func(other cluster) bool { return other.settings != c.settings }) {
+		text += ", " + settingsOf(c.cells[0])
 	}
 	t.line(span{text, bold})
 	t.line()
 }
 
-func (t *tableWriter) run(r run) {
-	t.heading(r)
-	obstacles, cells := t.obstacles(r)
-	for _, obstacle := range obstacles {
-		t.obstacle(obstacle)
-	}
+// printCluster prints a row for each scenario, with its evidence below.
+func (t *tableWriter) printCluster(c cluster) {
+	t.printHeading(c)
+	blocked, cells := t.splitBlocked(c)
+	t.printBlocked(blocked)
 	if len(cells) == 0 {
 		return
 	}
 	rows := [][]span{{{"SCENARIO", faint}, {"OUTCOME", faint}, {"VERDICT", faint}, {"WARNINGS", faint}}}
 	for _, cell := range cells {
 		rows = append(rows, []span{
-			{text: cell.Scenario}, {string(cell.Outcome), stateOf(cell).style()}, {text: verdictText(cell)}, {text: joinNames(cell.Warnings)},
+			{text: cell.Scenario}, {string(cell.Outcome), lookOf(cell).style}, {text: verdictText(cell)}, {text: joinNames(cell.Warnings)},
 		})
 	}
-	rows = columns(rows)
+	rows = align(rows)
 	t.line(append([]span{spaces(2)}, rows[0]...)...)
 	for i, cell := range cells {
 		t.line(append([]span{bullet(stateOf(cell))}, rows[i+1]...)...)
-		t.replicas(scalingtext.Line(cell))
-		details := slices.Concat(withText(detail{Label: "origin", Text: cell.Origin}), t.expectation(cell), worthPrinting(cell), t.advice(cell))
+		t.printCounts(scalingtext.Line(cell))
+		t.labelled(4, slices.Concat(origin(cell), t.expectation(cell), worthPrinting(cell), t.advice(cell)))
 		if t.isChecked(cell) {
-			details = append(details, supplied(cell)...)
+			t.labelled(4, supplied(cell))
 		}
-		if isAlarming(cell) {
-			details = append(details, logs(cell)...)
+		if needsAttention(cell) {
+			t.labelled(4, logs(cell))
 		}
-		t.labelled(4, details)
 	}
 	t.line()
 }
 
 // worthPrinting is a cell's evidence, less the suite's own message that all went well.
 func worthPrinting(cell *matrix.Cell) []detail {
-	wentWell := stateOf(cell).isExpected() && (cell.Outcome == matrix.Created || cell.Outcome == matrix.Deleted)
-	unquoted := len(cell.Warnings) > 0 && len(cell.Evidence.Quotes) == 0
-	details := slices.DeleteFunc(evidence(cell), func(d detail) bool { return wentWell && !unquoted && d.Label == "message" })
-	return append(details, unreadTriggers(cell)...)
+	wentWell := stateOf(cell).IsAsExpected() && (cell.Outcome == matrix.Created || cell.Outcome == matrix.Deleted)
+	// Old results have the grounds of a warning only in the message.
+	explainsWarning := len(cell.Warnings) > 0 && len(cell.Evidence.Quotes) == 0
+	details := evidence(cell)
+	if wentWell && !explainsWarning {
+		details = lo.Without(details, message(cell))
+	}
+	return append(details, notRead(cell)...)
 }
 
-// replicas prints a line of replicas by load. It has no label, so that the default loads fit the width.
-func (t *tableWriter) replicas(line string) {
-	if line != "" {
+// printCounts prints lines of replicas by load. They have no label, so that the default loads fit the width.
+func (t *tableWriter) printCounts(lines ...string) {
+	for _, line := range lo.Compact(lines) {
 		t.paragraph(span{text: line}, spaces(4))
 	}
 }
 
-func bullet(s state) span { return span{s.symbol() + " ", s.style()} }
-
-func (t *tableWriter) obstacle(f finding) {
-	cell := f.first()
-	t.paragraph(span{text: judged(cell) + " on " + t.pairs(f.cells)}, bullet(stateOf(cell)))
-	t.labelled(4, f.details)
-	if isAlarming(cell) {
-		t.labelled(4, logs(f.cells...))
+func (t *tableWriter) printBlocked(entries []entry) {
+	for _, e := range entries {
+		t.paragraph(span{text: t.entryTitle(e)}, bullet(stateOf(e.first())))
+		t.labelled(4, e.details)
+		if needsAttention(e.first()) {
+			t.labelled(4, logs(e.cells...))
+		}
+		t.line()
 	}
-	t.line()
 }
 
-func (t *tableWriter) grid() {
+func (t *tableWriter) printGrid() {
 	for _, releases := range t.columns.parts() {
-		t.gridOf(releases)
+		rows := [][]span{{{}}}
+		for _, keda := range releases {
+			rows[0] = append(rows[0], span{string(keda), bold})
+		}
+		for _, minor := range t.rows.versions {
+			row := []span{{string(minor), bold}}
+			for _, keda := range releases {
+				at := square{minor, keda}
+				row = append(row, span{t.squareText(at), t.squareStyle(at)})
+			}
+			rows = append(rows, row)
+		}
+		t.line(span{"Kubernetes ↓  KEDA →", faint})
+		for _, row := range align(rows) {
+			t.line(row...)
+		}
+		t.line()
 	}
 	t.paragraph(span{t.statusLegend(), faint})
 	t.line()
 }
 
-func (t *tableWriter) gridOf(releases []matrix.Version) {
-	rows := [][]span{{{}}}
-	for _, keda := range releases {
-		rows[0] = append(rows[0], span{string(keda), bold})
-	}
-	for _, minor := range t.rows.versions {
-		row := []span{{string(minor), bold}}
-		for _, keda := range releases {
-			at := square{minor, keda}
-			row = append(row, span{t.squareText(at), t.squareStyle(at)})
-		}
-		rows = append(rows, row)
-	}
-	t.line(span{"Kubernetes ↓  KEDA →", faint})
-	for _, row := range columns(rows) {
-		t.line(row...)
-	}
-	t.line()
-}
-
 func (t *tableWriter) squareStyle(at square) style {
-	for _, m := range t.issues(at) {
-		if m.State == unexpected || m.State == inconclusive {
-			return m.State.style()
+	for _, m := range t.marksAfterStatus(at) {
+		if m.State.NeedsAttention() {
+			return looks[m.State].style
 		}
 	}
-	return t.status(at).style()
+	return statusLooks[t.status(at)].style
 }
 
-func joinMarks(marks []mark) string {
-	var texts []string
-	for _, m := range marks {
-		texts = append(texts, m.String())
-	}
-	return strings.Join(texts, " ")
-}
-
-func (t *tableWriter) needsAttention() {
-	obstacles, findings := t.attention()
-	for _, f := range findings {
-		cell := f.first()
-		t.paragraph(span{text: fmt.Sprintf("%s: %s on %s", cell.Scenario, judged(cell), t.pairs(f.cells))}, bullet(stateOf(cell)))
-		t.labelled(4, slices.Concat(f.details, logs(f.cells...)))
+func (t *tableWriter) printAttention() {
+	blocked, others := t.attention()
+	for _, e := range others {
+		t.paragraph(span{text: e.first().Scenario + ": " + t.entryTitle(e)}, bullet(stateOf(e.first())))
+		t.labelled(4, slices.Concat(e.details, logs(e.cells...)))
 		t.line()
 	}
-	for _, obstacle := range obstacles {
-		t.obstacle(obstacle)
-	}
+	t.printBlocked(blocked)
 }
 
-// check prints each object once, and under it each different thing that happened to it.
-func (t *tableWriter) check() {
-	if len(t.runs) == 1 {
-		t.heading(t.runs[0])
+// printObjects prints each object of a check once, and under it each different thing that happened to it.
+func (t *tableWriter) printObjects() {
+	if len(t.clusters) == 1 {
+		t.printHeading(t.clusters[0])
 	}
-	obstacles, cells := t.obstacles(t.runs...)
-	for _, obstacle := range obstacles {
-		t.obstacle(obstacle)
-	}
-	for _, object := range objects(cells) {
-		scales := t.scalingOf(object)
-		findings := gather(object, func(cell *matrix.Cell) []detail {
-			return append(scales.withoutRepeats(worthPrinting(cell)), t.advice(cell)...)
-		})
-		if len(t.runs) == 1 && len(findings) == 1 {
-			t.object(object, outcomeSpan(object[0]))
-			t.replicas(scales.common)
-			t.labelled(4, slices.Concat(scales.differences, findings[0].details, supplied(object...)))
-		} else {
-			t.object(object, span{})
-			t.replicas(scales.common)
-			t.labelled(4, slices.Concat(scales.differences, supplied(object...)))
-			for _, f := range findings {
-				t.paragraph(span{text: " on " + t.pairs(f.cells)}, spaces(2), outcomeSpan(f.first()))
-				t.labelled(4, f.details)
-			}
-		}
+	blocked, cells := t.splitBlocked(t.clusters...)
+	t.printBlocked(blocked)
+	for _, object := range worstSubjectsFirst(cells) {
+		t.printObject(object)
 		t.line()
 	}
-	t.labelled(0, logs(slices.DeleteFunc(cells, func(cell *matrix.Cell) bool { return !isAlarming(cell) })...))
+	t.labelled(0, logs(filter(cells, needsAttention)...))
+}
+
+func (t *tableWriter) printObject(object []*matrix.Cell) {
+	scales := t.scalingOf(object)
+	entries := entriesOf(object, func(cell *matrix.Cell) []detail {
+		return append(scales.withoutRepeats(cell, worthPrinting(cell)), t.advice(cell)...)
+	})
+	if len(t.clusters) == 1 && len(entries) == 1 {
+		t.printName(object, outcomeSpan(object[0]))
+		t.printCounts(scales.lines...)
+		t.labelled(4, slices.Concat(scales.differences, entries[0].details, supplied(object...)))
+		return
+	}
+	t.printName(object, span{})
+	t.printCounts(scales.lines...)
+	t.labelled(4, slices.Concat(scales.differences, supplied(object...)))
+	for _, e := range entries {
+		t.paragraph(span{text: " on " + t.pairs(e.cells)}, spaces(2), outcomeSpan(e.first()))
+		t.labelled(4, e.details)
+	}
 }
 
 // outcomeSpan is a checked object's outcome. Its colour tells any other verdict than "accepted".
 func outcomeSpan(cell *matrix.Cell) span {
 	if cell.Accepted {
-		return span{judged(cell), stateOf(cell).style()}
+		return span{headlineWithVerdict(cell), lookOf(cell).style}
 	}
-	return span{headline(cell), stateOf(cell).style()}
+	return span{headline(cell), lookOf(cell).style}
 }
 
-// object prints an object's name, outcome and origin, on one line if they fit.
-func (t *tableWriter) object(cells []*matrix.Cell, outcome span) {
-	line := []span{bullet(t.objectState(cells)), {cells[0].Scenario, bold}}
-	used := line[0].width() + line[1].width()
-	for _, field := range []span{outcome, {cells[0].Origin, faint}} {
+// printName prints an object's name, outcome and origin, on one line if they fit.
+func (t *tableWriter) printName(object []*matrix.Cell, outcome span) {
+	line := []span{bullet(t.objectState(object)), {object[0].Scenario, bold}}
+	for _, field := range []span{outcome, {object[0].Origin, faint}} {
 		if field.text == "" {
 			continue
 		}
-		if used+2+field.width() > terminalWidth {
+		if widthOf(line)+2+field.width() > terminalWidth {
 			t.line(line...)
-			line, used = nil, 0
+			line = nil
 		}
-		line, used = append(line, spaces(2), field), used+2+field.width()
+		line = append(line, spaces(2), field)
 	}
 	t.line(line...)
 }

@@ -1,9 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 )
@@ -17,17 +20,16 @@ const (
 type style string
 
 const (
-	plain style = ""
-	bold  style = "1"
-	faint style = "2"
+	plain   style = ""
+	bold    style = "1"
+	faint   style = "2"
+	boldRed style = "1;31"
+	green   style = "32"
+	yellow  style = "33"
+	blue    style = "34"
+	magenta style = "35"
+	cyan    style = "36"
 )
-
-func (s state) style() style {
-	return map[state]style{
-		ok: "32", notRead: "34", knownIssue: "33", unexpected: "1;31", inconclusive: "35",
-		incompatible: "36", notRun: faint, excluded: faint,
-	}[s]
-}
 
 // span is untrusted text in one style.
 type span struct {
@@ -37,44 +39,48 @@ type span struct {
 
 func (s span) width() int { return utf8.RuneCountInString(plaintext.Line(s.text)) }
 
+func widthOf(spans []span) int { return lo.SumBy(spans, span.width) }
+
 // terminal builds text for a terminal. All text enters through line, which makes it safe.
 type terminal struct {
-	text   strings.Builder
+	out    strings.Builder
 	colour bool
 }
 
-func (t *terminal) String() string { return t.text.String() }
+func (t *terminal) String() string { return t.out.String() }
 
 func (t *terminal) line(spans ...span) {
 	var line strings.Builder
 	for _, s := range spans {
-		if text := plaintext.Line(s.text); t.colour && s.style != plain && text != "" {
-			line.WriteString("\x1b[" + string(s.style) + "m" + text + "\x1b[0m")
-		} else {
-			line.WriteString(text)
+		text := plaintext.Line(s.text)
+		if t.colour && s.style != plain && text != "" {
+			text = "\x1b[" + string(s.style) + "m" + text + "\x1b[0m"
 		}
+		line.WriteString(text)
 	}
-	t.text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	t.out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 }
+
+// text prints one plain line, however long.
+func (t *terminal) text(format string, args ...any) { t.line(span{text: fmt.Sprintf(format, args...)}) }
 
 // paragraph wraps body after a prefix, and indents the later lines to match.
 func (t *terminal) paragraph(body span, prefix ...span) {
-	indent := 0
-	for _, s := range prefix {
-		indent += s.width()
-	}
+	indent := widthOf(prefix)
 	for _, text := range wrap(plaintext.Block(body.text), terminalWidth-indent) {
 		t.line(append(prefix, span{text, body.style})...)
 		prefix = []span{spaces(indent)}
 	}
 }
 
+// labelled prints details in two columns.
 func (t *terminal) labelled(indent int, details []detail) {
 	for _, d := range details {
 		label := span{d.Label, faint}
 		textColumn := indent + max(labelWidth, label.width()) + 2
 		// The path of a field can be too long to stand beside the label.
-		if slices.ContainsFunc(strings.Fields(d.Text), func(word string) bool { return textColumn+utf8.RuneCountInString(word) > terminalWidth }) {
+		isTooLong := func(word string) bool { return textColumn+utf8.RuneCountInString(word) > terminalWidth }
+		if slices.ContainsFunc(strings.Fields(d.Text), isTooLong) {
 			t.line(spaces(indent), label)
 			t.paragraph(span{text: d.Text}, spaces(indent+2))
 		} else {
@@ -83,8 +89,8 @@ func (t *terminal) labelled(indent int, details []detail) {
 	}
 }
 
-// columns aligns rows of fields, two spaces apart, and returns each row ready for line.
-func columns(rows [][]span) [][]span {
+// align pads rows of fields into columns, two spaces apart.
+func align(rows [][]span) [][]span {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, field := range row {
@@ -107,13 +113,16 @@ func wrap(text string, width int) []string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
 		words := strings.Split(paragraph, " ")
-		start, used := 0, -1
+		start := 0
+		used := 0
 		for i, word := range words {
-			length := 1 + utf8.RuneCountInString(word)
+			length := utf8.RuneCountInString(word)
 			if i > start && used+length > width {
-				lines, start, used = append(lines, strings.Join(words[start:i], " ")), i, -1
+				lines = append(lines, strings.Join(words[start:i], " "))
+				start = i
+				used = 0
 			}
-			used += length
+			used += length + len(" ")
 		}
 		lines = append(lines, strings.Join(words[start:], " "))
 	}

@@ -1,14 +1,16 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
-	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -17,6 +19,7 @@ const (
 	fieldsHeading  = "Fields of KEDA's CRDs"
 	commandHeading = "Try your own manifests"
 	onlyRecorded   = "This covers only what was recorded, each on a fresh cluster."
+	noRoute        = "There is no route: an upgrade goes one Kubernetes minor at a time, and never through a pair that cannot run."
 )
 
 // Upgrade is a move between two pairs, each written as in "1.30/2.17".
@@ -47,7 +50,7 @@ func (u Upgrade) Render(w io.Writer, format string, results *matrix.Results, col
 	case "markdown":
 		_, err = io.WriteString(w, result.markdown(p.provenance()))
 	case "json":
-		err = result.writeJSON(w)
+		err = writeJSON(w, result.encode)
 	default:
 		err = fmt.Errorf("--from and --to take the format table, markdown or json, not %q; the html report has a view for every upgrade without them", format)
 	}
@@ -64,22 +67,22 @@ func (p plan) table(provenance string, colour bool) string {
 	t.paragraph(span{text: p.summary()})
 	section(routeHeading)
 	t.labelled(2, p.steps())
-	for _, g := range groups() {
-		for i, e := range p.in(g) {
+	for _, g := range groups {
+		for i, e := range p.effectsIn(g) {
 			if i == 0 {
-				section(g.heading())
-			} else if e.details != nil {
+				section(g.Heading)
+			} else if len(e.details) > 0 {
 				t.line()
 			}
-			t.paragraph(span{text: e.Scenario + ": " + e.change()}, bullet(g.state()))
-			if e.details != nil {
-				t.labelled(4, append(withText(detail{Label: "case", Text: e.Title}), e.details...))
+			t.paragraph(span{text: e.Scenario + ": " + e.change()}, bullet(e.state))
+			if len(e.details) > 0 {
+				t.labelled(4, slices.Concat(prose("case", e.Title), e.details))
 			}
 		}
 	}
 	section(fieldsHeading)
 	t.paragraph(span{p.FieldsNote, faint}, spaces(2))
-	t.labelled(2, p.fieldDetails())
+	t.labelled(2, fieldDetails(p.Fields))
 	section(commandHeading)
 	t.line(spaces(2), span{text: p.Command})
 	t.line()
@@ -88,32 +91,78 @@ func (p plan) table(provenance string, colour bool) string {
 }
 
 func (p plan) markdown(provenance string) string {
-	parts := []part{
-		{text: fmt.Sprintf("# %s\n\n%s\n\n%s %s\n", markdowntext.Inline(p.title()), markdowntext.Inline(p.summary()), onlyRecorded, markdowntext.Inline(provenance))},
-		{text: "## " + routeHeading + "\n" + markdownDetails(p.steps())},
-	}
-	for _, g := range groups() {
-		for i, e := range p.in(g) {
+	var parts []part
+	add := func(format string, args ...any) { parts = append(parts, part{text: fmt.Sprintf(format, args...)}) }
+	inline := markdowntext.Inline
+	add("# %s\n\n%s\n\n%s %s\n", inline(p.title()), inline(p.summary()), onlyRecorded, inline(provenance))
+	add("## %s\n%s", routeHeading, markdownDetails(p.steps()))
+	for _, g := range groups {
+		for i, e := range p.effectsIn(g) {
 			if i == 0 {
-				parts = append(parts, part{text: "## " + g.heading() + "\n"})
+				add("## %s\n", g.Heading)
 			}
-			details := append(withText(detail{Label: "case", Text: e.Title}), e.details...)
-			parts = append(parts, part{text: fmt.Sprintf("### %s: %s\n%s", markdowntext.Inline(e.Scenario), markdowntext.Inline(e.change()), markdownDetails(details))})
+			add("### %s: %s\n%s", inline(e.Scenario), inline(e.change()), markdownDetails(slices.Concat(prose("case", e.Title), e.details)))
 		}
 	}
-	return fit(append(parts,
-		part{text: fmt.Sprintf("## %s\n\n%s\n%s", fieldsHeading, markdowntext.Inline(p.FieldsNote), markdownDetails(p.fieldDetails()))},
-		part{text: "## " + commandHeading + "\n\n" + markdowntext.Fenced("", "text", p.Command)}))
+	add("## %s\n\n%s\n%s", fieldsHeading, inline(p.FieldsNote), markdownDetails(fieldDetails(p.Fields)))
+	add("## %s\n\n%s", commandHeading, markdowntext.Fenced("", "text", p.Command))
+	return fit(parts)
 }
 
-func (p plan) writeJSON(w io.Writer) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+func (p plan) encode(w io.Writer) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	if err := encoder.Encode(p); err != nil {
-		return err
+	return encoder.Encode(p)
+}
+
+func (p plan) title() string { return fmt.Sprintf("From %s to %s", p.From, p.To) }
+
+func (p plan) effectsIn(g group) []effect {
+	return filter(p.Effects, func(e effect) bool { return e.Group == g.Name })
+}
+
+// summary counts each group. page/upgrade.js words it alike, for the subjects that its filters show.
+func (p plan) summary() string {
+	for _, end := range []stop{p.To, p.From} {
+		if !end.Status.isRunning() {
+			return fmt.Sprintf("%s: %s, so nothing can be compared.", end, statusLooks[end.Status].meaning)
+		}
 	}
-	_, err := w.Write(plaintext.JSON(text.Bytes()))
-	return err
+	text := "Both pairs run."
+	for _, g := range groups {
+		if effects := p.effectsIn(g); len(effects) > 0 || g.IsAlwaysCounted {
+			text += fmt.Sprintf(" %s: %d%s.", g.Heading, len(effects), countHows(effects))
+		}
+	}
+	return fmt.Sprintf("%s Fine on both: %d.", text, p.Unaffected)
+}
+
+// countHows reads " (refused: 3, other replicas: 1)", or is empty.
+func countHows(effects []effect) string {
+	var counts []string
+	for _, alike := range lo.PartitionBy(effects, func(e effect) how { return e.How }) {
+		if alike[0].How != "" {
+			counts = append(counts, fmt.Sprintf("%s: %d", alike[0].How.words(), len(alike)))
+		}
+	}
+	if counts == nil {
+		return ""
+	}
+	return " (" + strings.Join(counts, ", ") + ")"
+}
+
+// steps are the route, or else its two ends.
+func (p plan) steps() []detail {
+	step := func(label string, s stop) []detail {
+		return prose(label, fmt.Sprintf("%s/%s %s", s.Kubernetes, s.KEDA, s.facts()))
+	}
+	if len(p.Route) == 0 {
+		return slices.Concat(step("from", p.From), step("to", p.To), prose("route", noRoute))
+	}
+	steps := step("start", p.Route[0])
+	for number := 1; number < len(p.Route); number++ {
+		steps = append(steps, step(fmt.Sprint("step ", number), p.Route[number])...)
+	}
+	return steps
 }

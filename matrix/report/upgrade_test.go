@@ -21,8 +21,9 @@ type planned struct {
 	From, To plannedStop
 	Route    []plannedStop
 	Effects  []struct {
-		Scenario, Group, Message, WhatToDo string
-		IsFix                              bool
+		Scenario, Group, How, Message, WhatToDo string
+		NotRead                                 []string
+		IsFix                                   bool
 	}
 	Unaffected          int
 	Fields              []struct{ Change, Field, How string }
@@ -74,10 +75,8 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 	assert.Equal(t, plannedStop{"1.30", "2.17.3", "runs", "1.30–1.32"}, plan.To)
 	assert.Len(t, plan.Route, 10)
 	assert.Equal(t, "breaks", plan.Effects[0].Group, "breaks come first")
-	assert.Equal(t, []string{"leading-zero", "sqs-decimal-length", "transfer-ownership"}, plan.groups()["breaks"])
-	assert.Subset(t, plan.groups()["scales-differently"], []string{"fallback-from-zero", "initial-cooldown", "jobs-min-above-max"})
-	assert.Equal(t, []string{"empty-triggers", "fallback-cpu-only", "stabilization-too-long"}, plan.groups()["refused"])
-	assert.Subset(t, plan.groups()["fixed"], []string{"container-name", "cpu-before-memory", "dry-run"})
+	assert.Subset(t, plan.groups()["breaks"], []string{"jobs-min-above-max", "leading-zero", "sqs-decimal-length", "transfer-ownership"})
+	assert.Subset(t, plan.groups()["fixed"], []string{"container-name", "cpu-before-memory", "dry-run", "empty-triggers", "fallback-cpu-only"})
 	assert.Contains(t, plan.groups()["stays"], "tolerance")
 	// These do not apply to 2.10, and are a known issue of 2.17.
 	onlyAfter := []string{"fallback-behavior-rollout", "fallback-fractional-target", "formula-closed-cron"}
@@ -87,36 +86,59 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 	assert.Equal(t, "keda-compat upgrade path/to/manifests --from 1.24/2.10.1 --to 1.30/2.17.3", plan.Command)
 }
 
+func TestWhateverWasFineAndIsNotIsABreak(t *testing.T) {
+	results := published(t)
+	plan := planOf(t, results, "1.32/2.19", "1.32/2.21")
+	assert.Equal(t, []string{"authentication-kind-empty", "formula-negative-reading", "jobs-max-zero", "name-58-characters"}, plan.groups()["breaks"])
+	assert.Subset(t, plan.groups()["fixed"], []string{"min-above-max", "pause-while-server-down"})
+	for _, format := range []string{"table", "markdown"} {
+		text, _ := renderUpgrade(t, format, results, "1.32/2.19", "1.32/2.21")
+		assert.Contains(t, text, "Breaks: 4 (refused: 3, other replicas: 1). Fixed: 5", format)
+		assert.Contains(t, text, "formula-negative-reading: created → wrong (other replicas)", format)
+	}
+}
+
 func TestEachChangeOfACellHasItsGroup(t *testing.T) {
 	type cell = matrix.Cell
 	const ok, known = matrix.VerdictOK, matrix.VerdictKnownIssue
-	fine, refusedRightly := cell{Outcome: matrix.Created, Verdict: ok}, cell{Outcome: matrix.Rejected, Verdict: ok}
-	failing, admitted := cell{Outcome: matrix.Error, Verdict: known}, cell{Outcome: matrix.Created, Verdict: known}
+	fine := cell{Outcome: matrix.Created, Verdict: ok}
+	refusedRightly := cell{Outcome: matrix.Rejected, Verdict: ok}
+	admitted := cell{Outcome: matrix.Created, Verdict: known}
+	failing := cell{Outcome: matrix.Error, Verdict: known, Message: "no query given"}
+	failingOtherwise := cell{Outcome: matrix.Error, Verdict: known, Message: "no host given"}
 	otherCount := cell{Outcome: matrix.Wrong, Verdict: known, Evidence: matrix.Evidence{Replicas: []matrix.ReplicaCount{{Replicas: 2}}}}
 	loaded := func(replicas int) cell {
 		return cell{Outcome: matrix.Created, Verdict: ok, Scaling: []matrix.LoadStep{{Load: "100", Replicas: replicas}}}
 	}
+	unread := cell{Outcome: matrix.Created, Verdict: ok, Triggers: []matrix.Trigger{{Type: "solr", Why: noStandIn}}}
+	lacksALoad := loaded(20)
+	lacksALoad.MissingLoads = []matrix.MissingLoad{{Load: "down", Why: "too slow"}}
 	for name, c := range map[string]struct {
 		before, after cell
-		group         string
-		isFix         bool
+		// line is how the table lists the change.
+		group, how, line string
 	}{
-		"a new fault":               {fine, failing, "breaks", false},
-		"a surprise":                {fine, cell{Outcome: matrix.Loop, Verdict: matrix.VerdictUnexpected}, "breaks", false},
-		"a worse fault":             {admitted, failing, "breaks", false},
-		"a wrong one is let in":     {refusedRightly, admitted, "breaks", false},
-		"a field is lost":           {fine, cell{Outcome: matrix.Created, Verdict: ok, Warnings: []matrix.Warning{matrix.DroppedField}}, "breaks", false},
-		"a sound one is refused":    {fine, cell{Outcome: matrix.Rejected, Verdict: known}, "refused", false},
-		"a wrong one is refused":    {failing, refusedRightly, "refused", true},
-		"a wrong count begins":      {fine, otherCount, "scales-differently", false},
-		"a wrong count ends":        {otherCount, fine, "scales-differently", true},
-		"other replicas under load": {loaded(20), loaded(10), "scales-differently", false},
-		"a fix":                     {failing, fine, "fixed", true},
-		"the same fault":            {failing, failing, "stays", false},
-		"no answer after":           {failing, cell{Outcome: matrix.Inconclusive, Verdict: matrix.VerdictInconclusive}, "not-compared", false},
-		"excluded before":           {cell{Outcome: matrix.NotRun, Verdict: ok}, failing, "not-compared", false},
-		"the same replicas":         {loaded(20), loaded(20), "", false},
-		"refused on both":           {refusedRightly, refusedRightly, "", false},
+		"a new fault":               {fine, failing, "breaks", "", "! s: created → error\n"},
+		"a surprise":                {fine, cell{Outcome: matrix.Loop, Verdict: matrix.VerdictUnexpected}, "breaks", "", "! s: created → loop\n"},
+		"a worse fault":             {admitted, failing, "breaks", "other-problem", "! s: created → error (other problem)"},
+		"another error":             {failing, failingOtherwise, "breaks", "other-problem", "! s: error (other problem)"},
+		"a wrong one is let in":     {refusedRightly, admitted, "breaks", "", "! s: rejected → created\n"},
+		"a field is lost":           {fine, cell{Outcome: matrix.Created, Verdict: ok, Warnings: []matrix.Warning{matrix.DroppedField}}, "breaks", "", "created, without a field"},
+		"a sound one is refused":    {fine, cell{Outcome: matrix.Rejected, Verdict: known}, "breaks", "refused", "! s: created → rejected (refused)"},
+		"a wrong one is refused":    {failing, refusedRightly, "fixed", "refused", "! s: error → rejected (refused)"},
+		"a wrong count begins":      {fine, otherCount, "breaks", "other-replicas", "! s: created → wrong (other replicas)"},
+		"a wrong count ends":        {otherCount, fine, "fixed", "other-replicas", "✓ s: wrong → created (other replicas)"},
+		"other replicas under load": {loaded(20), loaded(10), "scales-differently", "", "load 100 → 10 Jobs instead of 20"},
+		"a fix":                     {failing, fine, "fixed", "", "✓ s: error → created\n"},
+		"a fix that was not read":   {failing, unread, "fixed", "", "○ s: error → created\n"},
+		"the same fault":            {failing, failing, "stays", "", "▲ s: error\n"},
+		"no answer after":           {failing, cell{Outcome: matrix.Inconclusive, Verdict: matrix.VerdictInconclusive}, "not-compared", "", "? s: error → no answer"},
+		"excluded before":           {cell{Outcome: matrix.NotRun, Verdict: ok}, failing, "not-compared", "", "? s: does not apply → error"},
+		"a trigger is not read":     {unread, unread, "not-compared", "", "○ s: created\n    ○ not read  trigger 1 (solr): " + noStandIn},
+		"a load step is missing":    {lacksALoad, loaded(20), "not-compared", "", "○ s: created\n    ○ no count  server down: too slow"},
+		"an old release lost one":   {fine, loaded(20), "not-compared", "", "○ s: created\n    ○ no count  only one side"},
+		"the same replicas":         {loaded(20), loaded(20), "", "", "Fine on both: 2."},
+		"refused on both":           {refusedRightly, refusedRightly, "", "", "Fine on both: 2."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			results := &matrix.Results{}
@@ -124,14 +146,19 @@ func TestEachChangeOfACellHasItsGroup(t *testing.T) {
 				side.Scenario, side.Kubernetes, side.KEDA = "s", "1.27.16", keda
 				results.Cells = append(results.Cells, side, cellOf("other", "1.27.16", keda, matrix.Created, ok, ""))
 			}
+			table, _ := renderUpgrade(t, "table", results, "1.27/2.12", "1.27/2.13")
+			assert.Contains(t, table, c.line)
 			plan := planOf(t, results, "1.27/2.12", "1.27/2.13")
 			if c.group == "" {
-				assert.Equal(t, 2, plan.Unaffected)
+				assert.Empty(t, plan.Effects)
 				return
 			}
+			assert.Equal(t, 1, plan.Unaffected)
 			require.Len(t, plan.Effects, 1)
 			assert.Equal(t, c.group, plan.Effects[0].Group)
-			assert.Equal(t, c.isFix, plan.Effects[0].IsFix)
+			assert.Equal(t, c.how, plan.Effects[0].How)
+			assert.Equal(t, c.group == "fixed", plan.Effects[0].IsFix)
+			assert.Equal(t, strings.HasPrefix(c.line, "○"), len(plan.Effects[0].NotRead) > 0)
 		})
 	}
 }

@@ -1,4 +1,4 @@
-// Package scalingtext words how an object scales, and compares that between cells.
+// Package scalingtext words how an object scales.
 // Its text holds a user's own words, so whoever prints it must make it safe.
 package scalingtext
 
@@ -30,7 +30,8 @@ type Count struct {
 	Replicas int
 }
 
-func counts(cell *matrix.Cell) []Count {
+// Counts lists a cell's counts in the order in which they were tried.
+func Counts(cell *matrix.Cell) []Count {
 	total := map[string]int{}
 	for _, step := range cell.Scaling {
 		total[step.Load]++
@@ -46,7 +47,7 @@ func counts(cell *matrix.Cell) []Count {
 
 // At returns a cell's replicas at a point, if it has a count there.
 func At(cell *matrix.Cell, point Point) (replicas int, found bool) {
-	for _, count := range counts(cell) {
+	for _, count := range Counts(cell) {
 		if count.Point == point {
 			return count.Replicas, true
 		}
@@ -59,7 +60,7 @@ func Points(cells ...*matrix.Cell) []Point {
 	var points []Point
 	for _, cell := range cells {
 		next := 0
-		for _, count := range counts(cell) {
+		for _, count := range Counts(cell) {
 			position := slices.Index(points, count.Point)
 			if position < 0 {
 				position = placeFor(count.Point, cell, points, next)
@@ -92,20 +93,4 @@ func rank(load string) float64 {
 		return math.MaxFloat64
 	}
 	return number
-}
-
-// Agreed returns the count at a point, if some of the cells have one and none has another.
-func Agreed(point Point, cells ...*matrix.Cell) (replicas int, agreed bool) {
-	for _, cell := range cells {
-		own, found := At(cell, point)
-		if !found {
-			continue
-		}
-		if agreed && own != replicas {
-			return 0, false
-		}
-		replicas = own
-		agreed = true
-	}
-	return replicas, agreed
 }

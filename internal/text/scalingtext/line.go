@@ -2,8 +2,11 @@ package scalingtext
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -59,31 +62,42 @@ func (p Point) String() string {
 
 func (p Point) isNumber() bool { return p.Load != down && p.Load != cronOpen }
 
-// Line words the counts on which the cells of one object agree, or is empty.
+// Line words the counts that every one of an object's cells has, or is empty. A count that one
+// cell lacks is left out, since nobody saw that it holds there.
 func Line(cells ...*matrix.Cell) string {
-	var common []Count
-	for _, point := range Points(cells...) {
-		replicas, agreed := Agreed(point, cells...)
-		if agreed {
-			common = append(common, Count{point, replicas})
-		}
+	if len(cells) == 0 {
+		return ""
 	}
-	return LineOf(common, UnitOf(cells...))
+	shared := Counts(cells[0])
+	for _, cell := range cells[1:] {
+		own := Counts(cell)
+		shared = lo.Filter(shared, func(count Count, _ int) bool { return slices.Contains(own, count) })
+	}
+	return LineOf(shared, UnitOf(cells...))
 }
 
 // LineOf words counts, as in "load 0 → 0 replicas, 100 → 20, server down → 3".
 func LineOf(counts []Count, unit Unit) string {
-	var parts []string
+	parts := loadNames(lo.Map(counts, func(count Count, _ int) Point { return count.Point }))
 	for i, count := range counts {
-		load := count.String()
-		if i > 0 && counts[i-1].isNumber() {
-			load = count.Label()
-		}
 		amount := strconv.Itoa(count.Replicas)
 		if i == 0 {
 			amount = unit.amount(count.Replicas)
 		}
-		parts = append(parts, load+" → "+amount)
+		parts[i] += " → " + amount
 	}
 	return strings.Join(parts, ", ")
+}
+
+// loadNames has the word "load" only before the first of several numbers in a row.
+func loadNames(points []Point) []string {
+	var names []string
+	for i, point := range points {
+		if i > 0 && points[i-1].isNumber() {
+			names = append(names, point.Label())
+		} else {
+			names = append(names, point.String())
+		}
+	}
+	return names
 }

@@ -1,6 +1,7 @@
 package scalingtext_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -34,8 +35,9 @@ func TestLine(t *testing.T) {
 		"down=3 7=2":                        "server down → 3 replicas, load 7 → 2",
 		"0=0 100=20 0=1":                    "load 0 → 0 replicas, 100 → 20, 0 → 1",
 		"0=0 100=20 | 0=0 100=10":           "load 0 → 0 replicas",
-		"1=1 cron-open=5 | 10=2 down=3 | ":  "load 1 → 1 replica, 10 → 2, server down → 3, cron open → 5",
-		"100=20 0=0 | 100=20 10=2 0=0":      "load 100 → 20 replicas, 10 → 2, 0 → 0",
+		"1=1 cron-open=5 | 10=2 down=3 | ":  "",
+		"0=0 100=20 down=3 | 0=0 100=20":    "load 0 → 0 replicas, 100 → 20",
+		"100=20 0=0 | 100=20 10=2 0=0":      "load 100 → 20 replicas, 0 → 0",
 	} {
 		var all []*matrix.Cell
 		for counts := range strings.SplitSeq(cells, "|") {
@@ -79,6 +81,18 @@ func TestCompareRequests(t *testing.T) {
 	found := verdict.CompareScaling(asking("same", "LLEN a", "", "lost"), asking("same", "LLEN b", "new", "", "more"))
 	assert.True(t, found.Any())
 	assert.Equal(t, "trigger 2 (redis) asks `LLEN b` instead of `LLEN a`", found.String())
+}
+
+func TestPointsKeepTheOrderOfTheLoads(t *testing.T) {
+	points := scalingtext.Points(scaled(t, "1=1 cron-open=5"), scaled(t, "10=2 down=3"))
+	assert.Equal(t, "[load 1 load 10 server down cron open]", fmt.Sprint(points))
+	points = scalingtext.Points(scaled(t, "100=20 0=0"), scaled(t, "100=20 10=2 0=0"))
+	assert.Equal(t, "[load 100 load 10 load 0]", fmt.Sprint(points))
+}
+
+func TestMissingLoadsWithOneReasonShareAText(t *testing.T) {
+	cell := &matrix.Cell{MissingLoads: []matrix.MissingLoad{{Load: "10", Why: "slow"}, {Load: "down", Why: "no fallback"}, {Load: "100", Why: "slow"}}}
+	assert.Equal(t, []string{"load 10, 100: slow", "server down: no fallback"}, scalingtext.MissingLoads(cell))
 }
 
 func TestNotRead(t *testing.T) {

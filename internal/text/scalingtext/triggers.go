@@ -2,11 +2,14 @@ package scalingtext
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// NotReadMark stands for a trigger that KEDA got no value for.
+// NotReadMark stands for a trigger that KEDA got no value for, and for a load step that has no count.
 const NotReadMark = "○"
 
 // TriggerName names the trigger at an index of Cell.Triggers, as in "trigger 1 (kafka)".
@@ -26,6 +29,20 @@ func NotRead(cell *matrix.Cell) []string {
 			text += ": " + trigger.Why
 		}
 		texts = append(texts, text)
+	}
+	return texts
+}
+
+// MissingLoads names a cell's load steps that have no count, as in "load 100, server down: it took
+// too long". Steps that have one reason share a text.
+func MissingLoads(cell *matrix.Cell) []string {
+	var texts []string
+	for _, alike := range lo.PartitionBy(cell.MissingLoads, func(missing matrix.MissingLoad) string { return missing.Why }) {
+		var points []Point
+		for _, missing := range alike {
+			points = append(points, Point{Load: missing.Load})
+		}
+		texts = append(texts, strings.Join(loadNames(points), ", ")+": "+alike[0].Why)
 	}
 	return texts
 }

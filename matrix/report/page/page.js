@@ -1,4 +1,5 @@
 // The views. The address after "#" holds all state: k8s, keda, scenario, from, to, trigger, class and q.
+// Every conclusion comes with the data, which htmldata.go describes; this script only filters, counts and draws.
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -6,24 +7,30 @@ const siteTitle = document.title;
 const isCheck = data.noun === "object";
 const states = Object.fromEntries(data.states.map((state) => [state.name, state]));
 const statuses = Object.fromEntries(data.statuses.map((status) => [status.name, status]));
-const worstFirst = ["unexpected", "known-issue", "incompatible", "inconclusive", "not-run", "not-read", "ok", "excluded"];
+const findings = (data.findings ?? []).map(({ label, details, hpa }) => ({ ...data.labels[label], details, hpa }));
 const releases = (data.releases ?? []).map((release) => release.version);
 const cells = (data.cells ?? []).map(([subject, setup, finding], position) =>
-  ({ position, subject: data.subjects[subject], setup: data.setups[setup], finding: data.findings[finding] }));
+  ({ position, subject: data.subjects[subject], setup: data.setups[setup], finding: findings[finding] }));
 const cellsOf = groupBy(cells, (cell) => cell.subject);
 // Every link keeps the filters.
 let filters = {};
 
 function groupBy(items, key) {
   const groups = new Map();
-  for (const item of items) groups.get(key(item))?.push(item) ?? groups.set(key(item), [item]);
+  for (const item of items) {
+    const name = key(item);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name).push(item);
+  }
   return groups;
 }
 
 const unique = (items) => [...new Set(items)];
 const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const detailsOf = (holder) => holder.details.map((position) => data.details[position]);
-const rank = (some) => Math.min(...some.map((cell) => worstFirst.indexOf(cell.finding.state)));
+const firstOfEach = (items, key) => [...groupBy(items, key).values()].map(([first]) => first);
+const detailsAt = (positions) => positions.map((position) => data.details[position]);
+const detailsOf = (holder) => detailsAt(holder.details);
+const worstState = (some) => some.map((cell) => states[cell.finding.state]).reduce((a, b) => (b.rank < a.rank ? b : a));
 const within = (some, { k8s, keda }) => some.filter(({ setup }) => (!k8s || setup.minor === k8s) && (!keda || setup.release === keda));
 const squareAt = (minor, release) => data.squares[data.minors.indexOf(minor)][releases.indexOf(release)];
 const address = (view) => `#${new URLSearchParams(Object.entries({ ...filters, ...view }).filter(([, value]) => value))}`;
@@ -57,12 +64,14 @@ function copyable(text) {
 }
 
 function detailList(details) {
-  const value = ({ text, kind }) => (kind === "link" ? element("a", { href: text, rel: "noreferrer" }, text) : kind ? element("pre", {}, text) : text);
+  const value = ({ text, kind }) => {
+    if (kind === "link") return element("a", { href: text, rel: "noreferrer" }, text);
+    return kind ? element("pre", {}, text) : text;
+  };
   return details.length > 0 && element("dl", {}, details.map((detail) => [element("dt", {}, detail.label), element("dd", {}, value(detail))]));
 }
 
-function badge({ state, outcome, warnings }) {
-  const remark = { "known-issue": "known issue", unexpected: "unexpected", ok: !warnings && "as expected", "not-read": "a trigger is not read", excluded: "does not apply" }[state];
+function badge({ state, outcome, remark, warnings }) {
   return [
     element("span", { class: `badge ${state}` }, `${states[state].symbol} ${outcome}`),
     element("span", { class: "quiet" }, " ", [remark, warnings && `⚑ ${warnings}`].filter(Boolean).join(", ")),
@@ -102,11 +111,11 @@ function statusSquare(pair) {
   const { status, excluded = [] } = squareAt(pair.k8s, pair.keda);
   const applying = shownSubjects().length - excluded.filter(isShown).length;
   const marks = marksAt(pair).filter(({ count }) => count);
-  const word = { runs: "runs", "runs-outside-window": "runs*", "cannot-run": statuses[status].symbol, "not-tested": statuses[status].symbol }[status];
+  const word = { runs: "runs", "runs-outside-window": "runs*" }[status] ?? statuses[status].symbol;
   const counts = marks.map(({ state, count }) => element("small", {}, `${states[state].symbol}${count}${state === "known-issue" ? `/${applying}` : ""}`));
   return {
     href: address(pair),
-    state: marks.find(({ state }) => ["unexpected", "inconclusive"].includes(state))?.state ?? status,
+    state: marks.find(({ state }) => states[state].needsAttention)?.state ?? status,
     content: [element("span", {}, word), counts],
     description: [statuses[status].meaning, marks.length && `${describeMarks(marks)} of ${plural(applying, "scenario")}`].filter(Boolean).join("; "),
   };
@@ -146,8 +155,7 @@ function subjectItem(subject, view) {
 }
 
 function pairLinks(some, scenario) {
-  return [...groupBy(some, (cell) => cell.setup.name).values()]
-    .map(([cell], i) => [i > 0 && ", ", link({ ...pairOf(cell), scenario }, cell.setup.name)]);
+  return firstOfEach(some, (cell) => cell.setup.name).map((cell, i) => [i > 0 && ", ", link({ ...pairOf(cell), scenario }, cell.setup.name)]);
 }
 
 // findingsOf shows each different thing that happened once, and where if that is not plain.
@@ -156,15 +164,14 @@ function findingsOf(some, sayWhere, scenario) {
   const shown = ({ finding }) => JSON.stringify({ ...finding, hpa: null });
   return [...groupBy(some, shown).values()].map((alike) => {
     const { finding } = alike[0];
-    const routine = !isCheck && finding.state === "ok" && !finding.warnings;
     return [
       element("p", {}, badge(finding), sayWhere && [" on ", pairLinks(alike, scenario)]),
-      !routine && detailList(detailsOf(finding)),
+      !finding.isRoutine && detailList(detailsOf(finding)),
     ];
   });
 }
 
-// One cell shows its own replicas. Several show what all pairs have in common, and where they differ.
+// One cell shows its own replicas. Several show each count with the pairs that have it.
 function scalingOf(subject, some) {
   return (subject.scaling ?? []).map((scaling) => {
     const { chart } = scaling;
@@ -177,7 +184,7 @@ function scalingOf(subject, some) {
 function findingList(subjects, view) {
   const tried = (subject) => within(cellsOf.get(subject), view).filter((cell) => !isCheck || !isIncompatible(cell));
   const rows = subjects.map((subject) => [subject, tried(subject)]).filter(([, some]) => some.length);
-  rows.sort(([, a], [, b]) => rank(a) - rank(b));
+  rows.sort(([, a], [, b]) => worstState(a).rank - worstState(b).rank);
   // Over several pairs, an object's own cells do not show which pairs lack it. Its sentence does.
   const severalPairs = unique(within(cells, view).map(({ setup }) => `${setup.minor} ${setup.release}`)).length > 1;
   return element("ul", { class: "list wide" }, rows.map(([subject, some]) =>
@@ -187,13 +194,13 @@ function findingList(subjects, view) {
 }
 
 function pairView(view) {
-  const { documented, status } = squareAt(view.k8s, view.keda);
+  const { documented, status, isBlocked } = squareAt(view.k8s, view.keda);
   const { window: range } = data.releases[releases.indexOf(view.keda)];
   const some = within(cells, view);
-  const blocked = some.length > 0 && some.every((cell) => isIncompatible(cell) || cell.finding.outcome === "not-run") && (!isCheck || some.some(isIncompatible));
   const issues = marksAt(view).filter(({ count }) => count || isRunning(view));
   const absent = data.subjects.length - unique(some.map((cell) => cell.subject)).length;
-  const obstacles = some.filter((cell) => cell.finding.state !== "excluded");
+  // An incompatible cluster says the same of every subject, so one of its cells is enough.
+  const reasons = firstOfEach(some.filter((cell) => cell.finding.state !== "excluded"), (cell) => (isIncompatible(cell) ? cell.setup : cell.finding));
   return [
     element("nav", {}, link({}, "← Every pair"), allPairs().length > 1 && link(upgradeFrom(view), "What does an upgrade from here change? →")),
     heading(pairName(view)),
@@ -201,26 +208,17 @@ function pairView(view) {
       issues.length > 0 && [element("span", { class: `badge ${issues[0].state}` }, describeMarks(issues)), " "],
       range ? `${documented ? "Inside" : "Outside"} the window that this KEDA documents, Kubernetes ${range}.` : "No documented window is recorded for this KEDA.",
       absent > 0 && ` ${plural(absent, data.noun)} did not run here.`),
-    blocked
-      ? [...groupBy(obstacles, (cell) => (isIncompatible(cell) ? cell.setup : cell.finding)).values()].map(([cell]) => evidence(cell))
-      : findingList(shownSubjects(), view),
+    isBlocked ? reasons.map(evidence) : findingList(shownSubjects(), view),
   ];
 }
 
 function subjectSquare(subject, pair) {
   const some = within(cellsOf.get(subject), pair);
-  const findings = unique(some.map((cell) => cell.finding));
-  const lines = ({ state, outcome, warnings }) => [
-    element("span", {}, states[state].symbol, warnings && " ⚑"),
-    outcome !== "not-run" && state !== "incompatible" && (state !== "ok" || outcome !== "created") && element("small", {}, outcome === "inconclusive" ? "unclear" : outcome),
-  ];
-  const shown = [...groupBy(findings, ({ state, outcome, warnings }) => `${state} ${outcome} ${warnings}`).values()].map(([finding]) => finding);
-  return {
-    href: address({ ...pair, scenario: subject.name }),
-    state: some.length ? worstFirst[rank(some)] : "not-run",
-    content: some.length ? shown.map(lines) : states["not-run"].symbol,
-    description: shown.map(({ state, outcome, verdict, warnings }) => [outcome, state === "not-read" ? "not read" : verdict, warnings].filter(Boolean).join(", ")).join(" and ") || "not run",
-  };
+  const href = address({ ...pair, scenario: subject.name });
+  if (!some.length) return { href, state: "not-run", content: states["not-run"].symbol, description: states["not-run"].meaning };
+  const shown = firstOfEach(some.map((cell) => cell.finding), ({ state, outcome, warnings }) => `${state} ${outcome} ${warnings}`);
+  const lines = ({ state, inGrid, warnings }) => [element("span", {}, states[state].symbol, warnings && " ⚑"), inGrid && element("small", {}, inGrid)];
+  return { href, state: worstState(some).name, content: shown.map(lines), description: shown.map(({ spoken }) => spoken).join(" and ") };
 }
 
 function subjectView(subject, view) {
@@ -246,7 +244,7 @@ function evidence(cell) {
     detailList([...detailsOf(finding), ...detailsOf(setup)]),
     element("dl", {},
       element("dt", {}, "reproduce"), element("dd", {}, copyable((subject.commandStart ?? "") + setup.command.before + subject.scenarioFlag + setup.command.after))),
-    finding.hpa.length > 0 && element("details", {}, element("summary", {}, "The HPA"), detailList(detailsOf({ details: finding.hpa }))));
+    finding.hpa.length > 0 && element("details", {}, element("summary", {}, "The HPA"), detailList(detailsAt(finding.hpa))));
 }
 
 function cellView(subject, view) {
@@ -258,7 +256,7 @@ function cellView(subject, view) {
     some.length ? some.map(evidence) : element("p", {}, `This ${data.noun} did not run on this pair.`),
     element("h3", {}, `About ${subject.name}`),
     element("p", {}, subject.sentence),
-    detailList(detailsOf({ details: subject.details.filter((position) => !said.has(position)) })),
+    detailList(detailsAt(subject.details.filter((position) => !said.has(position)))),
   ];
 }
 

@@ -1,54 +1,64 @@
-// The view of an upgrade. What it does to each scenario is looked up; plan.go says the same.
+// The view of an upgrade. It only looks up the effects and the route; htmlupgrade.go describes the tables.
 
 const pairText = ({ k8s, keda }) => `${k8s}/${keda}`;
 const statusAt = ({ k8s, keda }) => squareAt(k8s, keda).status;
-const isRunning = (pair) => statusAt(pair).startsWith("runs");
-const positionOf = (versions, wanted) => versions.findIndex(({ version }) => version === wanted);
-const stopAt = ({ k8s, keda }) => data.upgrades.stops[positionOf(data.upgrades.minors, k8s)][positionOf(data.upgrades.releases, keda)];
+const isRunning = (pair) => statuses[statusAt(pair)].isRunning;
 const allPairs = () => data.minors.flatMap((k8s) => releases.map((keda) => ({ k8s, keda })));
+const squareNumber = ({ k8s, keda }) => data.minors.indexOf(k8s) * releases.length + releases.indexOf(keda);
+const isAtLeast = (pair, other) => data.minors.indexOf(pair.k8s) >= data.minors.indexOf(other.k8s) && releases.indexOf(pair.keda) >= releases.indexOf(other.keda);
 
-// route is route.Best, and a browser test holds the two equal.
+// route follows the last steps back from the end. It is empty if there is no route.
 function route(from, to) {
-  const between = (all, first, last) => all.slice(positionOf(all, first), positionOf(all, last) + 1)
-    .filter(({ version, isListed }) => isListed || version === first || version === last).map(({ version }) => version);
-  const minors = between(data.upgrades.minors, from.k8s, to.k8s);
-  const number = (minor) => Number(minor.split(".")[1]);
-  const best = minors.map(() => []);
-  minors.forEach((k8s, k) => between(data.upgrades.releases, from.keda, to.keda).forEach((keda, r) => {
-    const [, cost] = stopAt({ k8s, keda });
-    const previous = [...best[k], k > 0 && number(k8s) - number(minors[k - 1]) <= 1 && best[k - 1][r], k + r === 0 && { pairs: [], cost: 0 }];
-    const cheapest = cost && previous.filter(Boolean).reduce((a, b) => (a && a.cost < b.cost ? a : b), null);
-    best[k][r] = cheapest && { pairs: [...cheapest.pairs, { k8s, keda }], cost: cheapest.cost + cost };
-  }));
-  return best.at(-1).at(-1)?.pairs ?? [];
+  const { routes } = data.upgrades;
+  const lastStepsByMinor = routes.from[squareNumber(from)].map((position) => routes.lastSteps[position]);
+  let row = routes.minors.indexOf(to.k8s);
+  let column = routes.releases.indexOf(to.keda);
+  if (lastStepsByMinor[row][column] < 0) return [];
+  const pairs = [to];
+  while (pairText(pairs[0]) !== pairText(from)) {
+    const releasesBack = lastStepsByMinor[row][column];
+    if (releasesBack === 0) row -= 1;
+    column -= releasesBack;
+    pairs.unshift({ k8s: routes.minors[row], keda: routes.releases[column] });
+  }
+  return pairs;
 }
 
 function effectsBetween(from, to) {
-  const square = ({ k8s, keda }) => data.minors.indexOf(k8s) * releases.length + releases.indexOf(keda);
-  return data.upgrades.subjects.filter(({ subject }) => isShown(subject))
-    .map(({ subject, answers, effects }) => ({ subject: data.subjects[subject], ...effects[answers[square(from)]][answers[square(to)]] }))
-    .filter(({ details }) => details || (isRunning(from) && isRunning(to)));
+  return data.upgrades.subjects.filter(({ subject }) => isShown(subject)).map(({ subject, sides, effects }) => {
+    const position = effects[sides[squareNumber(from)]][sides[squareNumber(to)]];
+    return { subject: data.subjects[subject], ...data.upgrades.effects[position] };
+  });
 }
 
+const effectsIn = (name, effects) => effects.filter(({ group }) => group === name);
+
+// upgradeSummary counts the effects that the filters show, in the words of upgrade.go.
 function upgradeSummary(from, to, effects) {
   const stopped = [to, from].find((pair) => !isRunning(pair));
   if (stopped) return `${pairName(stopped)}: ${statuses[statusAt(stopped)].meaning}, so nothing can be compared.`;
-  const count = (name) => effects.filter(({ group }) => group === name).length;
-  const counts = data.upgrades.groups.filter(({ name }) => count(name) || name === "breaks").map(({ name, heading: text }) => `${text}: ${count(name)}.`);
-  return `Both pairs run. ${counts.join(" ")} Fine on both: ${count("unaffected")}. Fixes in all: ${effects.filter(({ isFix }) => isFix).length}.`;
+  let text = "Both pairs run.";
+  for (const { name, heading: title, isAlwaysCounted } of data.upgrades.groups) {
+    const listed = effectsIn(name, effects);
+    const hows = [...groupBy(listed.filter(({ how }) => how), ({ how }) => how)].map(([how, alike]) => `${how}: ${alike.length}`);
+    if (listed.length || isAlwaysCounted) text += ` ${title}: ${listed.length}${hows.length ? ` (${hows.join(", ")})` : ""}.`;
+  }
+  return `${text} Fine on both: ${effectsIn("unaffected", effects).length}.`;
 }
 
 // upgradeFrom is the upgrade from a pair to the newest that runs, inside its window if any does.
 function upgradeFrom(from) {
-  const later = allPairs().filter((pair) => data.minors.indexOf(pair.k8s) >= data.minors.indexOf(from.k8s) && releases.indexOf(pair.keda) >= releases.indexOf(from.keda));
+  const later = allPairs().filter((pair) => isAtLeast(pair, from));
   const to = later.findLast((pair) => statusAt(pair) === "runs") ?? later.findLast(isRunning) ?? later.at(-1);
   return { from: pairText(from), to: pairText(to) };
 }
 
+// firstUpgrade is the example that the view opens with.
 function firstUpgrade() {
   const running = allPairs().filter(isRunning);
   const documented = running.filter((pair) => statusAt(pair) === "runs");
-  return upgradeFrom((isCheck ? running[0] : documented[Math.floor(documented.length / 3)]) ?? allPairs()[0]);
+  const from = isCheck ? running[0] : documented[Math.floor(documented.length / 3)];
+  return upgradeFrom(from ?? allPairs()[0]);
 }
 
 function upgradeForm(ends) {
@@ -66,31 +76,36 @@ function upgradeForm(ends) {
 }
 
 function routeList(from, to, steps) {
-  const step = (label, pair) => ({ label, text: `${pairText(pair)} ${data.details[stopAt(pair)[0]].text}` });
-  return detailList(steps.length
-    ? steps.map((pair, number) => step(number ? `step ${number}` : "start", pair))
-    : [step("from", from), step("to", to), { label: "route", text: data.upgrades.noRoute }]);
+  const { routes } = data.upgrades;
+  const step = (label, pair) => {
+    const facts = routes.facts[routes.minors.indexOf(pair.k8s)][routes.releases.indexOf(pair.keda)];
+    return { label, text: `${pairText(pair)} ${data.details[facts].text}` };
+  };
+  if (!steps.length) return detailList([step("from", from), step("to", to), { label: "route", text: routes.noRoute }]);
+  return detailList(steps.map((pair, number) => step(number ? `step ${number}` : "start", pair)));
 }
 
 function effectLists(effects, to) {
-  return data.upgrades.groups.map(({ name, heading: text, state }) => {
-    const items = effects.filter(({ group }) => group === name).map(({ subject, change, details = [] }) =>
-      element("li", {}, subjectLabel(subject, to), element("div", {},
-        element("p", {}, element("span", { class: `badge ${state}` }, `${states[state].symbol} ${change}`)), detailList(detailsOf({ details })))));
-    const isUrgent = !["fixed", "stays", "not-compared"].includes(name);
-    return items.length > 0 && element("details", { id: name, ...(isUrgent && { open: "" }) },
-      element("summary", {}, element("h3", {}, `${text} (${items.length})`)), element("ul", { class: "list wide" }, items));
+  const item = ({ subject, state, change, details }) => element("li", {}, subjectLabel(subject, to), element("div", {},
+    element("p", {}, element("span", { class: `badge ${state}` }, `${states[state].symbol} ${change}`)), detailList(detailsAt(details))));
+  return data.upgrades.groups.map(({ name, heading: title }) => {
+    const listed = effectsIn(name, effects);
+    const attributes = listed.some(({ isUrgent }) => isUrgent) ? { id: name, open: "" } : { id: name };
+    return listed.length > 0 && element("details", attributes,
+      element("summary", {}, element("h3", {}, `${title} (${listed.length})`)), element("ul", { class: "list wide" }, listed.map(item)));
   });
 }
 
 function upgradeCommand(from, to, steps) {
-  const keda = (pair) => data.upgrades.releases[positionOf(data.upgrades.releases, pair.keda)].argument;
+  const { routes } = data.upgrades;
+  const keda = (pair) => routes.arguments[routes.releases.indexOf(pair.keda)];
   if (!steps.length) return `keda-compat check path/to/manifests --k8s ${to.k8s} --keda ${keda(to)}`;
   return `keda-compat upgrade path/to/manifests --from ${from.k8s}/${keda(from)} --to ${to.k8s}/${keda(to)}`;
 }
 
 function upgradeView(view) {
-  const asked = { ...firstUpgrade(), ...(view.from && { from: view.from }), ...(view.to && { to: view.to }) };
+  const example = firstUpgrade();
+  const asked = { from: view.from || example.from, to: view.to || example.to };
   const [from, to] = [asked.from, asked.to].map((text) => {
     const [k8s, keda = ""] = text.split("/");
     return { k8s: resolveMinor(k8s), keda: resolveRelease(keda) };
@@ -101,12 +116,12 @@ function upgradeView(view) {
     const message = `These results do not include ${from.k8s && from.keda ? asked.to : asked.from}.`;
     return [element("p", { role: "alert" }, message), upgradeView({})];
   }
-  const kedaSteps = releases.indexOf(to.keda) - releases.indexOf(from.keda);
   if (pairText(from) === pairText(to)) return refusal("Both pairs are the same. Choose a newer one to go to.");
-  if (kedaSteps < 0 || data.minors.indexOf(to.k8s) < data.minors.indexOf(from.k8s)) return refusal("The second pair is older in one of its versions. Only upgrades are planned.");
+  if (!isAtLeast(to, from)) return refusal("The second pair is older in one of its versions. Only upgrades are planned.");
   const effects = effectsBetween(from, to);
   const steps = route(from, to);
-  const [note, ...fields] = detailsOf(data.upgrades.fields[releases.indexOf(from.keda)][kedaSteps]);
+  const firstRelease = releases.indexOf(from.keda);
+  const [note, ...fields] = detailsAt(data.upgrades.fields[firstRelease][releases.indexOf(to.keda) - firstRelease]);
   return [
     top(`From ${pairName(from)} to ${pairName(to)}`),
     element("p", { class: "sentence", id: "summary" }, upgradeSummary(from, to, effects)),

@@ -47,7 +47,7 @@ func TestScalingBelongsToTheStepThatChangesIt(t *testing.T) {
 		texts []string
 	}{
 		"equal":  {[]string{"0=0 100=20", "0=0 100=20"}, 0, []string{"\n    load 0 → 0 replicas, 100 → 20\n", "Fine: 1.\n"}},
-		"absent": {[]string{"0=0 asks=a", "", "100=20 asks=a"}, 0, []string{"load 0 → 0 replicas, 100 → 20\n", "Fine: 1.\n"}},
+		"absent": {[]string{"0=0 100=20 asks=a", "100=20", "100=20 asks=a"}, 0, []string{"\n    load 100 → 20 replicas\n", "Fine: 1.\n"}},
 		"other replicas, once": {[]string{"100=20", "100=10", "100=10"}, 1, []string{
 			"at step 1 (1.30/2.16.1): behaves differently\n    load 100 → 10 replicas instead of 20 at the start (1.30/2.16.1)\n", "brings: 1.", "Fine: 0.",
 		}},
