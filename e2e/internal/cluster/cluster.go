@@ -109,7 +109,7 @@ type KEDA interface {
 	Bumps() map[string]string
 	// Manifest is the path of the manifest that it was installed from.
 	Manifest() string
-	// Log follows a component's output, as the program wrote it, across its restarts.
+	// Log follows the output of one of the release's components, as the program wrote it, across its restarts.
 	Log(component artifact.Component) Tail
 	// Exits lists, oldest first, every time that a component ended other than through Restart.
 	Exits(ctx context.Context) ([]Exit, error)

@@ -3,7 +3,10 @@ package standin
 import (
 	"bufio"
 	"crypto/tls"
+	"io"
+	"log"
 	"net"
+	"net/http"
 	"sync"
 )
 
@@ -23,6 +26,13 @@ func ServeEach(listener net.Listener, serve func(net.Conn)) {
 			serve(conn)
 		}()
 	}
+}
+
+// ServeHTTP answers requests until the listener is closed, and then ends the open connections.
+func ServeHTTP(listener net.Listener, handler http.Handler) {
+	server := &http.Server{Handler: handler, ErrorLog: log.New(io.Discard, "", 0)}
+	_ = server.Serve(listener)
+	_ = server.Close()
 }
 
 // StartsWith waits for a client's first bytes, and reports whether they are the prefix. Use the

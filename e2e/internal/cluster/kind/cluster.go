@@ -106,7 +106,7 @@ func await(ctx context.Context, what string, check func(context.Context) error) 
 
 func (c *kindCluster) Config() *rest.Config            { return rest.CopyConfig(c.config) }
 func (c *kindCluster) Versions() map[string]string     { return c.plane.versions() }
-func (c *kindCluster) Audit() cluster.Tail             { return &fileTail{server: c.logs, path: auditLog} }
+func (c *kindCluster) Audit() cluster.Tail             { return c.logs.tail(auditLog) }
 func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() }
 func (c *kindCluster) Files() cluster.FileServer       { return c.files }
 func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }

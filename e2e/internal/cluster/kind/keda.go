@@ -110,16 +110,8 @@ func (k *installation) Bumps() map[string]string { return k.images.Bumps }
 func (k *installation) Manifest() string { return k.images.Manifest }
 
 func (k *installation) Log(component artifact.Component) cluster.Tail {
-	if log, ok := k.logs[component]; ok {
-		return log.tail()
-	}
-	return emptyLog{}
+	return k.logs[component].tail()
 }
-
-// emptyLog is the log of a component that a release does not have.
-type emptyLog struct{}
-
-func (emptyLog) Next(context.Context) ([]byte, error) { return nil, nil }
 
 func (k *installation) Exits(ctx context.Context) ([]cluster.Exit, error) {
 	all, err := listPods(ctx, k.client, cluster.KEDANamespace, nil)

@@ -6,10 +6,10 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"sync"
 
 	"k8s.io/client-go/rest"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 )
 
@@ -68,19 +68,7 @@ func (s logServer) list(ctx context.Context, dir string) ([]string, error) {
 	return names, err
 }
 
-// fileTail follows a file that only grows.
-type fileTail struct {
-	server logServer
-	path   string
-
-	lock   sync.Mutex
-	offset int
-}
-
-func (t *fileTail) Next(ctx context.Context) ([]byte, error) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	fresh, err := t.server.read(ctx, t.path, t.offset)
-	t.offset += len(fresh)
-	return fresh, err
+// tail follows a file that only grows.
+func (s logServer) tail(path string) cluster.Tail {
+	return cluster.NewTail(func(ctx context.Context, offset int) ([]byte, error) { return s.read(ctx, path, offset) })
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 )
 
 const (
@@ -40,22 +42,15 @@ type podCursor struct {
 }
 
 // tail starts at the log's beginning.
-func (l *podLog) tail() *podTail { return &podTail{log: l} }
+func (l *podLog) tail() cluster.Tail { return cluster.NewTail(l.read) }
 
-type podTail struct {
-	log    *podLog
-	offset int
-}
-
-func (t *podTail) Next(ctx context.Context) ([]byte, error) {
-	t.log.lock.Lock()
-	defer t.log.lock.Unlock()
-	if err := t.log.catchUp(ctx); err != nil {
+func (l *podLog) read(ctx context.Context, offset int) ([]byte, error) {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	if err := l.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	fresh := bytes.Clone(t.log.output[t.offset:])
-	t.offset += len(fresh)
-	return fresh, nil
+	return bytes.Clone(l.output[offset:]), nil
 }
 
 func (l *podLog) catchUp(ctx context.Context) error {

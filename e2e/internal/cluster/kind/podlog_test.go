@@ -45,7 +45,7 @@ func requireNext(t *testing.T, tail cluster.Tail, want string) {
 
 func TestFileTailReturnsEachByteOnce(t *testing.T) {
 	files := newLogFiles(t)
-	tail := &fileTail{server: files.server, path: auditLog}
+	tail := files.server.tail(auditLog)
 	requireNext(t, tail, "")
 	files.append(auditLog, "one\ntw")
 	requireNext(t, tail, "one\ntw")

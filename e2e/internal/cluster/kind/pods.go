@@ -16,19 +16,6 @@ func podRef(pod corev1.Pod) kube.Ref {
 
 // listPods returns the pods of a namespace that have all the given labels.
 func listPods(ctx context.Context, client *kube.Client, namespace string, having labels.Set) ([]corev1.Pod, error) {
-	api, err := client.Resource(ctx, kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace})
-	if err != nil {
-		return nil, err
-	}
-	list, err := api.List(ctx, metav1.ListOptions{LabelSelector: having.String()})
-	if err != nil {
-		return nil, err
-	}
-	pods := make([]corev1.Pod, len(list.Items))
-	for i := range list.Items {
-		if err := kube.Into(&list.Items[i], &pods[i]); err != nil {
-			return nil, err
-		}
-	}
-	return pods, nil
+	pods := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace}
+	return kube.ListAs[corev1.Pod](ctx, client, pods, metav1.ListOptions{LabelSelector: having.String()})
 }

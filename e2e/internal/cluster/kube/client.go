@@ -63,11 +63,16 @@ func (c *Client) Raw(ctx context.Context, path string) ([]byte, error) {
 // ServerVersion is the API server's own version, without its "v".
 func (c *Client) ServerVersion(ctx context.Context) (string, error) {
 	var info version.Info
-	body, err := c.Raw(ctx, "/version")
-	if err == nil {
-		err = json.Unmarshal(body, &info)
-	}
+	err := c.getJSON(ctx, "/version", &info)
 	return strings.TrimPrefix(info.GitVersion, "v"), err
+}
+
+func (c *Client) getJSON(ctx context.Context, path string, answer any) error {
+	body, err := c.Raw(ctx, path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(body, answer)
 }
 
 // Resource returns the API for ref's kind. meta.IsNoMatchError tells if the cluster lacks it.
@@ -99,10 +104,7 @@ func (c *Client) lookUp(ctx context.Context, kind schema.GroupVersionKind) (meta
 		path = "/api/" + kind.Version
 	}
 	var list metav1.APIResourceList
-	body, err := c.Raw(ctx, path)
-	if err == nil {
-		err = json.Unmarshal(body, &list)
-	}
+	err := c.getJSON(ctx, path, &list)
 	if err != nil && !apierrors.IsNotFound(err) {
 		return metav1.APIResource{}, fmt.Errorf("looking up %s: %w", kind.Kind, err)
 	}
@@ -130,15 +132,31 @@ func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
 
 // List returns the objects of ref's kind in ref's namespace.
 func (c *Client) List(ctx context.Context, ref Ref) ([]Object, error) {
+	return c.list(ctx, ref, metav1.ListOptions{})
+}
+
+func (c *Client) list(ctx context.Context, ref Ref, options metav1.ListOptions) ([]Object, error) {
 	api, err := c.Resource(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	list, err := api.List(ctx, metav1.ListOptions{})
+	list, err := api.List(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	return list.Items, nil
+}
+
+// ListAs returns those objects of ref's kind in ref's namespace that the options select, as structs.
+func ListAs[Typed any](ctx context.Context, c *Client, ref Ref, options metav1.ListOptions) ([]Typed, error) {
+	objects, err := c.list(ctx, ref, options)
+	typed := make([]Typed, len(objects))
+	for i := range objects {
+		if err := Into(&objects[i], &typed[i]); err != nil {
+			return nil, err
+		}
+	}
+	return typed, err
 }
 
 // Create stores a new object.

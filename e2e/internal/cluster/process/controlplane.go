@@ -16,7 +16,6 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
-	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -146,7 +145,7 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	}
 	// A fresh registration is probed at once, and an old one only after a back-off.
 	errs = append(errs, c.client.Delete(ctx, kube.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: externalMetricsAPI}))
-	errs = append(errs, c.standIns.ifStarted((*network.Client).ForgetRequests))
+	errs = append(errs, c.standIns.ForgetRequests())
 	sameKubernetes := pair.Kubernetes == c.pair.Kubernetes
 	c.pair = pair
 	if err := errors.Join(errs...); err != nil || sameKubernetes {
@@ -173,12 +172,12 @@ func (c *controlPlane) Versions() map[string]string {
 	}
 }
 
-func (c *controlPlane) Audit() cluster.Tail { return &fileTail{box: c.box, path: c.path(auditLog)} }
+func (c *controlPlane) Audit() cluster.Tail { return c.tail(c.path(auditLog)) }
 
 func (c *controlPlane) Logs() map[string]cluster.Tail {
 	tails := map[string]cluster.Tail{}
 	for _, name := range []string{etcd, apiServer, hpaController, garbageCollector} {
-		tails[name] = &fileTail{box: c.box, path: c.box.LogPath(name)}
+		tails[name] = c.tail(c.box.LogPath(name))
 	}
 	return tails
 }
@@ -207,5 +206,5 @@ func (c *controlPlane) Fault(context.Context) error {
 func (c *controlPlane) Keep() (string, error) { return c.path(adminKubeconfig), c.box.Keep() }
 
 func (c *controlPlane) Stop() error {
-	return errors.Join(c.standIns.ifStarted((*network.Client).Close), c.box.Close())
+	return errors.Join(c.standIns.Close(), c.box.Close())
 }

@@ -124,7 +124,7 @@ func (i *installation) Bumps() map[string]string { return i.programs.Bumps }
 func (i *installation) Manifest() string { return i.programs.Manifest }
 
 func (i *installation) Log(component artifact.Component) cluster.Tail {
-	return &fileTail{box: i.plane.box, path: i.plane.box.LogPath(i.name(component))}
+	return i.plane.tail(i.plane.box.LogPath(i.name(component)))
 }
 
 func (i *installation) Exits(context.Context) ([]cluster.Exit, error) {

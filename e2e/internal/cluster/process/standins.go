@@ -15,10 +15,10 @@ const standInsName = "stand-ins"
 
 // standIns implements cluster.StandIns. Their program starts with the first trigger that needs it.
 type standIns struct {
+	network.Client
 	plane *controlPlane
-
-	lock   sync.Mutex
-	client *network.Client
+	// starting keeps two triggers from both starting the program.
+	starting sync.Mutex
 }
 
 func (c *controlPlane) StandIns() (cluster.StandIns, error) {
@@ -36,18 +36,20 @@ func (s *standIns) Serve(ctx context.Context, trigger standin.Trigger) (plan sta
 	if err != nil {
 		return plan, err.Error(), nil
 	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.client == nil {
-		if err := s.start(ctx); err != nil {
-			return plan, "", err
-		}
+	if err := s.start(ctx); err != nil {
+		return plan, "", err
 	}
-	why, err = s.client.Serve(trigger)
+	why, err = s.Client.Serve(trigger)
 	return plan, why, err
 }
 
+// start starts the stand-ins' program, unless it runs.
 func (s *standIns) start(ctx context.Context) error {
+	s.starting.Lock()
+	defer s.starting.Unlock()
+	if s.IsConnected() {
+		return nil
+	}
 	box := s.plane.box
 	spec := sandbox.Spec{Name: standInsName, Path: sandbox.Self, Env: []string{network.DirVariable + "=" + box.Dir, "GOMAXPROCS=1"}}
 	if err := box.Start(spec); err != nil {
@@ -56,40 +58,10 @@ func (s *standIns) start(ctx context.Context) error {
 	return s.plane.await(ctx, standInsName, func() (bool, error) {
 		connection, err := box.Dial(network.SocketFile)
 		if err == nil {
-			s.client = network.NewClient(connection)
+			s.Connect(connection)
 		}
 		return err == nil, nil
 	})
-}
-
-// ifStarted makes a call to the stand-ins. It does nothing while no trigger has one.
-func (s *standIns) ifStarted(call func(*network.Client) error) error {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.client == nil {
-		return nil
-	}
-	return call(s.client)
-}
-
-func (s *standIns) SetLoad(load standin.Load) error {
-	return s.ifStarted(func(client *network.Client) error { return client.SetLoad(load) })
-}
-
-func (s *standIns) Requests(plan standin.Plan) (requests []string, err error) {
-	err = s.ifStarted(func(client *network.Client) (err error) {
-		requests, err = client.Requests(plan)
-		return err
-	})
-	return requests, err
-}
-
-func (s *standIns) WasLookedUp(plan standin.Plan) (was bool, err error) {
-	err = s.ifStarted(func(client *network.Client) (err error) {
-		was, err = client.WasLookedUp(plan)
-		return err
-	})
-	return was, err
 }
 
 func (s *standIns) LoadFile() string { return s.plane.path(network.LoadFile) }

@@ -3,21 +3,13 @@ package process
 import (
 	"context"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 )
 
-// fileTail implements cluster.Tail for a file that need not exist yet.
-type fileTail struct {
-	box    *sandbox.Sandbox
-	path   string
-	offset int64
-}
-
-func (t *fileTail) Next(context.Context) ([]byte, error) {
-	data, err := t.box.ReadFrom(t.path, t.offset)
-	t.offset += int64(len(data))
-	return data, err
+// tail follows a file that need not exist yet.
+func (c *controlPlane) tail(path string) cluster.Tail {
+	return cluster.NewTail(func(_ context.Context, offset int) ([]byte, error) { return c.box.ReadFrom(path, int64(offset)) })
 }
 
 func (c *controlPlane) lastLines(program string) string {

@@ -2,7 +2,6 @@ package disguise
 
 import (
 	"crypto"
-	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/rsa"
 	"crypto/x509"
@@ -49,11 +48,19 @@ func (d *disguiser) drawPEM(random *rand.Rand, text string) (string, bool) {
 	return strings.ReplaceAll(strings.TrimSpace(drawn), "\n", lineEnd), true
 }
 
+// drawFunc returns made-up content for a PEM block, or an error if the block is not of its format.
+type drawFunc func(random *rand.Rand, der []byte) ([]byte, error)
+
 // drawContent goes by what a block holds and not by its label, as crypto/tls does. It returns nil
 // for what it cannot parse.
 func (d *disguiser) drawContent(random *rand.Rand, der []byte) []byte {
-	for _, draw := range []func(*rand.Rand, []byte) ([]byte, error){
-		d.drawCertificate, d.drawPKCS8, d.drawPKCS1, d.drawSEC1, d.drawPublicKey, d.drawEncryptedKey,
+	for _, draw := range []drawFunc{
+		d.drawCertificate,
+		drawPrivateKey(d, x509.ParsePKCS8PrivateKey, x509.MarshalPKCS8PrivateKey),
+		drawPrivateKey(d, x509.ParsePKCS1PrivateKey, marshalPKCS1),
+		drawPrivateKey(d, x509.ParseECPrivateKey, x509.MarshalECPrivateKey),
+		d.drawPublicKey,
+		d.drawEncryptedKey,
 	} {
 		content, err := draw(random, der)
 		if err == nil {
@@ -84,45 +91,27 @@ func (d *disguiser) drawCertificate(random *rand.Rand, der []byte) ([]byte, erro
 	return x509.CreateCertificate(nil, template, &x509.Certificate{Subject: name}, key.Public(), issuerKey)
 }
 
-func (d *disguiser) drawPKCS8(random *rand.Rand, der []byte) ([]byte, error) {
-	parsed, err := x509.ParsePKCS8PrivateKey(der)
-	if err != nil {
-		return nil, err
+// drawPrivateKey returns the drawFunc for one format of private key.
+func drawPrivateKey[Key any](d *disguiser, parse func([]byte) (Key, error), marshal func(Key) ([]byte, error)) drawFunc {
+	return func(random *rand.Rand, der []byte) ([]byte, error) {
+		parsed, err := parse(der)
+		if err != nil {
+			return nil, err
+		}
+		original, canSign := any(parsed).(crypto.Signer)
+		if !canSign {
+			return nil, errUnknownAlgorithm
+		}
+		key, err := d.keyFor(random, original.Public())
+		if err != nil {
+			return nil, err
+		}
+		// The made-up key has the original's algorithm, and so its type.
+		return marshal(key.(Key))
 	}
-	original, canSign := parsed.(crypto.Signer)
-	if !canSign {
-		return nil, errUnknownAlgorithm
-	}
-	key, err := d.keyFor(random, original.Public())
-	if err != nil {
-		return nil, err
-	}
-	return x509.MarshalPKCS8PrivateKey(key)
 }
 
-func (d *disguiser) drawPKCS1(random *rand.Rand, der []byte) ([]byte, error) {
-	original, err := x509.ParsePKCS1PrivateKey(der)
-	if err != nil {
-		return nil, err
-	}
-	key, err := d.keyFor(random, original.Public())
-	if err != nil {
-		return nil, err
-	}
-	return x509.MarshalPKCS1PrivateKey(key.(*rsa.PrivateKey)), nil
-}
-
-func (d *disguiser) drawSEC1(random *rand.Rand, der []byte) ([]byte, error) {
-	original, err := x509.ParseECPrivateKey(der)
-	if err != nil {
-		return nil, err
-	}
-	key, err := d.keyFor(random, original.Public())
-	if err != nil {
-		return nil, err
-	}
-	return x509.MarshalECPrivateKey(key.(*ecdsa.PrivateKey))
-}
+func marshalPKCS1(key *rsa.PrivateKey) ([]byte, error) { return x509.MarshalPKCS1PrivateKey(key), nil }
 
 func (d *disguiser) drawPublicKey(random *rand.Rand, der []byte) ([]byte, error) {
 	original, err := x509.ParsePKIXPublicKey(der)

@@ -4,8 +4,6 @@ package httpapi
 
 import (
 	"fmt"
-	"io"
-	"log"
 	"maps"
 	"net"
 	"net/http"
@@ -51,11 +49,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 	config := host.TLS().Clone()
 	config.NextProtos = []string{"http/1.1"}
 	handler := &server{host: host, apis: newAPIs()}
-	web := &http.Server{Handler: handler, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() {
-		_ = web.Serve(standin.PlainOrTLS(listener, config))
-		_ = web.Close()
-	}()
+	go standin.ServeHTTP(standin.PlainOrTLS(listener, config), handler)
 	return handler, nil
 }
 

@@ -43,9 +43,16 @@ func planFor(trigger standin.Trigger) (standin.Protocol, standin.Plan, error) {
 	return nil, standin.Plan{}, errors.New("there is no stand-in for this type of trigger, or for these settings")
 }
 
+// PlanFor returns what a trigger needs. An error says why it can have no stand-in. If that is
+// because of an address, the plan comes with it.
+func PlanFor(trigger standin.Trigger) (standin.Plan, error) {
+	_, plan, err := planFor(trigger)
+	return plan, err
+}
+
 // NumericHosts returns the IPv4 addresses, other than loopback, at which a trigger would need a stand-in.
 func NumericHosts(trigger standin.Trigger) (hosts []string) {
-	_, plan, _ := planFor(trigger) // An error about an address comes with the plan.
+	plan, _ := PlanFor(trigger)
 	for _, address := range plan.Addresses {
 		host, _, _ := net.SplitHostPort(address)
 		if ip, err := netip.ParseAddr(host); err == nil && ip.Is4() && !ip.IsLoopback() && !ip.IsUnspecified() {

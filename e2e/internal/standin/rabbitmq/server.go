@@ -3,10 +3,8 @@ package rabbitmq
 import (
 	"errors"
 	"net"
-	"net/http"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
@@ -21,11 +19,8 @@ type server struct {
 // Start implements standin.Protocol.
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
 	s := &server{host: host, expected: map[queue]rates{}}
-	management := &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}
-	go func() {
-		_ = management.Serve(divertAMQP(standin.PlainOrTLS(listener, host.TLS()), s.serveAMQP))
-		_ = management.Close()
-	}()
+	management := divertAMQP(standin.PlainOrTLS(listener, host.TLS()), s.serveAMQP)
+	go standin.ServeHTTP(management, s)
 	return s, nil
 }
 

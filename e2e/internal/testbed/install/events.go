@@ -5,21 +5,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samber/lo"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 )
-
-// event is the part of a Kubernetes Event that tells what happened, and how often.
-type event struct {
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
-	Count   int    `json:"count"`
-	Series  struct {
-		Count int `json:"count"`
-	} `json:"series"`
-}
 
 // FailureEvents returns how often KEDA has reported each failure of an object's triggers in an
 // Event. The log is no help for a ScaledJob: it leaves out such failures, or their namespace.
@@ -30,7 +22,8 @@ func (k *KEDA) FailureEvents(ctx context.Context, object *kube.Object) (map[stri
 	events, err := k.listEvents(ctx, object.GetNamespace(), "reason=KEDAScalerFailed,involvedObject.uid="+string(object.GetUID()))
 	counts := map[string]int{}
 	for _, e := range events {
-		counts[strings.TrimPrefix(e.Message, "(combined from similar events): ")] += max(1, e.Count, e.Series.Count)
+		message := strings.TrimPrefix(e.Message, "(combined from similar events): ")
+		counts[message] += int(max(1, e.Count, lo.FromPtr(e.Series).Count))
 	}
 	return counts, err
 }
@@ -67,20 +60,11 @@ func (k *KEDA) eventRound(ctx context.Context, _ bool) error {
 	return k.client.Delete(ctx, kube.RefOf(marker))
 }
 
-func (k *KEDA) listEvents(ctx context.Context, namespace, selector string) ([]event, error) {
-	api, err := k.client.Resource(ctx, kube.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace})
-	if err != nil {
-		return nil, err
-	}
-	list, err := api.List(ctx, metav1.ListOptions{FieldSelector: selector})
+func (k *KEDA) listEvents(ctx context.Context, namespace, selector string) ([]corev1.Event, error) {
+	ref := kube.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace}
+	events, err := kube.ListAs[corev1.Event](ctx, k.client, ref, metav1.ListOptions{FieldSelector: selector})
 	if err != nil {
 		return nil, fmt.Errorf("listing events: %w", err)
-	}
-	events := make([]event, len(list.Items))
-	for i := range list.Items {
-		if err := kube.Into(&list.Items[i], &events[i]); err != nil {
-			return nil, err
-		}
 	}
 	return events, nil
 }
