@@ -111,3 +111,8 @@ func Fetch(ctx context.Context, options Options, pairs []matrix.Pair) ([]error, 
 func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
 	return engine.Clean(ctx, keepCache, progress)
 }
+
+// CleanCluster removes one kept cluster, by the name that Options.Progress was told.
+func CleanCluster(ctx context.Context, name string, progress io.Writer) error {
+	return engine.CleanCluster(ctx, name, progress)
+}

@@ -94,7 +94,7 @@ func environmentOf(pair *engine.PairRun) env.Environment {
 			return ctx, nil
 		}).
 		AfterEachTest(func(ctx context.Context, _ *envconf.Config, _ *testing.T) (context.Context, error) {
-			pair.Close(ctx)
+			pair.Close()
 			return ctx, nil
 		})
 }
@@ -111,7 +111,7 @@ func featureOf(name string, scenario *scenarios.Scenario, pair *engine.PairRun, 
 	}
 	var cell matrix.Cell
 	return feature.Setup(func(ctx context.Context, _ *testing.T, _ *envconf.Config) context.Context {
-		cell = pair.Play(ctx, scenario)[0]
+		cell = pair.Play(scenario)[0]
 		return ctx
 	}).Assess("as expected", func(ctx context.Context, t *testing.T, _ *envconf.Config) context.Context {
 		assert.Contains(t, []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue}, cell.Verdict,

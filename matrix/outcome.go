@@ -54,12 +54,13 @@ const (
 	AdmissionWarning   Warning = "admission-warning"
 	UnreadKey          Warning = "unread-key"
 	RemovedAPI         Warning = "removed-api"
+	CrashWithMadeUp    Warning = "crash-with-made-up-value"
 )
 
 // Warnings lists every warning.
 func Warnings() []Warning {
 	return []Warning{
-		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA,
+		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, CrashWithMadeUp,
 		NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey, RemovedAPI,
 	}
 }

@@ -9,10 +9,16 @@ import (
 func cleanCommand() *cobra.Command {
 	var keepCache bool
 	cmd := &cobra.Command{
-		Use:   "clean",
+		Use:   "clean [NAME]",
 		Short: "Empty the cache, and remove the clusters that kept or killed runs left",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Long: `Empty the cache, and remove the clusters that kept or killed runs left.
+
+With the NAME that --keep printed, remove just that cluster, and keep the cache.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return exitWith(0, e2e.CleanCluster(cmd.Context(), args[0], cmd.ErrOrStderr()))
+			}
 			return exitWith(0, e2e.Clean(cmd.Context(), keepCache, cmd.ErrOrStderr()))
 		},
 	}

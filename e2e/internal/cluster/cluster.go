@@ -73,8 +73,8 @@ type Cluster interface {
 	Upgrade(ctx context.Context, pair matrix.Pair) error
 	// Fault returns an error, with the last log lines, once a part of the control plane has died.
 	Fault(ctx context.Context) error
-	// Keep lets the cluster outlive this process, until `keda-compat clean`. Use it instead of Stop.
-	Keep() (kubeconfig string, err error)
+	// Keep lets the cluster outlive this process, until `keda-compat clean` gets its name. Use it instead of Stop.
+	Keep() (name, kubeconfig string, err error)
 	// Stop removes the cluster and its files, within seconds.
 	Stop() error
 }

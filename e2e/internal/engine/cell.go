@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -16,7 +17,7 @@ const interrupted = "the run was interrupted"
 
 // subject is a scenario to play on each pair, with what is expected of its cells.
 type subject struct {
-	testbed.Scenario
+	followup.Object
 	// supplied says what was made up because the input lacks it.
 	supplied []string
 	// hasRealSecrets is set if the steps hold secrets that are not disguised.
@@ -25,14 +26,6 @@ type subject struct {
 	unplayed string
 	// expect sets the verdict. It never changes the outcome.
 	expect func(cell *matrix.Cell)
-}
-
-func scenariosOf(subjects []*subject) []testbed.Scenario {
-	list := make([]testbed.Scenario, len(subjects))
-	for i, s := range subjects {
-		list[i] = s.Scenario
-	}
-	return list
 }
 
 func (e *Engine) blankCell(s *subject, pair matrix.Pair) matrix.Cell {

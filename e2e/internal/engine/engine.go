@@ -13,6 +13,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
@@ -125,6 +126,11 @@ func (e *Engine) testbedConfig() testbed.Config {
 		Backend: e.backend, Network: e.network, Out: cmp.Or(e.logRoot, e.Out), Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
 		StandIns: e.network != cluster.IsolatedIfPossible, Loads: e.loads, Say: e.say,
 	}
+}
+
+// followUps gives a user's own objects more runs than scenario files get.
+func (e *Engine) followUps() followup.Options {
+	return followup.Options{Loads: e.loads, RetryTimeOuts: e.network != cluster.IsolatedIfPossible}
 }
 
 // Fetch fills the cache, one program at a time, and returns why each pair cannot run, if any.

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
@@ -86,7 +87,7 @@ func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
 	e.adviseSettings(in.Installations)
 	for _, object := range in.Subjects() {
 		subjects = append(subjects, &subject{
-			Scenario:       testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, MadeUp: object.MadeUp},
+			Object:         followup.Object{Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing}, MadeUp: object.MadeUp},
 			supplied:       object.Supplied,
 			hasRealSecrets: object.HasRealSecrets,
 			expect: func(cell *matrix.Cell) {

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -22,13 +25,22 @@ type PairRun struct {
 	subjects []*subject
 	// unavailable says why the pair's programs cannot be had, if so.
 	unavailable error
-	bed         *testbed.Testbed
-	opened      int
-	manifest    string
-
-	lock sync.Mutex
+	// opened counts the calls of Open, of which there is one for each repeat.
+	opened int
+	// manifest is the path of KEDA's manifest, once a testbed has installed it.
+	manifest string
 	// repeats holds a subject's cell from each testbed.
 	repeats map[*subject][]matrix.Cell
+
+	// requests leads from Play to the worker, which alone uses the testbed.
+	requests chan request
+	worker   sync.WaitGroup
+}
+
+// request is one call of Play. The worker answers it with a cell for each subject.
+type request struct {
+	subjects []*subject
+	cells    chan []matrix.Cell
 }
 
 // Driver plays a pair: it calls Open, then Play, then Close.
@@ -36,55 +48,108 @@ type Driver func(ctx context.Context, pair *PairRun)
 
 // Scenarios are those that the pair still needs.
 func (p *PairRun) Scenarios() []*scenarios.Scenario {
-	var list []*scenarios.Scenario
-	for _, s := range p.subjects {
-		list = append(list, s.Scenario.Scenario)
-	}
-	return list
+	return lo.Map(p.subjects, func(s *subject, _ int) *scenarios.Scenario { return s.Scenario.Scenario })
 }
 
 func (p *PairRun) applies(s *subject) bool {
 	return s.unplayed == "" && s.Applies(p.engine.backend.Patch(p.Pair), p.Pair.KEDA.Version)
 }
 
-// Open starts a fresh testbed, if there is anything to play. If that fails, the cells say why.
+// Open begins to start a fresh testbed, and returns at once. If the start fails, the cells say why.
 func (p *PairRun) Open(ctx context.Context) {
 	p.opened++
+	p.requests = make(chan request)
+	p.worker.Go(func() {
+		bed := p.openTestbed(ctx)
+		if bed != nil {
+			defer bed.Close(ctx)
+		}
+		serveAsTheyCome(p.requests, func(subjects []*subject) []matrix.Cell { return p.play(ctx, bed, subjects) })
+	})
+}
+
+// openTestbed returns nil if there is nothing to play.
+func (p *PairRun) openTestbed(ctx context.Context) *testbed.Testbed {
 	if p.unavailable != nil || ctx.Err() != nil || !slices.ContainsFunc(p.subjects, p.applies) {
-		return
+		return nil
 	}
 	config := p.engine.testbedConfig()
 	logName := config.LogName(p.Pair)
 	if p.opened > 1 {
 		logName += fmt.Sprint("/repeat-", p.opened)
 	}
-	p.bed = testbed.Open(ctx, config, p.Pair, logName, scenariosOf(p.subjects))
-	p.manifest = cmp.Or(p.manifest, p.bed.Manifest)
+	expected := lo.Map(p.subjects, func(s *subject, _ int) testbed.Scenario { return s.Scenario })
+	bed := testbed.Open(ctx, config, p.Pair, logName, expected)
+	p.manifest = cmp.Or(p.manifest, bed.Manifest)
+	return bed
 }
 
-// Play returns the cells of some of Scenarios. It is safe for concurrent use.
-func (p *PairRun) Play(ctx context.Context, list ...*scenarios.Scenario) []matrix.Cell {
-	var cells []matrix.Cell
-	var playable []*subject
-	for _, s := range p.subjects {
-		if !slices.Contains(list, s.Scenario.Scenario) {
-			continue
+// Play returns the cells of some of Scenarios. It is safe for concurrent use: the calls that come
+// while the testbed starts, or is busy, are played side by side as soon as it is free.
+func (p *PairRun) Play(list ...*scenarios.Scenario) []matrix.Cell {
+	subjects := lo.Filter(p.subjects, func(s *subject, _ int) bool { return slices.Contains(list, s.Scenario.Scenario) })
+	cells := make(chan []matrix.Cell)
+	p.requests <- request{subjects: subjects, cells: cells}
+	return <-cells
+}
+
+// Close stops the testbed. Every call of Play must have returned.
+func (p *PairRun) Close() {
+	close(p.requests)
+	p.worker.Wait()
+}
+
+// serveAsTheyCome plays all requests that are waiting together, and never waits for more.
+func serveAsTheyCome(requests <-chan request, play func([]*subject) []matrix.Cell) {
+	for first := range requests {
+		waiting := append([]request{first}, takeWaiting(requests)...)
+		cells := play(lo.FlatMap(waiting, func(r request, _ int) []*subject { return r.subjects }))
+		for _, r := range waiting {
+			r.cells <- slices.Clip(cells[:len(r.subjects)])
+			cells = cells[len(r.subjects):]
 		}
+	}
+}
+
+func takeWaiting(requests <-chan request) []request {
+	var waiting []request
+	for {
+		select {
+		case next := <-requests:
+			waiting = append(waiting, next)
+		default:
+			return waiting
+		}
+	}
+}
+
+// play returns a cell for each subject, in their order.
+func (p *PairRun) play(ctx context.Context, bed *testbed.Testbed, subjects []*subject) []matrix.Cell {
+	cells := map[*subject]matrix.Cell{}
+	var playable []*subject
+	for _, s := range subjects {
 		if reason := p.whyNot(ctx, s); reason != "" {
-			cells = append(cells, p.record(s, p.engine.notRun(s, p.Pair, reason)))
+			cells[s] = p.engine.notRun(s, p.Pair, reason)
 		} else {
 			playable = append(playable, s)
 		}
 	}
-	if playable == nil {
-		return cells
+	if len(playable) > 0 {
+		for i, seen := range followup.Play(ctx, bed, p.engine.followUps(), objectsOf(playable)) {
+			cells[playable[i]] = p.engine.cellOf(playable[i], p.Pair, bed.Setup, seen)
+		}
 	}
-	for i, seen := range p.bed.Play(ctx, scenariosOf(playable)...) {
-		cells = append(cells, p.record(playable[i], p.engine.cellOf(playable[i], p.Pair, p.bed.Setup, seen)))
+	for s, cell := range cells {
+		p.repeats[s] = append(p.repeats[s], cell)
 	}
-	return cells
+	return lo.Map(subjects, func(s *subject, _ int) matrix.Cell { return cells[s] })
 }
 
+func objectsOf(subjects []*subject) []followup.Object {
+	return lo.Map(subjects, func(s *subject, _ int) followup.Object { return s.Object })
+}
+
+// whyNot says why a subject is not played, or is empty if it is.
 func (p *PairRun) whyNot(ctx context.Context, s *subject) string {
 	switch {
 	case s.unplayed != "":
@@ -108,21 +173,6 @@ func requirement(requires scenarios.Requires) string {
 		needs = append(needs, "KEDA "+string(requires.KEDA))
 	}
 	return "the scenario requires " + strings.Join(needs, " and ")
-}
-
-func (p *PairRun) record(s *subject, cell matrix.Cell) matrix.Cell {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.repeats[s] = append(p.repeats[s], cell)
-	return cell
-}
-
-// Close stops the testbed.
-func (p *PairRun) Close(ctx context.Context) {
-	if p.bed != nil {
-		p.bed.Close(ctx)
-		p.bed = nil
-	}
 }
 
 // cells returns one for each scenario that was played.

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -14,8 +15,8 @@ import (
 
 func subjectOf(name, metric string) *subject {
 	return &subject{
-		Scenario: testbed.Scenario{Scenario: &scenarios.Scenario{Name: name, Steps: []scenarios.Step{{Metric: metric}}}},
-		expect:   func(cell *matrix.Cell) { cell.Verdict = matrix.VerdictOK },
+		Object: followup.Object{Scenario: testbed.Scenario{Scenario: &scenarios.Scenario{Name: name, Steps: []scenarios.Step{{Metric: metric}}}}},
+		expect: func(cell *matrix.Cell) { cell.Verdict = matrix.VerdictOK },
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -20,8 +21,8 @@ func (e *Engine) Run(ctx context.Context, pairs []matrix.Pair, list []*scenarios
 	var subjects []*subject
 	for _, scenario := range list {
 		subjects = append(subjects, &subject{
-			Scenario: testbed.Scenario{Scenario: scenario, Namespace: scenario.Name},
-			expect:   func(cell *matrix.Cell) { scenario.SetVerdict(e.Matrix, cell) },
+			Object: followup.Object{Scenario: testbed.Scenario{Scenario: scenario, Namespace: scenario.Name}},
+			expect: func(cell *matrix.Cell) { scenario.SetVerdict(e.Matrix, cell) },
 		})
 	}
 	file, err := e.newResultsFile("", list, pairs)
@@ -35,8 +36,8 @@ func (e *Engine) Run(ctx context.Context, pairs []matrix.Pair, list []*scenarios
 func (e *Engine) PlayAll(ctx context.Context, pair *PairRun) {
 	for range e.Repeat {
 		pair.Open(ctx)
-		pair.Play(ctx, pair.Scenarios()...)
-		pair.Close(ctx)
+		pair.Play(pair.Scenarios()...)
+		pair.Close()
 	}
 }
 

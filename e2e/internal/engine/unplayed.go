@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -13,7 +14,7 @@ import (
 )
 
 func unplayed(name, message string, expect func(*matrix.Cell)) *subject {
-	return &subject{Scenario: testbed.Scenario{Scenario: &scenarios.Scenario{Name: name}}, unplayed: message, expect: expect}
+	return &subject{Object: followup.Object{Scenario: testbed.Scenario{Scenario: &scenarios.Scenario{Name: name}}}, unplayed: message, expect: expect}
 }
 
 // untried gives a cell to each thing that cannot be tried. No --fail-on makes that a pass.

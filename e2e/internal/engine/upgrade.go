@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -46,7 +50,8 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	for _, pair := range route {
 		result.Steps = append(result.Steps, rehearsal.Step{Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Documented: pair.KEDA.Window.Contains(pair.Kubernetes.Minor)})
 	}
-	for i, answers := range testbed.Upgrade(ctx, e.testbedConfig(), route, scenariosOf(subjects)) {
+	upgrade := &testbed.Upgrade{Config: e.testbedConfig(), Route: route}
+	for i, answers := range followup.Upgrade(ctx, upgrade, e.followUps(), objectsOf(subjects)) {
 		object := rehearsal.Object{Name: subjects[i].Name}
 		for step, pair := range route {
 			object.Answers = append(object.Answers, e.answersOf(subjects[i], pair, answers[step]))
@@ -77,8 +82,11 @@ func (e *Engine) fetchRoute(ctx context.Context, request *upgradeRequest) ([]mat
 	for {
 		e.say("%s", request.describe(steps))
 		steps = e.asSet(steps)
-		// No route can do without its ends, so they come first.
-		failed, err := e.fetchUntilFailure(ctx, append([]matrix.Pair{steps[0], steps[len(steps)-1]}, steps...))
+		if err := e.fetchKubernetes(ctx, steps); err != nil {
+			return nil, err
+		}
+		// No route can do without its last KEDA, so that comes first.
+		failed, err := e.fetchUntilFailure(ctx, slices.Concat(steps[len(steps)-1:], steps))
 		if err == nil {
 			return steps, nil
 		}
@@ -91,7 +99,22 @@ func (e *Engine) fetchRoute(ctx context.Context, request *upgradeRequest) ([]mat
 	}
 }
 
-func (e *Engine) fetchUntilFailure(ctx context.Context, pairs []matrix.Pair) (matrix.Pair, error) {
+// fetchKubernetes gets the first pair, and then each later Kubernetes, which every route needs. A
+// backend fetches only pairs, so each goes with the first KEDA, which is in the cache by then.
+func (e *Engine) fetchKubernetes(ctx context.Context, steps []matrix.Pair) error {
+	if _, err := e.fetchUntilFailure(ctx, steps[:1]); err != nil {
+		return fmt.Errorf("the upgrade was not run, as %s cannot run: %w", steps[0], err)
+	}
+	pairs := lo.Map(steps[1:], func(step matrix.Pair, _ int) matrix.Pair {
+		return matrix.Pair{Kubernetes: step.Kubernetes, KEDA: steps[0].KEDA}
+	})
+	if failed, err := e.fetchUntilFailure(ctx, pairs); err != nil {
+		return fmt.Errorf("the upgrade was not run, as Kubernetes %s cannot be fetched, and no route can skip it: %w", failed.Kubernetes.Minor, err)
+	}
+	return nil
+}
+
+func (e *Engine) fetchUntilFailure(ctx context.Context, pairs []matrix.Pair) (failed matrix.Pair, err error) {
 	for _, pair := range pairs {
 		if err := e.Fetch(ctx, []matrix.Pair{pair})[0]; err != nil {
 			return pair, err

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -157,12 +158,13 @@ func (t *Testbeds) playOn(ctx context.Context, p *pairBed, jobs []Job, seen []*f
 	if p.bed == nil {
 		t.open(ctx, p)
 	}
-	list := make([]testbed.Scenario, len(jobs))
+	objects := make([]followup.Object, len(jobs))
 	for i, job := range jobs {
-		list[i] = testbed.Scenario{Scenario: job.Case.Scenario(fmt.Sprintf("case-%016x", job.Case.ID())), Namespace: finding.Namespace}
-		list[i].Alone = job.Alone
+		scenario := job.Case.Scenario(fmt.Sprintf("case-%016x", job.Case.ID()))
+		scenario.Alone = job.Alone
+		objects[i].Scenario = testbed.Scenario{Scenario: scenario, Namespace: finding.Namespace}
 	}
-	for i, whole := range p.bed.Play(ctx, list...) {
+	for i, whole := range followup.Play(ctx, p.bed, followup.Options{}, objects) {
 		if whole != nil {
 			seen[i] = finding.Observe(jobs[i].Case, whole)
 		}

@@ -108,3 +108,11 @@ func Hides(t *trace.Trace) Hidden {
 
 // WasRefused reports whether the API server refused a step that may not be rejected.
 func WasRefused(t *trace.Trace) bool { return gather(t).refusal != nil }
+
+// TimeOutOf returns the wait that ran out, if one ended the scenario.
+func TimeOutOf(t *trace.Trace) *trace.Stop {
+	if stop := gather(t).stop; stop != nil && stop.TimedOut {
+		return stop
+	}
+	return nil
+}

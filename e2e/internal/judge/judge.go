@@ -43,6 +43,7 @@ func Judge(t *trace.Trace) Judgement {
 	f := gather(t)
 	judgement := f.judge()
 	judgement.warn(f.warningsAsWritten())
+	judgement.warn(crashWithMadeUp(t, judgement))
 	return judgement
 }
 

@@ -1,8 +1,11 @@
 package judge
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // MayBeMadeUp reports whether made-up values could be why an object is not fine. It must then be
@@ -29,4 +32,32 @@ func (f facts) failedOnlyWith() string {
 		return "KEDA failed with made-up values, so it was tried without: "
 	}
 	return "KEDA failed beside its stand-in, and not without: "
+}
+
+// crashWithMadeUp returns the grounds for a warning, if KEDA crashed with an object's made-up values
+// and not without them. That is no finding, but the user's real values may do the same.
+func crashWithMadeUp(t *trace.Trace, final Judgement) []matrix.Quote {
+	withMadeUp := runWithMadeUp(t)
+	if withMadeUp == nil || final.Outcome == matrix.Crash {
+		return nil
+	}
+	first := Judge(withMadeUp)
+	if first.Outcome != matrix.Crash && first.Reason != verdict.UnexplainedCrash {
+		return nil
+	}
+	text := "with made-up values in place of those that the input lacks, KEDA crashed, and it may with yours: " + first.Explanation + first.Quote
+	return []matrix.Quote{{From: "keda-compat", Text: text, Warning: matrix.CrashWithMadeUp}}
+}
+
+// runWithMadeUp returns what an object did with made-up values, if it was then played without them.
+func runWithMadeUp(t *trace.Trace) *trace.Trace {
+	if event, found := lo.Find(t.Events, func(event trace.Event) bool { return event.WithMadeUp != nil }); found {
+		return event.WithMadeUp
+	}
+	if len(t.MadeUp) == 0 || gather(t).withoutStandIns == nil {
+		return nil
+	}
+	first := *t
+	first.Events = lo.Filter(t.Events, func(event trace.Event, _ int) bool { return event.WithoutStandIns == nil })
+	return &first
 }

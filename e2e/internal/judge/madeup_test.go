@@ -1,9 +1,11 @@
 package judge
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/keda-compat/keda-compat/matrix"
 
 	"github.com/stretchr/testify/assert"
 
@@ -32,5 +34,6 @@ func TestAMadeUpValueCausesNoFinding(t *testing.T) {
 		assert.False(t, MayBeMadeUp(seen), name)
 		assert.Equal(t, verdict.JobReady, Judge(seen).Reason, name)
 		assert.Empty(t, Judge(seen).Supplied, name)
+		assert.Equal(t, name != "a rejection", slices.Contains(Judge(seen).Warnings, matrix.CrashWithMadeUp), name)
 	}
 }

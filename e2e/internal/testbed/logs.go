@@ -26,7 +26,8 @@ type logDir struct {
 	lock    sync.Mutex
 	files   []*os.File
 	writers map[string]*bufio.Writer
-	err     error
+	// err is the first failure, after which nothing more is written.
+	err error
 }
 
 func openLogDir(dir string, hide func(string) string) *logDir {
@@ -36,7 +37,7 @@ func openLogDir(dir string, hide func(string) string) *logDir {
 func (l *logDir) save(log, line string) { l.write(log+".log", l.hide(line)) }
 
 func (l *logDir) saveTrace(t *trace.Trace) {
-	text, _ := json.Marshal(t.Rewritten(l.hide)) // It holds only plain data.
+	text, _ := json.Marshal(t.Rewritten(l.hide)) // A trace holds only plain data, which always encodes.
 	l.write(tracesFile, string(text))
 }
 
@@ -50,7 +51,8 @@ func (l *logDir) write(name, line string) {
 		var file *os.File
 		file, l.err = os.Create(filepath.Join(l.dir, name))
 		if l.err == nil {
-			l.files, l.writers[name] = append(l.files, file), bufio.NewWriter(file)
+			l.files = append(l.files, file)
+			l.writers[name] = bufio.NewWriter(file)
 		}
 	}
 	if l.err == nil {

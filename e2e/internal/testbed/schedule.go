@@ -1,8 +1,11 @@
 package testbed
 
 import (
+	"context"
 	"maps"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 )
@@ -10,46 +13,57 @@ import (
 // demands is what a scenario asks of the others that run beside it.
 type demands struct {
 	alone bool
+	mode  Mode
 	pace  steps.Pace
 	needs steps.Needs
+}
+
+func (t *Testbed) demandsOf(ctx context.Context, scenario Scenario, mode Mode) demands {
+	return demands{
+		alone: t.config.Serial || scenario.RunsAlone(),
+		mode:  mode,
+		pace:  steps.PaceOf(scenario.Scenario),
+		needs: t.steps.NeedsOf(ctx, scenario.Scenario),
+	}
 }
 
 // schedule splits a group into batches whose members can run side by side. Those that need
 // the quick HPA controller come first, as a change of its pace takes time.
 func schedule(group []int, demandsOf func(int) demands) [][]int {
-	var batches [][]int
-	var shared []demands
 	all := map[int]demands{}
-	var quick, others []int
 	for _, member := range group {
 		all[member] = demandsOf(member)
-		if all[member].pace == steps.Quick {
-			quick = append(quick, member)
-		} else {
-			others = append(others, member)
-		}
 	}
-	for _, member := range append(quick, others...) {
+	quick, others := lo.FilterReject(group, func(member, _ int) bool { return all[member].pace == steps.Quick })
+
+	var batches [][]int
+	// joint holds what the members of each batch demand together.
+	var joint []demands
+	for _, member := range slices.Concat(quick, others) {
 		own := all[member]
-		i := slices.IndexFunc(shared, own.goWith)
+		i := slices.IndexFunc(joint, own.goWith)
 		if i < 0 {
 			i = len(batches)
-			batches, shared = append(batches, nil), append(shared, demands{alone: own.alone, needs: steps.Needs{}})
-		}
-		if own.pace != steps.AnyPace {
-			shared[i].pace = own.pace
+			batches = append(batches, nil)
+			joint = append(joint, demands{alone: own.alone, mode: own.mode, needs: steps.Needs{}})
 		}
 		batches[i] = append(batches[i], member)
-		maps.Copy(shared[i].needs, own.needs)
+		if own.pace != steps.AnyPace {
+			joint[i].pace = own.pace
+		}
+		maps.Copy(joint[i].needs, own.needs)
 	}
 	return batches
 }
 
 func (d demands) goWith(others demands) bool {
+	if d.alone || others.alone || d.mode != others.mode {
+		return false
+	}
 	for object, need := range d.needs {
 		if other, isNeeded := others.needs[object]; isNeeded && other != need {
 			return false
 		}
 	}
-	return !d.alone && !others.alone && (d.pace == others.pace || d.pace == steps.AnyPace || others.pace == steps.AnyPace)
+	return d.pace == others.pace || d.pace == steps.AnyPace || others.pace == steps.AnyPace
 }

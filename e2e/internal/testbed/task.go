@@ -2,23 +2,20 @@ package testbed
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const (
@@ -27,15 +24,13 @@ const (
 	// scalingSideBySide is how many of them wait for scaling. Each keeps the API server busy, and
 	// with more of them the HPA controller's passes, which they count, come seldom.
 	scalingSideBySide = 10
-	// lastWordsTimeout ends the wait for a panicking operator to exit or to show life.
-	lastWordsTimeout = 2 * time.Minute
 )
 
 // task is one scenario's turn on the cluster.
 type task struct {
 	scenario  Scenario
+	mode      Mode
 	namespace *steps.Namespace
-	mode      steps.Mode
 	// stays leaves its objects in place. It is cleared if they would hold up the others, or if
 	// the subject was not stored.
 	stays bool
@@ -45,39 +40,121 @@ type task struct {
 	// trace is nil until it begins. It is whole only if finished is set.
 	trace    *trace.Trace
 	finished bool
+	// timedOut is set if one of its waits ran out, and isSlow if it is known to keep the operator busy.
+	timedOut, isSlow bool
 }
 
 var notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
 
-// newTask creates a scenario's objects in a namespace that nothing has used.
-func (t *Testbed) newTask(scenario Scenario, stays bool) *task {
+// newTask gives a scenario a namespace that nothing has used.
+func (t *Testbed) newTask(scenario Scenario, mode Mode, stays bool) *task {
 	t.namespaces++
 	label := notInLabel.ReplaceAllString(strings.ToLower(scenario.Namespace), "-")
 	name := strings.TrimRight(fmt.Sprintf("run%d-%.50s", t.namespaces, label), "-")
-	return &task{scenario: scenario, namespace: steps.NewNamespace(name, scenario.Scenario, scenario.Missing), mode: steps.Create, stays: stays}
+	return &task{scenario: scenario, mode: mode, namespace: steps.NewNamespace(name, scenario.Scenario, scenario.Missing), stays: stays}
 }
 
-// perform does tasks side by side. It returns the install.Crash or the fault that cut them short.
-func (t *Testbed) perform(ctx context.Context, tasks []*task, underLoad bool) error {
-	if underLoad {
+// result is the task's trace, under the name that users know for its namespace.
+func (task *task) result() *trace.Trace {
+	if task.trace == nil {
+		return trace.New(task.scenario.Name, task.scenario.Missing)
+	}
+	return task.trace.Rewritten(strings.NewReplacer(task.namespace.Name, task.scenario.Namespace).Replace)
+}
+
+// perform does tasks of one mode side by side. It returns the install.Crash or the fault that cut them short.
+func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
+	if len(tasks) == 0 {
+		return nil
+	}
+	switch tasks[0].mode {
+	case UnderLoad:
 		return t.performUnderLoad(ctx, tasks)
+	case WithoutStandIns:
+		t.setLoad(standin.Absent)
+		defer t.setLoad("0")
 	}
-	if err := t.paceHPA(ctx, slices.ContainsFunc(tasks, func(task *task) bool { return steps.WaitsForScaling(task.scenario.Scenario) })); err != nil {
-		return err
-	}
+	quick := slices.ContainsFunc(tasks, func(task *task) bool { return task.scenario.waitsForScaling() })
 	var done atomic.Int32
+	announce := func() { t.progress.report("%d of %d tried", done.Add(1), len(tasks)) }
+	for waiting := tasks; len(waiting) > 0 && ctx.Err() == nil; {
+		if err := t.paceHPA(ctx, quick); err != nil {
+			return err
+		}
+		if err := t.performUntilTimeOut(ctx, waiting, announce); err != nil {
+			return err
+		}
+		if err := t.freeOperator(ctx, waiting); err != nil {
+			return err
+		}
+		waiting = lo.Filter(waiting, func(task *task, _ int) bool { return task.trace == nil })
+	}
+	return nil
+}
+
+// performUntilTimeOut begins no task after one has timed out, since the operator may then be stuck.
+func (t *Testbed) performUntilTimeOut(ctx context.Context, tasks []*task, announce func()) error {
+	var timedOut atomic.Bool
 	scaling := semaphore.NewWeighted(scalingSideBySide)
 	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
-		if steps.WaitsForScaling(task.scenario.Scenario) {
+		if task.scenario.waitsForScaling() {
 			if scaling.Acquire(ctx, 1) != nil {
 				return
 			}
 			defer scaling.Release(1)
 		}
-		t.do(ctx, task)
-		t.progress.report("%d of %d tried", done.Add(1), len(tasks))
+		if timedOut.Load() {
+			return
+		}
+		task.trace = t.steps.Run(ctx, task.namespace, task.mode.ofSteps())
+		t.finish(ctx, task)
+		if task.timedOut {
+			timedOut.Store(true)
+		}
+		announce()
 	})
 }
+
+func (m Mode) ofSteps() steps.Mode {
+	switch m {
+	case Observe:
+		return steps.Observe
+	case Reapply:
+		return steps.Reapply
+	}
+	return steps.Create
+}
+
+// finish removes a task's objects, unless they stay. After a time-out that is left to freeOperator,
+// since a stuck operator would not release them.
+func (t *Testbed) finish(ctx context.Context, task *task) {
+	task.timedOut = judge.TimeOutOf(task.trace) != nil
+	task.isSlow = judge.HoldsUpOperator(task.trace)
+	// An edit that is refused leaves the stored object as it was.
+	wasNotStored := task.mode.ofSteps() == steps.Create && judge.WasRefused(task.trace)
+	if task.timedOut || task.isSlow || wasNotStored {
+		task.stays = false
+	}
+	if !task.stays && !task.timedOut && ctx.Err() == nil {
+		t.steps.CleanUp(ctx, task.namespace, task.trace)
+	}
+	// A scenario that ends while KEDA or the control plane dies may have seen only that.
+	task.finished = !task.timedOut && t.isHealthy(ctx)
+}
+
+func (t *Testbed) isHealthy(ctx context.Context) bool {
+	return t.keda.Health.Check(ctx) == nil && ctx.Err() == nil
+}
+
+// cleanUp removes the objects of tasks in the ordinary way, and returns trouble as perform does.
+func (t *Testbed) cleanUp(ctx context.Context, tasks []*task) error {
+	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
+		t.steps.CleanUp(ctx, task.namespace, task.trace)
+	})
+}
+
+// removeShared deletes the objects that earlier scenarios made outside their namespaces.
+func (t *Testbed) removeShared(ctx context.Context) { t.steps.RemoveShared(ctx) }
 
 func (t *Testbed) paceHPA(ctx context.Context, quick bool) error {
 	if quick == t.quickHPA {
@@ -90,15 +167,7 @@ func (t *Testbed) paceHPA(ctx context.Context, quick bool) error {
 	return nil
 }
 
-// cleanUp removes the objects of tasks that stayed, and returns trouble likewise.
-func (t *Testbed) cleanUp(ctx context.Context, tasks []*task) error {
-	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
-		if task.stays {
-			t.steps.CleanUp(ctx, task.namespace, task.trace)
-		}
-	})
-}
-
+// guarded works on each task until KEDA or the cluster is in trouble, and returns that trouble.
 func (t *Testbed) guarded(ctx context.Context, tasks []*task, work func(context.Context, *task)) error {
 	guarded, release := t.keda.Health.Guard(ctx)
 	defer release()
@@ -120,104 +189,4 @@ func each(tasks []*task, work func(*task)) {
 		})
 	}
 	_ = group.Wait()
-}
-
-func (t *Testbed) do(ctx context.Context, task *task) {
-	task.trace = t.steps.Run(ctx, task.namespace, task.mode)
-	// An edit that is refused leaves the stored object as it was.
-	task.stays = task.stays && !judge.HoldsUpOperator(task.trace) && (task.mode != steps.Create || !judge.WasRefused(task.trace))
-	t.finish(ctx, task)
-}
-
-func (t *Testbed) finish(ctx context.Context, task *task) {
-	if !task.stays && ctx.Err() == nil {
-		t.steps.CleanUp(ctx, task.namespace, task.trace)
-	}
-	// A scenario that ends while KEDA or the control plane dies may have seen only that.
-	task.finished = t.keda.Health.Check(ctx) == nil && ctx.Err() == nil
-}
-
-// trouble tells a panic that ends the operator from one that it survives, by asking it to show
-// life. A program that is about to exit has not yet done so when it logs its panic.
-func (t *Testbed) trouble(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, lastWordsTimeout)
-	defer cancel()
-	trouble := t.keda.Health.Check(ctx)
-	var alive <-chan struct{}
-	_ = t.keda.Logs.Await(ctx, func() bool {
-		crash, crashed := errors.AsType[install.Crash](trouble)
-		if !crashed || crash.Exit != "" || crash.Component != string(artifact.Operator) {
-			return true
-		}
-		if alive == nil {
-			alive = t.keda.OperatorCaughtUp(false)
-		}
-		trouble = t.keda.Health.Check(ctx)
-		select {
-		case <-alive:
-			return true
-		default:
-			return false
-		}
-	})
-	return trouble
-}
-
-// linger gives a late crash time to come.
-func (t *Testbed) linger(ctx context.Context, duration time.Duration) error {
-	guarded, release := t.keda.Health.Guard(ctx)
-	defer release()
-	select {
-	case <-time.After(duration):
-	case <-guarded.Done():
-	}
-	return t.trouble(ctx)
-}
-
-// namedBy returns the positions of the suspects that a panic points to. That only orders the search.
-func namedBy(crash install.Crash, suspects []*task) (named []int) {
-	for i, suspect := range suspects {
-		if crash.Namespace == suspect.namespace.Name || crash.Namespace == "" && suspect.scenario.hasScaler(crash.Scaler) {
-			named = append(named, i)
-		}
-	}
-	if named != nil && len(named) < len(suspects) {
-		return named
-	}
-	// The culprit is mostly among the last objects that the operator wrote about.
-	named = nil
-	for _, namespace := range crash.Recent {
-		i := slices.IndexFunc(suspects, func(suspect *task) bool { return suspect.namespace.Name == namespace })
-		if i >= 0 && len(named) < max(1, len(suspects)/4) {
-			named = append(named, i)
-		}
-	}
-	return named
-}
-
-// hasScaler takes redis for the scaler of a redis-cluster trigger, and cpu-memory for that of a cpu one.
-func (s Scenario) hasScaler(scaler string) bool {
-	return scaler != "" && slices.ContainsFunc(s.Steps, func(step scenarios.Step) bool {
-		return step.Apply != nil && slices.ContainsFunc(triggerTypes(step.Apply), func(trigger string) bool {
-			return strings.Contains(scaler, trigger) || strings.Contains(trigger, scaler)
-		})
-	})
-}
-
-// result is the task's trace, under the name that users know for its namespace.
-func (task *task) result() *trace.Trace {
-	if task.trace == nil {
-		return trace.New(task.scenario.Name, task.scenario.Missing)
-	}
-	return task.trace.Rewritten(strings.NewReplacer(task.namespace.Name, task.scenario.Namespace).Replace)
-}
-
-// traceOf is the trace of a scenario of which only one thing is known.
-func traceOf(scenario Scenario, event trace.Event) *trace.Trace {
-	only := trace.New(scenario.Name, scenario.Missing)
-	only.Add(event)
-	return only
 }

@@ -1,5 +1,7 @@
 // Package testbed owns a running pair. It opens one, plays scenarios on it and returns their traces,
 // swaps its versions, and closes it. Whichever object crashes KEDA, the others get their own traces.
+//
+// It plays what it is given. Package followup chooses which runs an object needs.
 package testbed
 
 import (
@@ -8,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
@@ -17,6 +20,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -33,21 +37,26 @@ type Backend interface {
 type Config struct {
 	Backend Backend
 	Network cluster.Network
-	// Out is the directory that logs and traces are saved below. Without it none are.
+	// Out is the directory that logs and traces are saved below. If it is empty, none are saved.
 	Out string
-	// Hide takes the secrets out of a text that is about to be saved.
+	// Hide takes the secrets out of a text that is about to be saved or printed.
 	Hide func(string) string
-	// Keep leaves the cluster up, with its objects. Serial plays one scenario at a time.
-	Keep, Serial bool
-	// StandIns plays the servers that triggers name, where the cluster can. Loads are then tried on each object.
+	// Keep leaves the cluster up, with its objects.
+	Keep bool
+	// Serial plays one scenario at a time.
+	Serial bool
+	// StandIns plays the servers that triggers name, where the cluster can.
 	StandIns bool
-	Loads    []standin.Load
-	Say      func(format string, args ...any)
-	// Quiet leaves out how far a round has come.
+	// Loads are the load steps of the mode UnderLoad.
+	Loads []standin.Load
+	// Say prints a line for the user.
+	Say func(format string, args ...any)
+	// Quiet leaves out the lines that tell how many scenarios have been played.
 	Quiet bool
 	// StepTimeout, if set, gives up on a step sooner.
 	StepTimeout time.Duration
-	// SkipsRareCrashes spares the minutes that the search for a late or joint crash can take.
+	// SkipsRareCrashes saves the minutes that it can take to explain a crash that comes late, or
+	// that needs several objects.
 	SkipsRareCrashes bool
 }
 
@@ -63,23 +72,53 @@ type Scenario struct {
 	Namespace string
 	// Missing is what a checked object needs and its input lacks.
 	Missing []trace.Credential
-	// MadeUp is played instead where there are stand-ins. Then written holds the scenario without it.
-	MadeUp  *standin.MadeUp
-	written *scenarios.Scenario
-	// triggers are set for a variation: those of its object, less the stand-ins of the replaced.
-	triggers []trace.Trigger
+	// CronOpen is the subject with its cron windows open, if it has any. The mode UnderLoad applies it last.
+	CronOpen *scenarios.Object
 }
+
+// AppliedSubject returns the ScaledObject or ScaledJob, as the last step that applies it has it.
+func (s Scenario) AppliedSubject() *scenarios.Object {
+	reference, _ := s.SubjectReference()
+	for _, step := range slices.Backward(s.Steps) {
+		if step.Apply != nil && step.Apply.Reference == reference {
+			return step.Apply
+		}
+	}
+	return new(scenarios.Object)
+}
+
+// ReadSubject returns the typed view of AppliedSubject.
+func (s Scenario) ReadSubject() keda.Scalable { return keda.ReadScalable(s.AppliedSubject().JSON) }
+
+// Mode says how scenarios are played.
+type Mode int
+
+const (
+	// AsGiven is a scenario's own run. Its objects stay in a cluster that is kept or upgraded.
+	AsGiven Mode = iota
+	// Varied is for an edited copy, whose objects never stay.
+	Varied
+	// WithoutStandIns is like Varied, but no stand-in answers.
+	WithoutStandIns
+	// UnderLoad is like Varied, but then takes the load steps.
+	UnderLoad
+	// Observe looks at the objects that an earlier step of an upgrade has stored.
+	Observe
+	// Reapply applies those objects again.
+	Reapply
+)
 
 // Setup is what a testbed's cells have in common.
 type Setup struct {
 	// Logs is the directory of its logs and traces, relative to Config.Out.
-	Logs              string
+	Logs string
+	// Components holds the version of each program, and Bumps the modules that KEDA's build raised.
 	Components, Bumps map[string]string
 	// Manifest is the path of KEDA's manifest, if it was installed.
 	Manifest string
 }
 
-// Testbed is a cluster with one KEDA.
+// Testbed is a cluster with one KEDA. It serves one caller at a time.
 type Testbed struct {
 	Setup
 	config Config
@@ -92,44 +131,56 @@ type Testbed struct {
 	// unusable says why nothing can be played, if so.
 	unusable error
 
+	history  history
 	progress progress
-	queue    queue
+	// quickHPA is set while the HPA controller runs with a short period.
 	quickHPA bool
-	// namespaces counts those that were made, and staying those whose objects are left in place.
-	namespaces, staying int
+	// namespaces counts those that were made, to give each a name of its own.
+	namespaces int
 }
 
-// Open starts a fetched pair for some of the scenarios, and passes the gate. If that fails, every
-// trace of the testbed says why. Close it in any case.
-func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, list []Scenario) *Testbed {
-	t := &Testbed{config: config, queue: newQueue()}
-	for _, scenario := range list {
-		t.quickHPA = t.quickHPA || steps.WaitsForScaling(scenario.Scenario)
-	}
-	t.cluster, t.unusable = config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA})
-	if t.unusable != nil {
-		t.cluster = nil
+// Open starts a fetched pair, and waits until KEDA is ready. If that fails, every trace of the
+// testbed says why. Close it in any case. The scenarios that are expected decide only at which pace
+// the HPA controller starts.
+func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, expected []Scenario) *Testbed {
+	t := &Testbed{config: config, quickHPA: slices.ContainsFunc(expected, Scenario.waitsForScaling)}
+	t.history = history{runner: t, config: config}
+	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA})
+	if err != nil {
+		t.unusable = err
 		return t
 	}
+	t.cluster = started
 	t.unusable = t.installKEDA(ctx, pair, logName)
+	t.history.since = time.Now()
 	return t
+}
+
+func (s Scenario) waitsForScaling() bool { return steps.WaitsForScaling(s.Scenario) }
+
+// Play plays scenarios, side by side where they may, and returns a trace for each. A trace is nil
+// if ctx ended first. Until Conclude, a later Play adds a crash to the trace that turns out to have caused it.
+func (t *Testbed) Play(ctx context.Context, mode Mode, list []Scenario) []*trace.Trace {
+	return t.history.play(ctx, mode, list)
+}
+
+// Conclude saves the final traces of all that was played. No later crash is attributed to them.
+func (t *Testbed) Conclude(traces []*trace.Trace) {
+	t.history.forget()
+	for _, final := range traces {
+		if final != nil && t.logs != nil {
+			t.logs.saveTrace(final)
+		}
+	}
 }
 
 // Err says why the testbed cannot play, if so.
 func (t *Testbed) Err() error { return t.unusable }
 
-// swap moves the cluster to another pair, with the objects of some namespaces in place.
-func (t *Testbed) swap(ctx context.Context, pair matrix.Pair, logName string, stored []*steps.Namespace) {
-	t.closeKEDA(ctx)
-	t.Setup = Setup{}
-	t.unusable = t.cluster.Upgrade(ctx, pair)
-	for _, namespace := range stored {
-		if t.unusable == nil {
-			t.unusable = namespace.ForgetPolls(ctx, t.client)
-		}
-	}
+// fail ends the use of the testbed, unless err is nil. The first failure is the one that counts.
+func (t *Testbed) fail(err error) {
 	if t.unusable == nil {
-		t.unusable = t.installKEDA(ctx, pair, logName)
+		t.unusable = err
 	}
 }
 
@@ -158,24 +209,32 @@ func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName str
 	if err != nil {
 		return err
 	}
-	t.Bumps, t.Manifest = t.keda.Bumps, t.keda.Manifest
+	t.Bumps = t.keda.Bumps
+	t.Manifest = t.keda.Manifest
 	t.steps = steps.NewCluster(ctx, t.client, t.keda, t.cluster)
 	t.steps.StepTimeout = t.config.StepTimeout
 	t.progress = progress{pair: pair.String(), say: t.config.Say, quiet: t.config.Quiet, last: time.Now()}
 	return t.keda.CheckReadiness(ctx)
 }
 
-// obstacle is the event that stands for a scenario on a testbed that cannot play.
-func obstacle(unusable error) trace.Event {
+// unplayedTrace is the trace of a scenario on a testbed that cannot play.
+func unplayedTrace(scenario Scenario, unusable error) *trace.Trace {
 	if incompatible, ok := errors.AsType[install.Incompatible](unusable); ok {
-		return trace.Event{Incompatible: &incompatible.Quote}
+		return traceOf(scenario, trace.Event{Incompatible: &incompatible.Quote})
 	}
 	// An exit without a panic may be the suite's doing, as with a flag that this KEDA lacks.
 	if crash, ok := errors.AsType[install.Crash](unusable); ok && crash.Panicked {
 		crash.AtStart = true
-		return trace.Event{Crash: &crash.Crash}
+		return traceOf(scenario, trace.Event{Crash: &crash.Crash})
 	}
-	return trace.Event{Fault: unusable.Error()}
+	return traceOf(scenario, trace.Event{Fault: unusable.Error()})
+}
+
+// traceOf is the trace of a scenario of which only one thing is known.
+func traceOf(scenario Scenario, event trace.Event) *trace.Trace {
+	only := trace.New(scenario.Name, scenario.Missing)
+	only.Add(event)
+	return only
 }
 
 // closeKEDA saves the rest of the logs, even after an interrupt.
@@ -191,7 +250,8 @@ func (t *Testbed) closeKEDA(ctx context.Context) {
 			t.config.Say("notice: some logs were not saved: %v", err)
 		}
 	}
-	t.keda, t.logs = nil, nil
+	t.keda = nil
+	t.logs = nil
 }
 
 // Close stops the cluster, or leaves it up for Config.Keep.
@@ -201,12 +261,8 @@ func (t *Testbed) Close(ctx context.Context) {
 	}
 	t.closeKEDA(ctx)
 	if t.config.Keep && ctx.Err() == nil {
-		kubeconfig, err := t.cluster.Keep()
+		err := t.keep()
 		if err == nil {
-			t.config.Say("the cluster stays up until `keda-compat clean --keep-cache`; to use it:\n  export KUBECONFIG=%s", kubeconfig)
-			if standIns, unavailable := t.standIns(); unavailable == nil {
-				t.config.Say("to set the stand-ins' load, write a number or down into %s; the live logs are beside it", standIns.LoadFile())
-			}
 			return
 		}
 		t.config.Say("notice: the cluster could not be kept: %v", err)
@@ -214,4 +270,17 @@ func (t *Testbed) Close(ctx context.Context) {
 	if err := t.cluster.Stop(); err != nil {
 		t.config.Say("notice: the cluster was not fully removed; run `keda-compat clean --keep-cache`: %v", err)
 	}
+}
+
+// keep leaves the cluster up, and tells the user how to use and stop it.
+func (t *Testbed) keep() error {
+	name, kubeconfig, err := t.cluster.Keep()
+	if err != nil {
+		return err
+	}
+	t.config.Say("the cluster stays up until `keda-compat clean %s`; to use it:\n  export KUBECONFIG=%s", name, kubeconfig)
+	if standIns, unavailable := t.standIns(); unavailable == nil {
+		t.config.Say("to set the stand-ins' load, write a number or down into %s; the live logs are beside it", standIns.LoadFile())
+	}
+	return nil
 }

@@ -1,17 +1,15 @@
 package testbed
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -19,213 +17,149 @@ import (
 // again, and when it is created afresh. For one that was not stored, all three are the last.
 type Answers struct {
 	Setup
-	// They are nil if the step did not run, which Skipped may explain.
+	// These are nil if the step did not run, which Skipped may explain.
 	Stored, Reapplied, Created *trace.Trace
 	Skipped                    string
 }
 
-// Upgrade creates objects on the first pair of a route, and swaps the programs along it. It
-// returns, for each object, the answers of each step.
-func Upgrade(ctx context.Context, config Config, route []matrix.Pair, list []Scenario) [][]Answers {
-	u := &upgrade{ctx: ctx, config: config, route: route, scenarios: list, answers: make([][]Answers, len(list))}
-	for i := range list {
-		u.answers[i] = make([]Answers, len(route))
-	}
-	playAll(u, numbers(len(list)))
-	u.retryAsWritten()
-	return u.answers
+// Ask gets the answers of one step for some scenarios, which are known by their positions.
+type Ask func(bed *Upgrading, members []int) []Answers
+
+// Upgrade creates objects on the first pair of a route, and swaps the programs along it.
+type Upgrade struct {
+	Config Config
+	Route  []matrix.Pair
+
+	// clusters counts those that were started, and hasKept is set once one was left up.
+	clusters int
+	hasKept  bool
 }
 
-// upgrade implements player. After a crash it starts from the first pair again, since the other
-// objects must go through the upgrade as stored ones.
-type upgrade struct {
+// Play returns, for each scenario, the answers of each step. After a crash it starts from the first
+// pair again, since the other objects must go through the upgrade as stored ones.
+func (u *Upgrade) Play(ctx context.Context, list []Scenario, ask Ask) [][]Answers {
+	r := u.newRehearsal(ctx, list, ask)
+	s := search{player: r}
+	s.playAll(lo.Range(len(list)))
+	return r.answers
+}
+
+// Keep makes sure that one cluster is left up, if Config.Keep asks for that. Play leaves up only
+// its very first, and only if KEDA did not crash there: each later one lacks some of the objects.
+func (u *Upgrade) Keep(ctx context.Context, list []Scenario, ask Ask) {
+	if !u.Config.Keep || u.hasKept || ctx.Err() != nil {
+		return
+	}
+	u.Config.Say("starting the cluster to keep, with the objects that did not crash KEDA")
+	r := u.newRehearsal(ctx, list, ask)
+	r.mustKeep = true
+	r.play(lo.Range(len(list)))
+}
+
+// rehearsal is an Upgrade of one list of scenarios. It implements player.
+type rehearsal struct {
+	*Upgrade
 	ctx       context.Context
-	config    Config
-	route     []matrix.Pair
 	scenarios []Scenario
+	ask       Ask
 	answers   [][]Answers
-	// tries counts the clusters so far.
-	tries int
+	// mustKeep leaves the cluster up even if KEDA crashes.
+	mustKeep bool
+	// hasCrashed is set once KEDA has crashed with some of the scenarios.
+	hasCrashed bool
 }
 
-func (u *upgrade) play(group []int) *incident { return u.walk(group, u.answers, 0) }
+func (u *Upgrade) newRehearsal(ctx context.Context, list []Scenario, ask Ask) *rehearsal {
+	return &rehearsal{Upgrade: u, ctx: ctx, scenarios: list, ask: ask, answers: u.blankAnswers(len(list))}
+}
 
-func (u *upgrade) reproduce(group []int, linger time.Duration) *incident {
-	unused := make([][]Answers, len(u.scenarios))
-	for _, member := range group {
-		unused[member] = make([]Answers, len(u.route))
+func (u *Upgrade) blankAnswers(scenarios int) [][]Answers {
+	return lo.Times(scenarios, func(int) []Answers { return make([]Answers, len(u.Route)) })
+}
+
+func (r *rehearsal) play(group []int) *incident { return r.followRoute(group, r.answers, 0) }
+
+func (r *rehearsal) reproduce(group []int, wait time.Duration) *incident {
+	return r.followRoute(group, r.blankAnswers(len(r.scenarios)), wait)
+}
+
+func (r *rehearsal) attribute(member int, found *incident, crash trace.Crash) {
+	answers := r.answers[member]
+	crashed := traceOf(r.scenarios[member], trace.Event{Crash: &crash})
+	answers[found.step] = Answers{Setup: answers[found.step].Setup, Stored: crashed, Reapplied: crashed, Created: crashed}
+	if !crash.Unexplained {
+		skip(answers[found.step+1:], "the object crashed KEDA at an earlier step")
 	}
-	return u.walk(group, unused, linger)
 }
 
-func (u *upgrade) charge(member int, to *incident, crash trace.Crash) {
-	answers, crashed := u.answers[member], traceOf(u.scenarios[member], trace.Event{Crash: &crash})
-	answers[to.step] = Answers{Setup: answers[to.step].Setup, Stored: crashed, Reapplied: crashed, Created: crashed}
-	for step := to.step + 1; step < len(answers) && !crash.Unexplained; step++ {
-		answers[step] = Answers{Skipped: "the object crashed KEDA at an earlier step"}
+func skip(steps []Answers, why string) {
+	for i := range steps {
+		steps[i] = Answers{Skipped: why}
 	}
 }
 
-func (u *upgrade) name(member int) string { return u.scenarios[member].Name }
+func (r *rehearsal) name(member int) string { return r.scenarios[member].Name }
 
-func (u *upgrade) isOver() bool { return u.ctx.Err() != nil }
+func (r *rehearsal) isOver() bool { return r.ctx.Err() != nil }
 
-func (u *upgrade) logName(step int) string {
-	name := fmt.Sprintf("step-%d-%s", step, u.config.LogName(u.route[step]))
-	if u.tries > 1 {
-		name += fmt.Sprint("/try-", u.tries)
-	}
-	return name
-}
-
-// walk takes a group along the route on a fresh cluster, until KEDA crashes.
-func (u *upgrade) walk(group []int, answers [][]Answers, linger time.Duration) *incident {
-	if u.isOver() {
+// followRoute takes a group along the route on a fresh cluster, until KEDA crashes.
+func (r *rehearsal) followRoute(group []int, answers [][]Answers, wait time.Duration) *incident {
+	if r.isOver() {
 		return nil
 	}
-	u.tries++
-	if u.tries > 1 {
-		u.config.Say("KEDA crashed; starting again with %d of the objects, to find the cause", len(group))
+	if r.hasCrashed {
+		r.Config.Say("KEDA crashed; starting again with %d of the objects, to find the cause", len(group))
 	}
-	w := &walker{stored: make([]*steps.Namespace, len(group))}
-	for _, member := range group {
-		w.scenarios = append(w.scenarios, u.scenarios[member])
+	r.clusters++
+	bed := openUpgrading(r.ctx, r.Config, r.Route[0], r.beginStep(0))
+	found := r.takeSteps(bed, group, answers, wait)
+	bed.config.Keep = r.mustKeep || r.Config.Keep && r.clusters == 1 && found == nil
+	bed.Close(r.ctx)
+	r.hasKept = r.hasKept || bed.config.Keep
+	r.hasCrashed = r.hasCrashed || found != nil
+	return found
+}
+
+// beginStep announces a step, and returns the name of its log directory.
+func (r *rehearsal) beginStep(step int) (logName string) {
+	pair := r.Route[step]
+	r.Config.Say("[%d/%d] Kubernetes %s with KEDA %s", step+1, len(r.Route), r.Config.Backend.Patch(pair), pair.KEDA.Version)
+	logName = fmt.Sprintf("step-%d-%s", step, r.Config.LogName(pair))
+	if r.clusters > 1 {
+		logName += fmt.Sprint("/try-", r.clusters)
 	}
-	for step, pair := range u.route {
-		u.config.Say("[%d/%d] Kubernetes %s with KEDA %s", step+1, len(u.route), u.config.Backend.Patch(pair), pair.KEDA.Version)
-		if step == 0 {
-			w.Testbed = Open(u.ctx, u.config, pair, u.logName(step), w.scenarios)
-			defer w.Close(u.ctx)
-		} else {
-			w.startJobs(u.ctx)
-			w.swap(u.ctx, pair, u.logName(step), slices.DeleteFunc(slices.Clone(w.stored), func(n *steps.Namespace) bool { return n == nil }))
+	return logName
+}
+
+func (r *rehearsal) takeSteps(bed *Upgrading, group []int, answers [][]Answers, wait time.Duration) *incident {
+	for step, pair := range r.Route {
+		if step > 0 {
+			bed.swap(r.ctx, pair, r.beginStep(step))
 		}
 		start := time.Now()
-		asked := w.ask(u.ctx)
-		if w.unusable == nil && linger > 0 {
-			w.unusable = w.linger(u.ctx, linger)
+		asked := r.ask(bed, group)
+		if bed.Err() == nil && wait > 0 {
+			bed.fail(bed.awaitTrouble(r.ctx, wait))
 		}
-		// At the gate of the first step nothing is stored that could be to blame.
-		if crash, crashed := errors.AsType[install.Crash](w.unusable); crashed && w.began && u.ctx.Err() == nil {
-			// Only the cluster that went all the way is worth keeping.
-			w.config.Keep = false
+		// Until KEDA has been given an object, none can be to blame.
+		if crash, crashed := errors.AsType[install.Crash](bed.Err()); crashed && bed.hasBegun && !r.isOver() {
 			for _, member := range group {
 				clear(answers[member][step:])
-				answers[member][step].Setup = w.Setup
+				answers[member][step].Setup = bed.Setup
 			}
-			named := slices.DeleteFunc(slices.Clone(group), func(member int) bool { return !u.scenarios[member].hasScaler(crash.Scaler) })
+			named := lo.Filter(group, func(member, _ int) bool { return r.scenarios[member].hasScaler(crash.Scaler) })
 			return &incident{crash: crash.Crash, suspects: group, named: named, age: time.Since(start), step: step}
 		}
 		for i, member := range group {
 			answers[member][step] = asked[i]
+			answers[member][step].Setup = bed.Setup
 		}
-		if w.unusable != nil || u.ctx.Err() != nil {
+		if ended := errors.Join(r.ctx.Err(), bed.Err()); ended != nil {
 			for _, member := range group {
-				for later := step + 1; later < len(u.route); later++ {
-					answers[member][later] = Answers{Skipped: fmt.Sprint("the rehearsal had ended: ", errors.Join(u.ctx.Err(), w.unusable))}
-				}
+				skip(answers[member][step+1:], fmt.Sprint("the rehearsal had ended: ", ended))
 			}
 			break
 		}
 	}
 	return nil
-}
-
-// walker is a testbed on its way along a route.
-type walker struct {
-	*Testbed
-	scenarios []Scenario
-	// stored holds each object's namespace, or nil while it is not stored.
-	stored []*steps.Namespace
-	// began is set once KEDA has been given an object.
-	began bool
-}
-
-// ask puts the three questions to each object.
-func (w *walker) ask(ctx context.Context) []Answers {
-	w.scenarios = w.withMadeUp(w.scenarios)
-	servers := w.serve(ctx, w.scenarios)
-	stored, reapplied := w.askStored(ctx, steps.Observe), w.askStored(ctx, steps.Reapply)
-
-	tasks := make([]*task, len(w.scenarios))
-	for i, scenario := range w.scenarios {
-		tasks[i] = w.newTask(scenario, w.stored[i] == nil)
-	}
-	created := w.tracesOf(ctx, tasks, false)
-	for i, task := range tasks {
-		if task.stays {
-			w.stored[i] = task.namespace
-		}
-	}
-	w.complete(w.scenarios, servers, created, func(further []Scenario, underLoad bool) []*trace.Trace {
-		var tasks []*task
-		for _, scenario := range further {
-			tasks = append(tasks, w.newTask(scenario, false))
-		}
-		return w.tracesOf(ctx, tasks, underLoad)
-	})
-	// An object that fails beside a stand-in, and not without, can be asked only afresh.
-	for _, i := range where(created, judge.FailedOnStandIn) {
-		stored[i], reapplied[i] = nil, nil
-	}
-
-	answers := make([]Answers, len(w.scenarios))
-	for i := range answers {
-		w.save(stored[i], reapplied[i], created[i])
-		answers[i] = Answers{Setup: w.Setup, Stored: cmp.Or(stored[i], created[i]), Reapplied: cmp.Or(reapplied[i], created[i]), Created: created[i]}
-	}
-	return answers
-}
-
-// startJobs gives the stored ScaledJobs work, for the next step to leave alone.
-func (w *walker) startJobs(ctx context.Context) {
-	if w.config.Loads == nil {
-		return
-	}
-	w.setLoad("1")
-	defer w.setLoad("0")
-	var tasks []*task
-	for _, namespace := range w.stored {
-		if namespace != nil {
-			tasks = append(tasks, &task{namespace: namespace})
-		}
-	}
-	// The load steps have shown any crash that this could bring.
-	_ = w.guarded(ctx, tasks, func(ctx context.Context, task *task) { w.steps.StartJobs(ctx, task.namespace) })
-}
-
-// askStored returns nil for an object that is not stored.
-func (w *walker) askStored(ctx context.Context, mode steps.Mode) []*trace.Trace {
-	var tasks []*task
-	var owners []int
-	for i, namespace := range w.stored {
-		if namespace != nil {
-			tasks, owners = append(tasks, &task{scenario: w.scenarios[i], namespace: namespace, mode: mode, stays: true}), append(owners, i)
-		}
-	}
-	traces := make([]*trace.Trace, len(w.stored))
-	for i, played := range w.tracesOf(ctx, tasks, false) {
-		traces[owners[i]] = played
-		if !tasks[i].stays {
-			w.stored[owners[i]] = nil
-		}
-	}
-	return traces
-}
-
-// tracesOf performs tasks. Trouble ends the testbed's use, and is the trace of those that it cut short.
-func (w *walker) tracesOf(ctx context.Context, tasks []*task, underLoad bool) []*trace.Trace {
-	if w.unusable == nil {
-		w.began = true
-		w.unusable = w.perform(ctx, tasks, underLoad)
-	}
-	traces := make([]*trace.Trace, len(tasks))
-	for i, task := range tasks {
-		if task.finished {
-			traces[i] = task.result()
-		} else if w.unusable != nil && ctx.Err() == nil {
-			traces[i] = traceOf(task.scenario, obstacle(w.unusable))
-		}
-	}
-	return traces
 }

@@ -155,9 +155,10 @@ func (c Choice) Patch(pair matrix.Pair) matrix.Version {
 }
 
 // Sweep removes the clusters of every backend that kept or killed runs left, and names them.
-func Sweep(ctx context.Context) ([]string, error) {
-	sandboxes, sandboxErr := sandbox.Sweep(ctx)
-	nodes, kindErr := kind.Sweep(ctx)
+// If only is set, it removes just the cluster of that name.
+func Sweep(ctx context.Context, only string) ([]string, error) {
+	sandboxes, sandboxErr := sandbox.Sweep(ctx, only)
+	nodes, kindErr := kind.Sweep(ctx, only)
 	return append(sandboxes, nodes...), errors.Join(sandboxErr, kindErr)
 }
 

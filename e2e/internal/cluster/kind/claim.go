@@ -55,8 +55,12 @@ func (c claim) kubeconfig() string { return filepath.Join(c.dir(), "kubeconfig")
 func (c claim) discard() error { return errors.Join(os.RemoveAll(c.dir()), c.lock.Close()) }
 
 // Sweep removes the clusters and private files that killed or kept runs left, and returns their
-// names. It leaves a live run's, and those that this tool did not make for this user.
-func Sweep(ctx context.Context) (removed []string, err error) {
+// names. It leaves a live run's, and those that this tool did not make for this user. If only
+// is set, it leaves all with another name.
+func Sweep(ctx context.Context, only string) (removed []string, err error) {
+	if only != "" && !strings.HasPrefix(only, ownPrefix()) {
+		return nil, nil
+	}
 	names, err := fs.Glob(os.DirFS(os.TempDir()), ownPrefix()+"*")
 	if err != nil {
 		return nil, err
@@ -75,6 +79,9 @@ func Sweep(ctx context.Context) (removed []string, err error) {
 	for _, name := range slices.Compact(names) {
 		if ctx.Err() != nil {
 			return removed, ctx.Err()
+		}
+		if only != "" && name != only {
+			continue
 		}
 		left, abandoned, err := takeOver(name)
 		if !abandoned {

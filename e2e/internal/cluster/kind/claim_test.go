@@ -25,7 +25,7 @@ func TestSweepTakesOnlyWhatNoRunHolds(t *testing.T) {
 	foreign := filepath.Join(os.TempDir(), "keda-compat-mine")
 	require.NoError(t, os.Mkdir(foreign, 0o700))
 
-	removed, err := Sweep(t.Context())
+	removed, err := Sweep(t.Context(), "")
 	require.NoError(t, err)
 	require.Equal(t, []string{left.name}, removed)
 	require.NoDirExists(t, left.dir())

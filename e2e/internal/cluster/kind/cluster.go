@@ -123,8 +123,8 @@ func (c *kindCluster) StandIns() (cluster.StandIns, error) {
 
 func (c *kindCluster) Upgrade(context.Context, matrix.Pair) error { return errors.ErrUnsupported }
 
-func (c *kindCluster) Keep() (string, error) {
-	return c.node.claim.kubeconfig(), c.node.claim.lock.Close()
+func (c *kindCluster) Keep() (name, kubeconfig string, err error) {
+	return c.node.claim.name, c.node.claim.kubeconfig(), c.node.claim.lock.Close()
 }
 
 func (c *kindCluster) Stop() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -203,7 +204,9 @@ func (c *controlPlane) Fault(context.Context) error {
 	return nil
 }
 
-func (c *controlPlane) Keep() (string, error) { return c.path(adminKubeconfig), c.box.Keep() }
+func (c *controlPlane) Keep() (name, kubeconfig string, err error) {
+	return filepath.Base(c.box.Dir), c.path(adminKubeconfig), c.box.Keep()
+}
 
 func (c *controlPlane) Stop() error {
 	return errors.Join(c.standIns.Close(), c.box.Close())

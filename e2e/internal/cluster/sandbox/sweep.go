@@ -27,14 +27,14 @@ func exists(path string) bool {
 }
 
 // Sweep ends this user's kept sandboxes and removes what killed ones left. It spares those of
-// a live run.
-func Sweep(ctx context.Context) (removed []string, err error) {
+// a live run and, if only is set, all with another name.
+func Sweep(ctx context.Context, only string) (removed []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, sweepTimeout)
 	defer cancel()
 	names, err := fs.Glob(os.DirFS(os.TempDir()), dirPrefix+"*")
 	for _, name := range names {
 		dir := filepath.Join(os.TempDir(), name)
-		if !exists(filepath.Join(dir, lockFile)) {
+		if only != "" && name != only || !exists(filepath.Join(dir, lockFile)) {
 			continue
 		}
 		lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))

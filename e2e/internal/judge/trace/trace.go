@@ -71,6 +71,9 @@ type Event struct {
 
 	// WithoutStandIns is the scenario again, with its servers absent.
 	WithoutStandIns *Trace `json:"withoutStandIns,omitempty"`
+	// WithMadeUp is the crash that the scenario brought to an upgrade with made-up values. The rest
+	// of the trace is without them.
+	WithMadeUp *Trace `json:"withMadeUp,omitempty"`
 	// UnderLoad is a copy of the scenario with short timers. It holds the Load events.
 	UnderLoad *Trace `json:"underLoad,omitempty"`
 	Load      *Load  `json:"load,omitempty"`
@@ -294,6 +297,9 @@ type Load struct {
 
 // Stop is a wait that ran out, or a request of the suite's own that failed.
 type Stop struct {
+	// Reconciling is set if, at a time-out, the operator had begun a reconcile that nothing shows to have ended.
+	Reconciling bool `json:"reconciling,omitempty"`
+
 	Words    string `json:"words"`
 	TimedOut bool   `json:"timedOut,omitempty"`
 }

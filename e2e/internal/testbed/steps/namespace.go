@@ -34,6 +34,18 @@ func NewNamespace(name string, scenario *scenarios.Scenario, missing []trace.Cre
 
 func isScalable(ref kube.Ref) bool { return scenarios.Reference{Kind: ref.Kind}.IsScalable() }
 
+// isReconciling reports whether the operator may still be at work on one of the scenario's objects.
+// It logs the start of a reconcile and its failure, and the first poll shows that one has succeeded.
+func (r *run) isReconciling() bool {
+	for ref, uid := range r.namespace.sent {
+		reconciles := r.keda.Logs.Reconciles(ref)
+		if reconciles.Started > reconciles.LastFailed && r.keda.Conditions.Reached(uid).Polls == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // CleanUp deletes what the scenario stored, letting the operator end its polls first. A panic that
 // this brings is added to the trace. Only the empty namespace stays.
 func (c *Cluster) CleanUp(ctx context.Context, n *Namespace, t *trace.Trace) {

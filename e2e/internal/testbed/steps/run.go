@@ -111,7 +111,7 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 
 func (r *run) noteStop(err error) {
 	if err != nil && !errors.Is(err, errEnded) {
-		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout)}})
+		r.trace.Add(trace.Event{Stop: &trace.Stop{Words: err.Error(), TimedOut: errors.Is(err, errTimeout), Reconciling: r.isReconciling()}})
 	}
 }
 
