@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
-
-const scaledJob = "ScaledJob"
 
 // Case is a scenario that expects nothing. Its expect steps, the counts, only ask for the replicas.
 // It is never changed in place.
@@ -31,8 +30,8 @@ type Case struct {
 
 // change is a field with its new value.
 type change struct {
-	path Path
-	to   value
+	path keda.Path
+	to   keda.Value
 }
 
 // ID is equal for cases that take the same steps.
@@ -90,9 +89,9 @@ func (c Case) edited(object scenarios.Reference, edit func(*document)) Case {
 }
 
 // changed sets a field of the subject, and remembers how it was.
-func (c Case) changed(path Path, to value) Case {
+func (c Case) changed(path keda.Path, to keda.Value) Case {
 	c.change, c.before = change{path, to}, c.Steps
-	return c.edited(c.Subject, func(subject *document) { subject.set(path, to) })
+	return c.edited(c.Subject, func(subject *document) { subject.Set(path, to) })
 }
 
 // Change names the field that was varied, and its value, which is empty if it was left out. The
@@ -106,9 +105,9 @@ func (c Case) Change() (field, newValue string) {
 		if !c.appliesSubject(step) {
 			continue
 		}
-		if manifest := documentOf(step.Apply); manifest.get(path) == to && manifest.has(path[:len(path)-1]) {
+		if manifest := documentOf(step.Apply); manifest.Get(path) == to && manifest.Has(path[:len(path)-1]) {
 			// An annotation goes by its name alone.
-			name := strings.TrimSuffix(path.inSchema(), "[]")
+			name := strings.TrimSuffix(path.InSchema(), "[]")
 			return name[strings.LastIndexAny(name, "./")+1:], string(to)
 		}
 	}
@@ -116,21 +115,17 @@ func (c Case) Change() (field, newValue string) {
 }
 
 // TriggerTypes returns the subject's, in order.
-func (c Case) TriggerTypes() (types []string) {
-	subject := c.subject()
-	for _, trigger := range subject.triggers() {
-		types = append(types, subject.typeOf(trigger))
-	}
-	return types
+func (c Case) TriggerTypes() []string {
+	return keda.ReadScalable(c.Steps[c.LastApply()].Apply.JSON).TriggerTypes()
 }
 
 // Fields lists the subject's paths and types of trigger, less what only shortens timers.
 func (c Case) Fields() []string {
 	subject := c.subject()
 	fields := c.TriggerTypes()
-	for _, path := range subject.paths(nil) {
+	for _, path := range subject.Paths(nil) {
 		if !isTimer(path) {
-			fields = append(fields, path.inSchema())
+			fields = append(fields, path.InSchema())
 		}
 	}
 	slices.Sort(fields)

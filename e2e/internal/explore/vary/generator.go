@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 const (
@@ -132,7 +134,7 @@ func (c change) distanceFromScaling() int {
 		return 1
 	case isTimer(c.path):
 		return 3
-	case !slices.Contains(c.path, "metadata") || namesNumber.MatchString(c.path.last()) || strings.HasPrefix(c.path.last(), "scale"):
+	case !slices.Contains(c.path, "metadata") || namesNumber.MatchString(c.path.Last()) || strings.HasPrefix(c.path.Last(), "scale"):
 		return 0
 	}
 	return 2
@@ -190,13 +192,13 @@ func (g *Generator) Learn(c Case, result Result) {
 
 // withLessInTrigger leaves out each optional field beside a changed parameter, with which it may only clash.
 func (g *Generator) withLessInTrigger(c Case) (cases []Case) {
-	if !c.change.path.hasPrefix(triggersPath) || len(c.change.path) <= triggerDepth {
+	if !c.change.path.HasPrefix(triggersPath) || len(c.change.path) <= triggerDepth {
 		return nil
 	}
 	c.variation = nil
-	for _, path := range c.subject().children(c.change.path[:triggerDepth]) {
-		if !c.change.path.hasPrefix(path) && !g.releases.requires(c.Subject.Kind, path) && path.last() != "authenticationRef" {
-			cases = append(cases, c.edited(c.Subject, func(subject *document) { subject.set(path, absent) }))
+	for _, path := range c.subject().Children(c.change.path[:triggerDepth]) {
+		if !c.change.path.HasPrefix(path) && !g.releases.requires(c.Subject.Kind, path) && path.Last() != "authenticationRef" {
+			cases = append(cases, c.edited(c.Subject, func(subject *document) { subject.Set(path, keda.Absent) }))
 		}
 	}
 	return cases

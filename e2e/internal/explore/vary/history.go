@@ -76,17 +76,17 @@ func (c Case) then(step scenarios.Step) Case {
 func (c Case) deleted() Case   { return c.then(c.deletion()) }
 func (c Case) restarted() Case { return c.then(scenarios.Step{Restart: "operator"}) }
 
-func annotation(key string) Path { return Path{"metadata", "annotations", key} }
+func annotation(key string) keda.Path { return keda.Path{"metadata", "annotations", key} }
 
 // pausedAndResumed has a pause between two equal manifests.
 func (c Case) pausedAndResumed(suffix, to string) Case {
-	paused := c.changed(annotation(keda.Paused+suffix), jsonOf(to))
+	paused := c.changed(annotation(keda.Paused+suffix), keda.ValueOf(to))
 	return c.after(c.Steps, paused.Steps[paused.LastApply()])
 }
 
 // historyVariations pause, delete and recreate sound objects, and make or undo a valid change.
 func historyVariations(starts []Case, changes []*variation) (all []*variation) {
-	for _, kind := range []string{"ScaledObject", scaledJob} {
+	for _, kind := range []string{keda.ScaledObject, keda.ScaledJob} {
 		if suited := where(starts, func(c Case) bool { return c.Subject.Kind == kind }); len(suited) > 0 {
 			all = append(all, &variation{starts: suited, ways: []way{
 				func(start Case, _ *rand.Rand) Case { return start.deleted() },

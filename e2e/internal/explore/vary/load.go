@@ -42,15 +42,15 @@ func Expecting(step scenarios.Step, count int) scenarios.Step {
 func (c Case) HasCounts() bool { return slices.ContainsFunc(c.Steps, IsCount) }
 
 // isTimer reports whether a field decides when the replicas change, and not to what.
-func isTimer(path Path) bool {
+func isTimer(path keda.Path) bool {
 	text := path.String()
 	return strings.HasSuffix(text, "ooldownPeriod") || text == "spec.pollingInterval" ||
-		strings.Contains(text, "horizontalPodAutoscalerConfig") && path.last() != "selectPolicy" && path.last() != "tolerance"
+		strings.Contains(text, "horizontalPodAutoscalerConfig") && path.Last() != "selectPolicy" && path.Last() != "tolerance"
 }
 
 // PolledQuickly has KEDA poll each second, as a step that waits for a text needs.
 func (c Case) PolledQuickly() Case {
-	return c.edited(c.Subject, func(subject *document) { subject.set(pathOf("spec.pollingInterval"), "1") })
+	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), "1") })
 }
 
 // underLoad counts the replicas when idle, when busy, when a fallback's servers fail, and when idle again.
@@ -78,20 +78,20 @@ func (c Case) underLoad() (loaded Case, possible bool) {
 		loaded.Steps = append(loaded.Steps, Expecting(count, 0))
 	}
 	load(busyLoad, busyPercent, busyReplicas)
-	if hasServer && subject.has(pathOf("spec.fallback")) {
+	if hasServer && subject.Has(keda.PathOf("spec.fallback")) {
 		load(steps.Fail, busyPercent, busyReplicas)
 	}
-	if c.Subject.Kind != scaledJob && (hasServer || needsPods(subject)) {
+	if c.Subject.Kind != keda.ScaledJob && (hasServer || needsPods(subject)) {
 		load("0", 1, 0)
 	}
-	return loaded, hasServer || c.Subject.Kind != scaledJob
+	return loaded, hasServer || c.Subject.Kind != keda.ScaledJob
 }
 
 func countStep(subject *document) (step scenarios.Step, possible bool) {
-	if subject.reference.Kind == scaledJob {
+	if subject.reference.Kind == keda.ScaledJob {
 		return scenarios.Step{Expect: &scenarios.Expect{APIVersion: "batch/v1", Kind: "Job"}}, true
 	}
-	kind, name := subject.text(pathOf("spec.scaleTargetRef.kind")), subject.text(pathOf("spec.scaleTargetRef.name"))
+	kind, name := subject.Text(keda.PathOf("spec.scaleTargetRef.kind")), subject.Text(keda.PathOf("spec.scaleTargetRef.name"))
 	if kind == "" {
 		kind = "Deployment"
 	}
@@ -99,18 +99,18 @@ func countStep(subject *document) (step scenarios.Step, possible bool) {
 }
 
 func needsPods(subject *document) bool {
-	if subject.reference.Kind == scaledJob {
+	if subject.reference.Kind == keda.ScaledJob {
 		return false
 	}
-	return slices.ContainsFunc(subject.triggers(), func(trigger Path) bool { return !keda.IsReadByKEDA(subject.typeOf(trigger)) }) ||
-		slices.ContainsFunc(subject.paths(nil), func(path Path) bool { return path.last() == "metricType" && subject.text(path) == "Value" })
+	return slices.ContainsFunc(subject.Triggers(), func(trigger keda.Path) bool { return !keda.IsReadByKEDA(subject.TypeOf(trigger)) }) ||
+		slices.ContainsFunc(subject.Paths(nil), func(path keda.Path) bool { return path.Last() == "metricType" && subject.Text(path) == "Value" })
 }
 
 func shortenTimers(subject *document) {
 	object := new(kube.Object)
-	if object.UnmarshalJSON([]byte(jsonOf(subject.root))) == nil {
+	if object.UnmarshalJSON(subject.JSON()) == nil {
 		steps.ShortenTimers(object)
-		subject.root = jsonOf(object.Object).decode()
+		subject.Set(nil, keda.ValueOf(object.Object))
 	}
 }
 

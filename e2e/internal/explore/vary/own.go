@@ -9,6 +9,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -32,9 +33,9 @@ func FromManifest(scenario *scenarios.Scenario) Case {
 	for _, step := range scenario.Steps {
 		c = c.edited(step.Apply.Reference, func(object *document) {
 			decodeSecret(object)
-			for _, path := range object.paths(nil) {
-				if text := object.text(path); mayNameServer(path) && named.MatchString(text) {
-					object.set(path, jsonOf(withStandIns(named, text)))
+			for _, path := range object.Paths(nil) {
+				if text := object.Text(path); mayNameServer(path) && named.MatchString(text) {
+					object.Set(path, keda.ValueOf(withStandIns(named, text)))
 				}
 			}
 		})
@@ -59,9 +60,9 @@ func withStandIns(named *regexp.Regexp, text string) string {
 }
 
 // mayNameServer holds for a trigger's parameter, and for all that one can come from.
-func mayNameServer(path Path) bool {
-	return path.hasPrefix(triggersPath) && slices.Contains(path, "metadata") || path[0] == "data" || path[0] == "stringData" ||
-		slices.Contains(path, "env") && path.last() == "value"
+func mayNameServer(path keda.Path) bool {
+	return path.HasPrefix(triggersPath) && slices.Contains(path, "metadata") || path[0] == "data" || path[0] == "stringData" ||
+		slices.Contains(path, "env") && path.Last() == "value"
 }
 
 // decodeSecret moves text out of base64, where no placeholder works.
@@ -69,12 +70,12 @@ func decodeSecret(object *document) {
 	if object.reference.Kind != "Secret" {
 		return
 	}
-	for _, path := range object.children(Path{"data"}) {
-		decoded, err := base64.StdEncoding.DecodeString(object.text(path))
-		plain := Path{"stringData", path.last()}
-		if text := string(decoded); err == nil && text == strings.ToValidUTF8(text, "") && !object.has(plain) {
-			object.set(plain, jsonOf(strings.ReplaceAll(text, "${", "$${")))
-			object.set(path, absent)
+	for _, path := range object.Children(keda.Path{"data"}) {
+		decoded, err := base64.StdEncoding.DecodeString(object.Text(path))
+		plain := keda.Path{"stringData", path.Last()}
+		if text := string(decoded); err == nil && text == strings.ToValidUTF8(text, "") && !object.Has(plain) {
+			object.Set(plain, keda.ValueOf(strings.ReplaceAll(text, "${", "$${")))
+			object.Set(path, keda.Absent)
 		}
 	}
 }

@@ -28,12 +28,12 @@ func (all Releases) IsNewerThan(c Case, version matrix.Version) bool {
 	}
 	isNewer := func(has func(Release) bool) bool { return !has(all[i]) && slices.ContainsFunc(all[i+1:], has) }
 	for _, step := range c.Steps {
-		if step.Apply == nil || step.Apply.APIVersion != kedaAPI {
+		if step.Apply == nil || step.Apply.APIVersion != keda.APIVersion {
 			continue
 		}
 		object := documentOf(step.Apply)
-		for _, path := range object.paths(nil) {
-			isNewerPause := strings.HasPrefix(path.last(), keda.Paused) && !all[i].Source.Has(path.last())
+		for _, path := range object.Paths(nil) {
+			isNewerPause := strings.HasPrefix(path.Last(), keda.Paused) && !all[i].Source.Has(path.Last())
 			if isNewerPause || isNewer(func(release Release) bool { return release.has(object, path) }) {
 				return true
 			}
@@ -42,18 +42,18 @@ func (all Releases) IsNewerThan(c Case, version matrix.Version) bool {
 	return false
 }
 
-func (r Release) has(object *document, path Path) bool {
+func (r Release) has(object *document, path keda.Path) bool {
 	switch {
-	case path.hasPrefix(triggersPath) && len(path) == triggerDepth:
-		return r.Source.Has(object.typeOf(path))
-	case path.hasPrefix(triggersPath) && len(path) == triggerDepth+2 && path[triggerDepth] == "metadata":
-		return r.Source.MayRead(object.typeOf(path[:triggerDepth]), path.last())
+	case path.HasPrefix(triggersPath) && len(path) == triggerDepth:
+		return r.Source.Has(object.TypeOf(path))
+	case path.HasPrefix(triggersPath) && len(path) == triggerDepth+2 && path[triggerDepth] == "metadata":
+		return r.Source.MayRead(object.TypeOf(path[:triggerDepth]), path.Last())
 	}
 	_, found := r.Schema[schemaKey(object.reference.Kind, path)]
 	return found
 }
 
-func schemaKey(kind string, path Path) string { return kind + " " + path.inSchema() }
+func schemaKey(kind string, path keda.Path) string { return kind + " " + path.InSchema() }
 
 // fields returns what each release that has a field demands of it.
 func (all Releases) fields(key string) (fields []matrix.Field) {
@@ -66,7 +66,7 @@ func (all Releases) fields(key string) (fields []matrix.Field) {
 }
 
 // requires reports whether no release takes a block without this field.
-func (all Releases) requires(kind string, path Path) bool {
+func (all Releases) requires(kind string, path keda.Path) bool {
 	fields := all.fields(schemaKey(kind, path))
 	return fields != nil && !slices.ContainsFunc(fields, func(field matrix.Field) bool { return !field.Required })
 }
@@ -96,8 +96,8 @@ func (all Releases) parameters(triggerType string) map[string]scalersource.Param
 }
 
 // Requiring limits the case to some releases of KEDA, beside its own limits.
-func (c Case) Requiring(keda matrix.Range) Case {
-	c.Requires.KEDA = bothRanges(c.Requires.KEDA, keda)
+func (c Case) Requiring(releases matrix.Range) Case {
+	c.Requires.KEDA = bothRanges(c.Requires.KEDA, releases)
 	return c
 }
 

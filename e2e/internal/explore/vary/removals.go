@@ -3,6 +3,7 @@ package vary
 import (
 	"slices"
 
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -10,7 +11,7 @@ import (
 type Removal struct {
 	step   int
 	object scenarios.Reference
-	field  Path
+	field  keda.Path
 }
 
 // Removals lists all that could go, each block before its fields.
@@ -26,7 +27,7 @@ func (all Releases) Removals(c Case) (removals []Removal) {
 			continue
 		}
 		object := documentOf(step.Apply)
-		for _, path := range object.paths(nil) {
+		for _, path := range object.Paths(nil) {
 			removal := Removal{object: object.reference, field: path}
 			if !all.mustStay(c, object, path) && !slices.ContainsFunc(removals, removal.equals) {
 				removals = append(removals, removal)
@@ -40,7 +41,7 @@ func (r Removal) equals(other Removal) bool {
 	return r.object == other.object && slices.Equal(r.field, other.field)
 }
 
-func (all Releases) mustStay(c Case, object *document, path Path) bool {
+func (all Releases) mustStay(c Case, object *document, path keda.Path) bool {
 	switch path.String() {
 	case "apiVersion", "kind", "metadata", "metadata.name", "spec":
 		return true
@@ -58,7 +59,7 @@ func (c Case) Without(removals ...Removal) Case {
 		if removal.field == nil {
 			c.Steps = slices.Delete(slices.Clone(c.Steps), removal.step, removal.step+1)
 		} else {
-			c = c.edited(removal.object, func(object *document) { object.set(removal.field, absent) })
+			c = c.edited(removal.object, func(object *document) { object.Set(removal.field, keda.Absent) })
 		}
 	}
 	return c

@@ -45,7 +45,7 @@ func shuffle[T any](list []T, random *rand.Rand) {
 	random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 }
 
-func (v *variation) isUsedUp() bool { return v.next == len(v.ways) }
+func (v *variation) hasUntriedWay() bool { return v.next != len(v.ways) }
 
 // next returns false for a turn that gives nothing. It draws the same numbers whatever was seen,
 // so that one outcome that differs between two runs does not change all later cases.
@@ -54,11 +54,11 @@ func (r *rotation) next() (Case, bool) {
 		return Case{}, false
 	}
 	if len(r.waiting) == 0 {
-		if !slices.ContainsFunc(r.all, func(v *variation) bool { return !v.isUsedUp() }) {
+		if !slices.ContainsFunc(r.all, (*variation).hasUntriedWay) {
 			r.isRepeating = true
 			r.begin()
 		}
-		r.waiting = slices.DeleteFunc(slices.Clone(r.all), (*variation).isUsedUp)
+		r.waiting = where(r.all, (*variation).hasUntriedWay)
 		shuffle(r.waiting, r.random)
 	}
 	v := r.waiting[0]
@@ -75,8 +75,8 @@ func (r *rotation) next() (Case, bool) {
 
 // withOtherChange makes a valid change that suits a sound object, if there is one.
 func (r *rotation) withOtherChange(start Case) Case {
-	suited := slices.DeleteFunc(slices.Clone(r.all), func(v *variation) bool {
-		return v.isSlip || !slices.ContainsFunc(v.starts, func(c Case) bool { return &c.Steps[0] == &start.Steps[0] })
+	suited := where(r.all, func(v *variation) bool {
+		return !v.isSlip && slices.ContainsFunc(v.starts, func(c Case) bool { return &c.Steps[0] == &start.Steps[0] })
 	})
 	if len(suited) == 0 {
 		return start

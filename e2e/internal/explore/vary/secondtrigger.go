@@ -1,15 +1,18 @@
 package vary
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // secondTriggerVariations add another object's trigger, before and after, or its own again. The two sources of an
 // HPA's metrics get equal turns, however many types of trigger each has.
 func secondTriggerVariations(starts, donors []Case) (all []*variation) {
 	for _, group := range byMetricSource(starts) {
-		for _, from := range byMetricSource(where(donors, func(c Case) bool { return c.Subject.Kind != scaledJob })) {
+		for _, from := range byMetricSource(where(donors, func(c Case) bool { return c.Subject.Kind != keda.ScaledJob })) {
 			v := &variation{starts: group}
 			for _, donor := range from {
 				others := preferring(group, func(c Case) bool { return c.Start != donor.Start })
@@ -30,11 +33,15 @@ func secondTriggerVariations(starts, donors []Case) (all []*variation) {
 }
 
 func (c Case) withTriggerOf(donor Case, goesFirst bool) Case {
-	own, _ := c.subject().node(triggersPath).([]any)
-	position := len(own)
+	var triggers []json.RawMessage
+	for _, trigger := range c.subject().Triggers() {
+		triggers = append(triggers, json.RawMessage(c.subject().Get(trigger)))
+	}
+	position := len(triggers)
 	if goesFirst {
 		position = 0
 	}
-	both := c.changed(triggersPath, jsonOf(slices.Insert(own, position, donor.subject().node(triggersPath.with("0")))))
+	donated := json.RawMessage(donor.subject().Get(triggersPath.With("0")))
+	both := c.changed(triggersPath, keda.ValueOf(slices.Insert(triggers, position, donated)))
 	return both.Requiring(donor.Requires.KEDA).beside(donor.others()...)
 }

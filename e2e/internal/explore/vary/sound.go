@@ -18,8 +18,6 @@ import (
 //go:embed triggers.yaml
 var soundTriggers []byte
 
-const kedaAPI = "keda.sh/v1alpha1"
-
 // ForEachTrigger returns a sound object for each trigger that the suite can have KEDA read.
 func ForEachTrigger() ([]Case, error) {
 	var entries []struct {
@@ -33,15 +31,15 @@ func ForEachTrigger() ([]Case, error) {
 	}
 	var cases []Case
 	for _, entry := range entries {
-		kinds := []string{"ScaledObject"}
+		kinds := []string{keda.ScaledObject}
 		if entry.Job {
-			kinds = append(kinds, scaledJob)
+			kinds = append(kinds, keda.ScaledJob)
 		}
 		for _, kind := range kinds {
-			c := withOneTrigger(kind, value(entry.Trigger))
+			c := withOneTrigger(kind, keda.Value(entry.Trigger))
 			c.Requires.KEDA = entry.KEDA
 			if entry.Secrets != nil {
-				c = c.authenticated(triggersPath.with("0"), entry.Secrets)
+				c = c.authenticated(triggersPath.With("0"), entry.Secrets)
 			}
 			cases = append(cases, c)
 		}
@@ -49,37 +47,30 @@ func ForEachTrigger() ([]Case, error) {
 	return cases, nil
 }
 
-func newDocument(apiVersion, kind, name string) *document {
-	return &document{
-		scenarios.Reference{APIVersion: apiVersion, Kind: kind, Name: name},
-		value(fmt.Sprintf(`{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}}`, apiVersion, kind, name)).decode(),
-	}
-}
-
-func withOneTrigger(kind string, trigger value) Case {
-	subject, first := newDocument(kedaAPI, kind, "app"), triggersPath.with("0")
-	subject.set(first, trigger)
-	subject.set(pathOf("spec.maxReplicaCount"), "8")
-	if kind == scaledJob {
-		subject.set(pathOf("spec.jobTargetRef.template.spec"), `{"restartPolicy": "Never", "containers": [{"name": "main", "image": "app"}]}`)
+func withOneTrigger(kind string, trigger keda.Value) Case {
+	subject, first := newDocument(keda.APIVersion, kind, "app"), triggersPath.With("0")
+	subject.Set(first, trigger)
+	subject.Set(keda.PathOf("spec.maxReplicaCount"), "8")
+	if kind == keda.ScaledJob {
+		subject.Set(keda.PathOf("spec.jobTargetRef.template.spec"), `{"restartPolicy": "Never", "containers": [{"name": "main", "image": "app"}]}`)
 	} else {
-		subject.set(pathOf("spec.scaleTargetRef.name"), `"app"`)
+		subject.Set(keda.PathOf("spec.scaleTargetRef.name"), `"app"`)
 	}
-	if !keda.IsReadByKEDA(subject.typeOf(first)) {
-		subject.set(pathOf("spec.minReplicaCount"), "1")
+	if !keda.IsReadByKEDA(subject.TypeOf(first)) {
+		subject.Set(keda.PathOf("spec.minReplicaCount"), "1")
 	}
-	return Case{Steps: []scenarios.Step{{Apply: subject.object()}}, Subject: subject.reference, Start: "a " + kind + " with " + subject.typeOf(first)}
+	return Case{Steps: []scenarios.Step{{Apply: subject.object()}}, Subject: subject.reference, Start: "a " + kind + " with " + subject.TypeOf(first)}
 }
 
 // authenticated has a trigger get parameters from a Secret, in objects that are named for its type.
-func (c Case) authenticated(trigger Path, parameters map[string]string) Case {
-	name := c.subject().typeOf(trigger)
-	secret, authentication := newDocument("v1", "Secret", name), newDocument(kedaAPI, "TriggerAuthentication", name)
-	secret.set(Path{"stringData"}, jsonOf(parameters))
+func (c Case) authenticated(trigger keda.Path, parameters map[string]string) Case {
+	name := c.subject().TypeOf(trigger)
+	secret, authentication := newDocument("v1", "Secret", name), newDocument(keda.APIVersion, "TriggerAuthentication", name)
+	secret.Set(keda.Path{"stringData"}, keda.ValueOf(parameters))
 	for i, key := range slices.Sorted(maps.Keys(parameters)) {
-		authentication.set(Path{"spec", "secretTargetRef", fmt.Sprint(i)}, jsonOf(map[string]string{"parameter": key, "name": name, "key": key}))
+		authentication.Set(keda.Path{"spec", "secretTargetRef", fmt.Sprint(i)}, keda.ValueOf(map[string]string{"parameter": key, "name": name, "key": key}))
 	}
-	c = c.edited(c.Subject, func(subject *document) { subject.set(trigger.with("authenticationRef", "name"), jsonOf(name)) })
+	c = c.edited(c.Subject, func(subject *document) { subject.Set(trigger.With("authenticationRef", "name"), keda.ValueOf(name)) })
 	return c.beside(secret.object(), authentication.object())
 }
 
@@ -113,7 +104,7 @@ func FromScenarios(list []*scenarios.Scenario, pairs []matrix.Pair) (cases []Cas
 func (c Case) isSelfContained() bool {
 	return !slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.DryRun || step.Delete != nil && *step.Delete != c.Subject }) &&
 		!slices.ContainsFunc(c.others(), func(object *scenarios.Object) bool {
-			return object.IsScalable() || object.Kind == "HorizontalPodAutoscaler" || documentOf(object).text(pathOf("metadata.namespace")) == cluster.KEDANamespace
+			return object.IsScalable() || object.Kind == "HorizontalPodAutoscaler" || documentOf(object).Text(keda.PathOf("metadata.namespace")) == cluster.KEDANamespace
 		})
 }
 
@@ -124,7 +115,7 @@ func (c Case) lastManifest() Case {
 		c = c.beside(object)
 	}
 	// Polls cost much, and without counts nothing waits for them.
-	return c.edited(c.Subject, func(subject *document) { subject.set(pathOf("spec.pollingInterval"), absent) })
+	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), keda.Absent) })
 }
 
 func (c Case) withOnlyCounts() Case {

@@ -8,15 +8,16 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/scalersource"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // choices are what people write in one place: values that may well be valid, and slips.
-type choices struct{ valid, slips []value }
+type choices struct{ valid, slips []keda.Value }
 
-func texts(all ...string) (values []value) {
+func texts(all ...string) (values []keda.Value) {
 	for _, text := range all {
-		values = append(values, jsonOf(text))
+		values = append(values, keda.ValueOf(text))
 	}
 	return values
 }
@@ -41,7 +42,7 @@ func wordChoices(words []string) choices {
 			c.slips = append(c.slips, texts(strings.ToLower(word), strings.ToUpper(word[:1])+word[1:])...)
 		}
 	}
-	c.slips = slices.DeleteFunc(c.slips, func(slip value) bool { return slices.Contains(c.valid, slip) })
+	c.slips = slices.DeleteFunc(c.slips, func(slip keda.Value) bool { return slices.Contains(c.valid, slip) })
 	return c
 }
 
@@ -70,7 +71,7 @@ func fieldChoices(name string, fields []matrix.Field) choices {
 	var words []string
 	for _, field := range fields {
 		for _, encoded := range field.Enum {
-			word, _ := value(encoded).text()
+			word, _ := keda.Value(encoded).Text()
 			words = append(words, word)
 		}
 	}
@@ -79,14 +80,14 @@ func fieldChoices(name string, fields []matrix.Field) choices {
 	case kind == "integer":
 		c = integerChoices(name, fields)
 	case kind == "boolean":
-		c.valid = []value{"true", "false"}
+		c.valid = []keda.Value{"true", "false"}
 	case kind == "object":
-		c.valid = []value{"{}"}
+		c.valid = []keda.Value{"{}"}
 	case kind == "array":
-		c.valid = []value{"[]"}
+		c.valid = []keda.Value{"[]"}
 	case kind == "":
 		// A quantity.
-		c = choices{[]value{"0", "1", `"0.05"`, `"50m"`}, []value{"0.05", `"5%"`, `"-0.1"`}}
+		c = choices{[]keda.Value{"0", "1", `"0.05"`, `"50m"`}, []keda.Value{"0.05", `"5%"`, `"-0.1"`}}
 	case words != nil || kubernetesWords[name] != nil:
 		if words == nil {
 			words = kubernetesWords[name]
@@ -98,21 +99,21 @@ func fieldChoices(name string, fields []matrix.Field) choices {
 	default:
 		c = nameChoices()
 	}
-	c.valid = append(c.valid, absent)
+	c.valid = append(c.valid, keda.Absent)
 	return c
 }
 
 func integerChoices(name string, fields []matrix.Field) choices {
-	c := choices{[]value{"0", "1", "2", "10"}, []value{"-1"}}
+	c := choices{[]keda.Value{"0", "1", "2", "10"}, []keda.Value{"-1"}}
 	if namesDuration.MatchString(name) {
 		c.valid = append(c.valid, "1800", "7200")
 	}
 	for _, field := range fields {
 		if field.Min != nil {
-			c.valid, c.slips = append(c.valid, jsonOf(*field.Min)), append(c.slips, jsonOf(*field.Min-1))
+			c.valid, c.slips = append(c.valid, keda.ValueOf(*field.Min)), append(c.slips, keda.ValueOf(*field.Min-1))
 		}
 		if field.Max != nil {
-			c.valid, c.slips = append(c.valid, jsonOf(*field.Max)), append(c.slips, jsonOf(*field.Max+1))
+			c.valid, c.slips = append(c.valid, keda.ValueOf(*field.Max)), append(c.slips, keda.ValueOf(*field.Max+1))
 		}
 	}
 	return c
@@ -150,7 +151,7 @@ func parameterChoices(parameter scalersource.Parameter, sound string) choices {
 	default:
 		c = textChoices(example)
 	}
-	c.valid = append(c.valid, absent)
+	c.valid = append(c.valid, keda.Absent)
 	return c
 }
 
@@ -174,7 +175,7 @@ func addressChoices(address string) choices {
 	_, withoutScheme, hasScheme := strings.Cut(address, "://")
 	c := choices{texts(port.ReplaceAllString(address, "")), texts("", address+"/", address+",", address+" ", address+"\n", " "+address)}
 	if hasScheme {
-		c.slips = append(c.slips, jsonOf(withoutScheme))
+		c.slips = append(c.slips, keda.ValueOf(withoutScheme))
 	} else {
 		c.slips = append(c.slips, texts(address+", "+address)...)
 	}

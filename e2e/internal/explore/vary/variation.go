@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
@@ -23,8 +25,8 @@ type variation struct {
 type way func(start Case, random *rand.Rand) Case
 
 // variationsOf returns one for the valid values, and one for the slips.
-func variationsOf(starts []Case, c choices, with func(value) way) (all []*variation) {
-	for i, values := range [][]value{c.valid, c.slips} {
+func variationsOf(starts []Case, c choices, with func(keda.Value) way) (all []*variation) {
+	for i, values := range [][]keda.Value{c.valid, c.slips} {
 		v := &variation{starts: starts, isSlip: i == 1}
 		for _, to := range slices.Compact(slices.Sorted(slices.Values(values))) {
 			v.ways = append(v.ways, with(to))
@@ -37,11 +39,11 @@ func variationsOf(starts []Case, c choices, with func(value) way) (all []*variat
 }
 
 func withoutSlips(all []*variation) []*variation {
-	return slices.DeleteFunc(slices.Clone(all), func(v *variation) bool { return v.isSlip })
+	return where(all, func(v *variation) bool { return !v.isSlip })
 }
 
-func where(cases []Case, holds func(Case) bool) []Case {
-	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !holds(c) })
+func where[T any](all []T, holds func(T) bool) []T {
+	return lo.Filter(all, func(item T, _ int) bool { return holds(item) })
 }
 
 // preferring returns the cases that hold, or else all.
