@@ -25,16 +25,17 @@ func (x *Exploration) confirm(ctx context.Context) error {
 	x.Say("confirming %d findings on fresh clusters", len(x.suspects))
 	x.Player.Close(ctx)
 	for round := range slices.Chunk(x.suspects, confirmedAtOnce) {
-		if err := x.confirmFirst(ctx, round); err != nil || ctx.Err() != nil {
+		if err := x.confirmRound(ctx, round); err != nil || ctx.Err() != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// confirmFirst takes the first of the suspects off their list.
-func (x *Exploration) confirmFirst(ctx context.Context, round []*suspect) error {
-	claims, requests := make([]finding.Claim, len(round)), make([]request, len(round))
+// confirmRound confirms the suspects at the head of the list, and takes each off it once it is written.
+func (x *Exploration) confirmRound(ctx context.Context, round []*suspect) error {
+	claims := make([]finding.Claim, len(round))
+	requests := make([]request, len(round))
 	for i, s := range round {
 		claims[i] = x.claim(s)
 		requests[i] = request{Job: s.jobFor(claims[i].Case)}
@@ -64,7 +65,8 @@ func (x *Exploration) mergeAlike() error {
 	identities := map[string]bool{}
 	for _, s := range x.suspects {
 		if !identities[s.Identity()] {
-			identities[s.Identity()], distinct = true, append(distinct, s)
+			identities[s.Identity()] = true
+			distinct = append(distinct, s)
 		} else if err := x.forget(s); err != nil {
 			return err
 		}
@@ -78,9 +80,10 @@ func (x *Exploration) compareOnAllPairs(ctx context.Context) error {
 	var owners []*suspect
 	var requests []request
 	for _, s := range x.suspects {
-		// After an interrupt time is short.
+		// After an interrupt there is little time, so a suspect that has not shrunk is not played again.
 		if s.showsOnOnePair() && (s.hasShrunk || !x.summary.WasInterrupted) {
-			owners, requests = append(owners, s), append(requests, request{Job: s.jobFor(s.Case)})
+			owners = append(owners, s)
+			requests = append(requests, request{Job: s.jobFor(s.Case)})
 		}
 	}
 	played, err := x.play(ctx, requests)

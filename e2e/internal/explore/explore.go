@@ -27,7 +27,7 @@ type Exploration struct {
 
 	BuiltIns finding.BuiltIns
 	Out      string
-	// Public only counts crashes.
+	// Public is set if crashes must only be counted, and never written or printed.
 	Public bool
 	// Hide takes the secrets out of the cluster's words.
 	Hide func(string) string
@@ -46,7 +46,8 @@ type Exploration struct {
 func (x *Exploration) Run(ctx context.Context) (*Summary, error) {
 	defer x.Player.Close(ctx)
 	x.summary = Summary{Pairs: x.Pairs, Seed: x.Seed, Out: x.Out}
-	x.groups, x.sharing = map[string]bool{}, map[string]int{}
+	x.groups = map[string]bool{}
+	x.sharing = map[string]int{}
 	err := x.generate(ctx)
 	if err == nil {
 		err = x.shrink(ctx)
@@ -59,7 +60,7 @@ func (x *Exploration) Run(ctx context.Context) (*Summary, error) {
 		if len(x.suspects) > 0 {
 			x.Say("interrupted: confirming %d findings as they are. Press Ctrl-C again to leave them in %s", len(x.suspects), x.dir(unconfirmedDir))
 		}
-		// The clusters that are up ended their work with ctx.
+		// The clusters that are up stopped working when ctx ended, so fresh ones take their place.
 		x.Player.Close(ctx)
 		lastCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastConfirmation)
 		defer cancel()

@@ -11,8 +11,8 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 )
 
-// batchesAtOnce fills the time in which one waits for its slowest cases. It must not depend on the
-// machine: it decides what the generator has learnt, and so the cases.
+// batchesAtOnce lets one batch run while another waits for its slowest cases. It must not depend on
+// the machine, because it decides what the generator has learnt by then, and so which cases a seed gives.
 const batchesAtOnce = 2
 
 // playedBatch is the end of a batch that was under way.
@@ -40,9 +40,10 @@ func (x *Exploration) generate(ctx context.Context) (err error) {
 		if len(underWay) == 0 {
 			break
 		}
-		// In the order of their start, whichever ends first.
+		// Batches are taken in the order of their start, so that timing cannot change what is learnt.
 		batch := <-underWay[0]
-		underWay, err = underWay[1:], cmp.Or(err, batch.err)
+		underWay = underWay[1:]
+		err = cmp.Or(err, batch.err)
 		for _, played := range batch.cases {
 			generator.Learn(played.Case, played.Result())
 			err = errors.Join(err, x.note(played))
@@ -109,7 +110,7 @@ func (x *Exploration) note(played finding.Played) error {
 	return nil
 }
 
-// noteUnsound says so if one of the user's objects is no start to explore from.
+// noteUnsound tells the user if one of their objects is broken as it is, since every case near it will be too.
 func (x *Exploration) noteUnsound(played finding.Played) {
 	if x.own[played.Case.ID()] && !played.Result().IsFine {
 		x.Say("notice: as it is, %s works on no pair here, so little will be found near it; `keda-compat check` says why", played.Case.Start)

@@ -8,6 +8,7 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
+// onAllPairsEvery is how rarely a new case is played on every pair.
 const onAllPairsEvery = 8
 
 // isNewerThan reports that a pair's KEDA does not have all of a case's fields yet.
@@ -19,24 +20,27 @@ func (x *Exploration) suits(c vary.Case, pair int) bool {
 	return c.Requires.Kubernetes.Contains(x.Pairs[pair].Kubernetes.Minor) && c.Requires.KEDA.Contains(x.Pairs[pair].KEDA.Version) && !x.isNewerThan(c, pair)
 }
 
-// firstPairs returns nil, for all, once in onAllPairsEvery. Otherwise it is a line from the oldest pair to
-// the newest that has each version once, as far as that can be: most problems come with one program.
+// firstPairs chooses where a new case is played. One case in onAllPairsEvery goes to all pairs, for
+// which it returns nil. The others go to a diagonal of the matrix, which has each version about once.
+// That is enough for most problems, since they come with one version of one program.
 func (x *Exploration) firstPairs(c vary.Case) (pairs []int) {
 	if c.ID()%onAllPairsEvery == 0 {
 		return nil
 	}
 	var kubernetes, keda []matrix.Version
 	for _, pair := range x.Pairs {
-		kubernetes, keda = append(kubernetes, pair.Kubernetes.Minor), append(keda, pair.KEDA.Version)
+		kubernetes = append(kubernetes, pair.Kubernetes.Minor)
+		keda = append(keda, pair.KEDA.Version)
 	}
 	slices.SortFunc(kubernetes, matrix.Version.Compare)
-	kubernetes, keda = slices.Compact(kubernetes), slices.Compact(keda)
+	kubernetes = slices.Compact(kubernetes)
+	keda = slices.Compact(keda)
 	length := max(len(kubernetes), len(keda))
 	for step := range length {
 		i := slices.IndexFunc(x.Pairs, func(pair matrix.Pair) bool {
 			return pair.Kubernetes.Minor == kubernetes[step*len(kubernetes)/length] && pair.KEDA.Version == keda[step*len(keda)/length]
 		})
-		// An incompatible pair has broken the line.
+		// The diagonal has an incompatible pair on it, so the case goes to all.
 		if i < 0 {
 			return nil
 		}

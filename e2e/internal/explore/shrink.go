@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/finding"
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 )
@@ -14,9 +16,9 @@ const candidatesAtOnce = 300
 // shrinking is one suspect on its way to a case from which nothing can go.
 type shrinking struct {
 	*suspect
-	// removable could each go by itself. While there are some, the candidates combine them.
+	// removable holds the parts that could each go by itself. The next candidates remove several at once.
 	removable []vary.Removal
-	// smaller is the suspect without the first of them, in case that no two can go together.
+	// smaller is the suspect without the first such part. It is taken if no two can go together.
 	smaller *suspect
 	isDone  bool
 }
@@ -40,7 +42,8 @@ func (x *Exploration) shrink(ctx context.Context) error {
 		var candidates []candidate
 		for _, s := range left {
 			if len(candidates) < candidatesAtOnce {
-				round, candidates = append(round, s), append(candidates, s.candidates(x.Releases)...)
+				round = append(round, s)
+				candidates = append(candidates, s.candidates(x.Releases)...)
 			}
 		}
 		if err := x.shrinkOnce(ctx, round, candidates); err != nil {
@@ -51,7 +54,7 @@ func (x *Exploration) shrink(ctx context.Context) error {
 	return nil
 }
 
-// candidates come the smallest first, if they combine removals.
+// candidates lists the smaller cases to try next. Those that remove several parts come the smallest first.
 func (s *shrinking) candidates(releases vary.Releases) (all []candidate) {
 	for count := len(s.removable); count > 1; count /= 2 {
 		all = append(all, candidate{s, s.removable[:count]})
@@ -61,7 +64,7 @@ func (s *shrinking) candidates(releases vary.Releases) (all []candidate) {
 			all = append(all, candidate{s, []vary.Removal{removal}})
 		}
 	}
-	return slices.DeleteFunc(all, func(c candidate) bool { return !s.Case.Without(c.removals...).IsPlayable() })
+	return lo.Filter(all, func(c candidate, _ int) bool { return s.Case.Without(c.removals...).IsPlayable() })
 }
 
 func (x *Exploration) shrinkOnce(ctx context.Context, round []*shrinking, candidates []candidate) error {

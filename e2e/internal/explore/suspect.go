@@ -10,14 +10,14 @@ import (
 // suspect is a finding that is not yet confirmed.
 type suspect struct {
 	finding.Finding
-	// played shows it.
+	// played is the play that showed the finding.
 	played finding.Played
-	// file is where it is kept meanwhile.
+	// file is where the suspect is saved until it is confirmed.
 	file      string
 	hasShrunk bool
 }
 
-// jobFor takes a case that may show the same.
+// jobFor makes the job for a case that may show the same finding. One that may crash KEDA runs alone.
 func (s *suspect) jobFor(c vary.Case) Job { return Job{Case: c, Alone: s.Kind == finding.Crashes} }
 
 func (s *suspect) showsOnOnePair() bool {

@@ -42,7 +42,7 @@ func (x *Exploration) keep(s *suspect) error {
 	}
 	claim := x.claim(s)
 	scenario := claim.Scenario(s.played.Hiding(x.Hide))
-	// These were seen before the claim's checks were added.
+	// The outcomes were seen before the claim's expect steps were added, so they may not hold with them.
 	scenario.Known = nil
 	header := fmt.Sprintf("# Seen by keda-compat explore on %s, and NOT confirmed on a fresh cluster.\n", x.Pairs[s.Bad])
 	file, err := scenariofile.Save(x.dir(unconfirmedDir), header, scenario)
@@ -85,7 +85,8 @@ func (x *Exploration) write(s *suspect, claim finding.Claim, played finding.Play
 		x.summary.CrashesKeptBack++
 		return nil
 	}
-	scenario, shownBy := claim.Scenario(played.Hiding(x.Hide)), x.BuiltIns.Showing(claim, played)
+	scenario := claim.Scenario(played.Hiding(x.Hide))
+	shownBy := x.BuiltIns.Showing(claim, played)
 	path, err := scenariofile.Save(x.dir(findingsDir), x.header(claim, scenario, shownBy), scenario)
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/internal/verdict"
@@ -14,11 +16,11 @@ import (
 // BuiltIns recognises a finding that a built-in scenario shows already.
 type BuiltIns struct {
 	list []*scenarios.Scenario
-	// problems holds those of each scenario's recorded cells.
+	// problems holds the signatures of each scenario's recorded cells.
 	problems map[string]map[string]bool
 }
 
-// NewBuiltIns takes the cells of the published run.
+// NewBuiltIns learns what each scenario shows from the recorded cells of the published run.
 func NewBuiltIns(list []*scenarios.Scenario, recorded []matrix.Cell) BuiltIns {
 	b := BuiltIns{list, map[string]map[string]bool{}}
 	for _, cell := range recorded {
@@ -36,13 +38,14 @@ func (b BuiltIns) Showing(c Claim, p Played) string {
 	pair, seen := p.Pairs[c.Bad], p.Seen[c.Bad].AsScenario
 	name, fewest := "", 0
 	for _, scenario := range b.list {
-		known, own := scenario.KnownOn(pair.Kubernetes.Minor, pair.KEDA.Version), vary.CaseOf(scenario)
+		known := scenario.KnownOn(pair.Kubernetes.Minor, pair.KEDA.Version)
+		own := vary.CaseOf(scenario)
 		if known == nil || known.Outcome != seen.Outcome || own.LastApply() < 0 || own.History() != c.Case.History() || own.Subject.Kind != c.Case.Subject.Kind {
 			continue
 		}
 		_, problem := scenario.ProblemOn(pair.Kubernetes.Minor, pair.KEDA.Version)
 		// Of several, the one with the least else in it is the nearest.
-		if others := len(missingFrom(c.Case.Fields(), own.Fields())); b.hasSameReason(scenario, problem, c, seen) && (name == "" || others < fewest) {
+		if others := len(lo.Without(own.Fields(), c.Case.Fields()...)); b.hasSameReason(scenario, problem, c, seen) && (name == "" || others < fewest) {
 			name, fewest = scenario.Name, others
 		}
 	}
@@ -50,12 +53,12 @@ func (b BuiltIns) Showing(c Claim, p Played) string {
 }
 
 func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, problem matrix.Problem, c Claim, seen judge.Judgement) bool {
-	if problem.Triggers != nil && len(missingFrom(problem.Triggers, c.Case.TriggerTypes())) == len(c.Case.TriggerTypes()) {
+	if problem.Triggers != nil && !lo.Some(problem.Triggers, c.Case.TriggerTypes()) {
 		return false
 	}
 	// Such words fit many faults, so the scenario must also have all that the finding could not do without.
 	if seen.Outcome == matrix.Wrong || strings.Contains(seen.Quote, "runtime error") {
-		return missingFrom(vary.CaseOf(scenario).Fields(), c.Case.Fields()) == nil && (seen.Outcome != matrix.Wrong || c.Case.HasCounts() == vary.CaseOf(scenario).HasCounts())
+		return lo.Every(vary.CaseOf(scenario).Fields(), c.Case.Fields()) && (seen.Outcome != matrix.Wrong || c.Case.HasCounts() == vary.CaseOf(scenario).HasCounts())
 	}
 	for signature := range b.problems[scenario.Name] {
 		if verdict.RootCause(signature) == verdict.RootCause(seen.Signature()) {
@@ -63,13 +66,4 @@ func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, problem matrix.Pro
 		}
 	}
 	return slices.ContainsFunc(problem.Symptoms, func(symptom string) bool { return strings.Contains(seen.Explanation+seen.Quote, symptom) })
-}
-
-func missingFrom(list, wanted []string) (missing []string) {
-	for _, item := range wanted {
-		if !slices.Contains(list, item) {
-			missing = append(missing, item)
-		}
-	}
-	return missing
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 )
 
-// Namespace is what traces call that of every case.
+// Namespace is the name that traces give the namespace of every case.
 const Namespace = "explored-case"
 
 // difference is between two objects that both work. With neither hpaField nor request, it is in the counts.
@@ -26,15 +26,16 @@ type difference struct {
 	isAdded bool
 }
 
-// scalingDifference prefers the HPA, which needs no load to show.
+// scalingDifference prefers a difference in the HPA to one in the counts, since it shows without load.
 func scalingDifference(good, bad *Observation) []difference {
 	if d, differs := hpaDifference(good, bad); differs {
 		return []difference{d}
 	}
-	// A history has counts before its last manifest, so they are matched from the end.
-	for back := min(len(good.Counts), len(bad.Counts)); back > 0; back-- {
-		want, got := good.Counts[len(good.Counts)-back], bad.Counts[len(bad.Counts)-back]
-		if want < 0 || got == Unknown || got == want {
+	for _, counts := range changeBetween(good, bad).Scaling.Replicas {
+		want := Count(counts.Before)
+		got := Count(counts.After)
+		// A count that flaps on the good pair cannot be expected of the others.
+		if want == Flapping {
 			continue
 		}
 		word := "more"
@@ -49,7 +50,8 @@ func scalingDifference(good, bad *Observation) []difference {
 }
 
 func hpaDifference(good, bad *Observation) (d difference, differs bool) {
-	want, got := hpaspec.Read(good.Evidence.HPA), hpaspec.Read(bad.Evidence.HPA)
+	want := hpaspec.Read(good.Evidence.HPA)
+	got := hpaspec.Read(bad.Evidence.HPA)
 	if want == nil || got == nil {
 		return d, false
 	}
@@ -61,9 +63,10 @@ func hpaDifference(good, bad *Observation) (d difference, differs bool) {
 		return d, false
 	}
 	d.signature = "the HPA's " + signature.Of(paths[i])
-	// The same field, as an expect step names it.
+	// An expect step names a field by its position in the stored spec, so that path is looked up here.
 	top, _, _ := strings.Cut(strings.ReplaceAll(paths[i], "[", "."), ".")
-	wantLeaves, gotLeaves := fields.Leaves("spec", good.Evidence.HPA), fields.Leaves("spec", bad.Evidence.HPA)
+	wantLeaves := fields.Leaves("spec", good.Evidence.HPA)
+	gotLeaves := fields.Leaves("spec", bad.Evidence.HPA)
 	for _, path := range slices.Concat(slices.Sorted(maps.Keys(wantLeaves)), slices.Sorted(maps.Keys(gotLeaves))) {
 		isSame := hpaspec.Canonical(path, strings.Trim(wantLeaves[path], `"`)) == hpaspec.Canonical(path, strings.Trim(gotLeaves[path], `"`))
 		if strings.HasPrefix(path, "spec."+top) && !strings.Contains(path, ".metric.") && !isSame {
@@ -81,7 +84,8 @@ func requestDifference(good, bad *Observation) []difference {
 	if good.Requests == nil || bad.Requests == nil {
 		return nil
 	}
-	lost, added := onlyIn(good.Requests, bad.Requests), onlyIn(bad.Requests, good.Requests)
+	lost := onlyIn(good.Requests, bad.Requests)
+	added := onlyIn(bad.Requests, good.Requests)
 	if lost == "" && added == "" {
 		return nil
 	}

@@ -129,7 +129,8 @@ func (p Played) Hiding(hide func(string) string) Played {
 			continue
 		}
 		hidden := *seen
-		hidden.AsScenario.Quote, hidden.Supplied = hide(seen.AsScenario.Quote), nil
+		hidden.AsScenario.Quote = hide(seen.AsScenario.Quote)
+		hidden.Supplied = nil
 		for _, supplied := range seen.Supplied {
 			hidden.Supplied = append(hidden.Supplied, hide(supplied))
 		}

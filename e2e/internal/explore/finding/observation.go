@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -44,7 +45,7 @@ const (
 // Observe reads a case's trace.
 func Observe(c vary.Case, seen *trace.Trace) *Observation {
 	unexpecting := *seen
-	unexpecting.Events = slices.DeleteFunc(slices.Clone(seen.Events), func(event trace.Event) bool { return event.Expectation != nil })
+	unexpecting.Events = lo.Filter(seen.Events, func(event trace.Event, _ int) bool { return event.Expectation == nil })
 	o := &Observation{Judgement: judge.Judge(&unexpecting), AsScenario: judge.Judge(seen)}
 	o.wantsIdentity = o.Outcome == matrix.Error && judge.WantsIdentity(o.Quote)
 	byStep, step := map[int]Count{}, 0
@@ -93,7 +94,7 @@ func countOf(seen trace.Expectation) Count {
 
 // IsDecisive is false for a case that was not played, and for all that is the pair's or the suite's doing.
 func (o *Observation) IsDecisive() bool {
-	return o != nil && !o.WasCutShort && slices.Contains(matrix.Findings(), o.Outcome) &&
+	return o != nil && !o.WasCutShort && verdict.IsFinding(o.Outcome) &&
 		o.Reason != verdict.APINotServed && o.Reason != verdict.CrashedAtStart && !o.wantsIdentity
 }
 

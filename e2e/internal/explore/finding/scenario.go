@@ -9,6 +9,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/scenariofile"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -21,7 +22,7 @@ type Claim struct {
 	Want matrix.Outcome
 }
 
-// Claim takes the play that showed the finding.
+// Claim turns a finding into expectations, from the play that showed it.
 func (f Finding) Claim(p Played) Claim {
 	var good *Observation
 	switch {
@@ -29,7 +30,7 @@ func (f Finding) Claim(p Played) Claim {
 		good = p.Fresh[f.Good]
 	case f.Good != None:
 		good = p.Seen[f.Good]
-	// Nothing shows that such an object is wrong.
+	// A loop is KEDA's fault even with no good pair, so the object should be created and not refused.
 	case f.Kind == Loops:
 		return Claim{f, matrix.Created}
 	case strings.HasSuffix(f.Case.History(), "delete"):
@@ -43,7 +44,8 @@ func (f Finding) Claim(p Played) Claim {
 	case d.hpaField != "":
 		expect = &scenarios.Expect{Kind: "HorizontalPodAutoscaler", Name: good.HPAName, Fields: map[string]*string{d.hpaField: d.hpaValue}}
 	case d.request != "":
-		expect, f.Case = &scenarios.Expect{Request: d.request, Absent: d.isAdded}, f.Case.PolledQuickly()
+		expect = &scenarios.Expect{Request: d.request, Absent: d.isAdded}
+		f.Case = f.Case.PolledQuickly()
 	}
 	if expect != nil {
 		f.Case.Steps = append(f.Case.Steps, scenarios.Step{Expect: expect})
@@ -75,7 +77,7 @@ func (c Claim) Holds(p Played) bool {
 	}
 	bad := p.Seen[c.Bad]
 	isGood := c.Good == None || c.Kind == History || p.Seen[c.Good].IsDecisive() && p.Seen[c.Good].AsScenario.Outcome == c.Want
-	return isGood && bad.IsDecisive() && bad.AsScenario.Outcome != c.Want && slices.Contains(matrix.Findings(), bad.AsScenario.Outcome)
+	return isGood && bad.IsDecisive() && bad.AsScenario.Outcome != c.Want && verdict.IsFinding(bad.AsScenario.Outcome)
 }
 
 // Scenario is the claim, with the outcomes of its play as known issues. The play's secrets must be hidden.
@@ -83,7 +85,9 @@ func (c Claim) Scenario(p Played) scenarios.Scenario {
 	field, _ := c.Case.Change()
 	name := strings.Join(slices.Concat([]string{c.Kind.String()}, slices.Compact(c.Case.TriggerTypes()), []string{field}), "-")
 	scenario := *c.Case.Scenario(name)
-	scenario.Title, scenario.Want, scenario.FoundBy = c.Title(), c.Want, "explore"
+	scenario.Title = c.Title()
+	scenario.Want = c.Want
+	scenario.FoundBy = "explore"
 	var cells []matrix.Cell
 	for i, seen := range p.Seen {
 		if seen.IsDecisive() || seen != nil && seen.WasCutShort {

@@ -21,10 +21,10 @@ type Case struct {
 	// Start names the sound object that it was made from.
 	Start string
 
-	// change is the last that was made to the subject, from how it was in before.
+	// change is the last change that was made to the subject, and before holds the steps without it.
 	change change
 	before []scenarios.Step
-	// variation made the change, unless it follows another case.
+	// variation is what made the change. It is nil for a case that was derived from another one.
 	variation *variation
 }
 
@@ -90,7 +90,8 @@ func (c Case) edited(object scenarios.Reference, edit func(*document)) Case {
 
 // changed sets a field of the subject, and remembers how it was.
 func (c Case) changed(path keda.Path, to keda.Value) Case {
-	c.change, c.before = change{path, to}, c.Steps
+	c.change = change{path, to}
+	c.before = c.Steps
 	return c.edited(c.Subject, func(subject *document) { subject.Set(path, to) })
 }
 
@@ -114,7 +115,7 @@ func (c Case) Change() (field, newValue string) {
 	return "", ""
 }
 
-// TriggerTypes returns the subject's, in order.
+// TriggerTypes lists the types of the subject's triggers, in order.
 func (c Case) TriggerTypes() []string {
 	return keda.ReadScalable(c.Steps[c.LastApply()].Apply.JSON).TriggerTypes()
 }
@@ -143,8 +144,8 @@ const (
 	metricServer = "${METRIC_SERVER}"
 )
 
-// beside adds the objects that the case lacks, before its other steps.
-func (c Case) beside(objects ...*scenarios.Object) Case {
+// withObjects adds the objects that the case lacks, before its other steps.
+func (c Case) withObjects(objects ...*scenarios.Object) Case {
 	var added []scenarios.Step
 	for _, object := range objects {
 		if !c.applies(object.Reference) {

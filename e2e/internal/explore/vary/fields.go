@@ -7,7 +7,7 @@ import (
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
-// fieldVariations returns those of the CRDs' fields: inside a trigger, or outside.
+// fieldVariations varies the fields that the CRDs describe, either those inside a trigger or all others.
 func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*variation) {
 	for _, key := range releases.keys() {
 		kind, dotted, _ := strings.Cut(key, " ")
@@ -27,7 +27,7 @@ func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*v
 			for _, v := range variationsOf(group, fieldChoices(path.Last(), fields), func(to keda.Value) way {
 				return func(start Case, _ *rand.Rand) Case { return releases.completed(start.changed(path, to), path) }
 			}) {
-				// Few words work there, and yet the CRD admits any.
+				// The CRD admits any word here although few work, so a slip is likely to fail late.
 				v.goesFirst = v.isSlip && kubernetesWords[path.Last()] != nil && fields[len(fields)-1].Enum == nil
 				all = append(all, v)
 			}
@@ -38,7 +38,8 @@ func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*v
 
 // completed gives the blocks that a change has made on its way the fields that they require.
 func (all Releases) completed(c Case, changed keda.Path) Case {
-	before, keys := c.undone().subject(), all.keys()
+	before := c.undone().subject()
+	keys := all.keys()
 	return c.edited(c.Subject, func(subject *document) {
 		for length := 1; length < len(changed); length++ {
 			block := changed[:length]
@@ -57,7 +58,7 @@ func (all Releases) completed(c Case, changed keda.Path) Case {
 	})
 }
 
-// pauseVariations are of the annotations, which no CRD describes.
+// pauseVariations varies the annotations that pause, which no CRD describes.
 func pauseVariations(starts []Case) (all []*variation) {
 	for _, kind := range []string{keda.ScaledObject, keda.ScaledJob} {
 		suited := cheapest(where(starts, func(c Case) bool { return c.Subject.Kind == kind }))

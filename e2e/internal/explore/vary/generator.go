@@ -10,12 +10,12 @@ import (
 )
 
 const (
-	// A batch has so many cases of its own, and at most so many that follow earlier ones, or that count replicas.
+	// A batch holds three sorts of case: new variations, cases derived from earlier ones, and cases under load.
 	variedPerBatch   = 70
 	followingInBatch = 50
 	loadedInBatch    = 10
-	// These space out the batches with counts, which take as long as all the rest, and with a restart,
-	// beside which no other case can run.
+	// Only some batches have cases under load, which take as long as all the rest together. Still
+	// fewer have a restart, during which no other case can run.
 	loadEvery    = 2
 	restartEvery = 6
 	// editEvery spaces out the edits that correct a failure. Each waits through ten of the operator's retries.
@@ -45,11 +45,13 @@ type Generator struct {
 
 	tried      map[ID]bool
 	signatures map[uint64]bool
-	// following come from a case that gave something new. fine ones may go under load, or through a restart.
-	following, fine []Case
+	// following waits for a later batch, and is derived from cases that gave something new.
+	following []Case
+	// fine holds cases that worked, which may later go under load or through a restart.
+	fine []Case
 }
 
-// NewGenerator takes comparesReplicas for a run with several pairs.
+// NewGenerator makes cases under load only if comparesReplicas is set, since that needs several pairs.
 func NewGenerator(seed uint64, releases Releases, starts Starts, comparesReplicas bool) *Generator {
 	g := &Generator{releases: releases, random: rand.New(rand.NewPCG(seed, 0)), tried: map[ID]bool{}, signatures: map[uint64]bool{}}
 	stream := uint64(0)
@@ -59,8 +61,11 @@ func NewGenerator(seed uint64, releases Releases, starts Starts, comparesReplica
 	}
 	addTurns := func(all, withParameters []Case) {
 		fields := append(fieldVariations(releases, all, false), pauseVariations(all)...)
-		triggerFields, parameters := fieldVariations(releases, all, true), parameterVariations(releases, withParameters)
-		f, t, p := rotate(fields), rotate(triggerFields), rotate(parameters)
+		triggerFields := fieldVariations(releases, all, true)
+		parameters := parameterVariations(releases, withParameters)
+		f := rotate(fields)
+		t := rotate(triggerFields)
+		p := rotate(parameters)
 		second := rotate(secondTriggerVariations(withParameters, starts.Triggers))
 		histories := rotate(historyVariations(all, slices.Concat(fields, fields, triggerFields, parameters)))
 		g.turns = append(g.turns, p, f, p, t, p, second, f, p, histories, p)
@@ -71,7 +76,7 @@ func NewGenerator(seed uint64, releases Releases, starts Starts, comparesReplica
 	}
 	if comparesReplicas {
 		loaded := where(starts.Scenarios, Case.HasCounts)
-		// Few slips get as far as scaling.
+		// Few objects with a slip get as far as scaling, so only valid values go under load.
 		g.scaling = rotate(withoutSlips(slices.Concat(fieldVariations(releases, loaded, false), fieldVariations(releases, loaded, true))))
 	}
 	g.following = slices.Concat(starts.Own, starts.Triggers)
@@ -85,7 +90,8 @@ func (g *Generator) Next() (batch []Case) {
 		id := c.ID()
 		isNew := !g.tried[id] && c.IsPlayable()
 		if isNew {
-			g.tried[id], batch = true, append(batch, c)
+			g.tried[id] = true
+			batch = append(batch, c)
 		}
 		return isNew
 	}
@@ -140,7 +146,7 @@ func (c change) distanceFromScaling() int {
 	return 2
 }
 
-// fill gives up after many misses, when there is nothing left to try.
+// fill calls add until it has succeeded count times. After many failures there is nothing left to try.
 func fill(count int, add func() bool) {
 	for tries := 0; count > 0 && tries < 100*variedPerBatch; tries++ {
 		if add() {
@@ -155,7 +161,7 @@ type Result struct {
 	Signature string
 	// Each of these holds on some pair. Fails is for an object that was admitted.
 	IsFine, Fails, IsRejected, Crashes bool
-	// IsSlow is set if it waited for a server, or in vain. Its neighbours would too.
+	// IsSlow is set if the case waited for a server or timed out. Cases derived from it would too.
 	IsSlow bool
 }
 

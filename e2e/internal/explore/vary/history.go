@@ -29,7 +29,8 @@ func (c Case) History() string {
 
 // Fresh is a history's last manifest, applied with no past. One that ends in a delete has none.
 func (c Case) Fresh() (fresh Case, exists bool) {
-	history, last := c.History(), c.LastApply()
+	history := c.History()
+	last := c.LastApply()
 	if history == "" || slices.ContainsFunc(c.Steps[last:], func(step scenarios.Step) bool { return step.Delete != nil }) {
 		return Case{}, false
 	}
@@ -46,7 +47,7 @@ func (c Case) Fresh() (fresh Case, exists bool) {
 // after puts steps between an earlier form of the case and its own manifest.
 func (c Case) after(earlier []scenarios.Step, between ...scenarios.Step) Case {
 	first := Case{Steps: earlier, Subject: c.Subject}
-	c = c.beside(first.others()...)
+	c = c.withObjects(first.others()...)
 	c.Steps = slices.Insert(slices.Clone(c.Steps), c.LastApply(), append([]scenarios.Step{earlier[first.LastApply()]}, between...)...)
 	c.variation = nil
 	return c
@@ -60,7 +61,7 @@ func (c Case) undone() Case {
 
 func (c Case) deletion() scenarios.Step { return scenarios.Step{Delete: &c.Subject} }
 
-// The histories of a case that has a change.
+// These four make or undo a case's change, by an edit or by a delete and a create.
 func (c Case) editedIn() Case      { return c.after(c.before) }
 func (c Case) editedOut() Case     { return c.undone().after(c.Steps) }
 func (c Case) recreatedWith() Case { return c.after(c.before, c.deletion()) }
@@ -69,7 +70,8 @@ func (c Case) recreatedWithout() Case {
 }
 
 func (c Case) then(step scenarios.Step) Case {
-	c.Steps, c.variation = append(slices.Clone(c.Steps), step), nil
+	c.Steps = append(slices.Clone(c.Steps), step)
+	c.variation = nil
 	return c
 }
 

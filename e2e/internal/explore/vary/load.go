@@ -91,7 +91,8 @@ func countStep(subject *document) (step scenarios.Step, possible bool) {
 	if subject.reference.Kind == keda.ScaledJob {
 		return scenarios.Step{Expect: &scenarios.Expect{APIVersion: "batch/v1", Kind: "Job"}}, true
 	}
-	kind, name := subject.Text(keda.PathOf("spec.scaleTargetRef.kind")), subject.Text(keda.PathOf("spec.scaleTargetRef.name"))
+	kind := subject.Text(keda.PathOf("spec.scaleTargetRef.kind"))
+	name := subject.Text(keda.PathOf("spec.scaleTargetRef.name"))
 	if kind == "" {
 		kind = "Deployment"
 	}

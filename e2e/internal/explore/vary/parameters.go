@@ -11,7 +11,7 @@ import (
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
-// parameterVariations returns those of each trigger's metadata.
+// parameterVariations varies each key of each trigger's metadata.
 func parameterVariations(releases Releases, starts []Case) (all []*variation) {
 	for _, start := range starts {
 		subject := start.subject()
@@ -54,14 +54,15 @@ func fromEnvironment(parameter keda.Path) way {
 		target.Set(keda.PathOf("metadata.namespace"), keda.Absent)
 		target.Set(keda.PathOf("spec.template.spec.containers.0.env"), keda.Value(fmt.Sprintf(`[{"name": "SETTING", "value": %s}]`, start.subject().Get(parameter))))
 		moved := start.changed(parameter[:len(parameter)-1].With(parameter.Last()+"FromEnv"), `"SETTING"`)
-		return moved.edited(start.Subject, func(subject *document) { subject.Set(parameter, keda.Absent) }).beside(target.object())
+		return moved.edited(start.Subject, func(subject *document) { subject.Set(parameter, keda.Absent) }).withObjects(target.object())
 	}
 }
 
 // fromSecret moves a parameter into a TriggerAuthentication.
 func fromSecret(parameter keda.Path) way {
 	return func(start Case, _ *rand.Rand) Case {
-		trigger, subject := parameter[:len(parameter)-2], start.subject()
+		trigger := parameter[:len(parameter)-2]
+		subject := start.subject()
 		if subject.Has(trigger.With("authenticationRef")) || !subject.Has(parameter) {
 			return start
 		}

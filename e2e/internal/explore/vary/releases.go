@@ -82,7 +82,7 @@ func (all Releases) keys() (keys []string) {
 	return slices.Compact(keys)
 }
 
-// parameters returns those of a trigger's metadata, each as the newest release describes it.
+// parameters returns the keys of a trigger's metadata, each as the newest release describes it.
 func (all Releases) parameters(triggerType string) map[string]scalersource.Parameter {
 	described := map[string]scalersource.Parameter{}
 	for _, release := range all {

@@ -52,9 +52,9 @@ func (all Releases) mustStay(c Case, object *document, path keda.Path) bool {
 	return all.requires(object.reference.Kind, path)
 }
 
-// Without takes removals in the order of Removals.
+// Without returns the case less some parts, which must be in the order that Removals gave.
 func (c Case) Without(removals ...Removal) Case {
-	// From the end, so that no removal shifts the index of another.
+	// They are made from the end, so that no removal shifts the index of another.
 	for _, removal := range slices.Backward(removals) {
 		if removal.field == nil {
 			c.Steps = slices.Delete(slices.Clone(c.Steps), removal.step, removal.step+1)
@@ -67,7 +67,8 @@ func (c Case) Without(removals ...Removal) Case {
 
 // IsPlayable reports whether a scenario file could hold the case: each step has something to act on.
 func (c Case) IsPlayable() bool {
-	hasServer, isStored := c.uses(standInHost) || c.uses(metricServer), false
+	hasServer := c.uses(standInHost) || c.uses(metricServer)
+	isStored := false
 	for _, step := range c.Steps {
 		if step.Metric != "" && !hasServer || (step.Delete != nil || step.Times > 0) && !isStored {
 			return false

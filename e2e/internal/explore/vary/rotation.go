@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// maxRepeats of failures that were seen already end a variation's slips, until all others have had theirs.
+	// A variation's slips are skipped for the rest of a pass once maxRepeats have failed in a known way.
 	maxRepeats = 2
-	// firstTurns are those of a variation that goes first, before the others have any.
+	// A variation that goes first gets firstTurns turns before the others get any.
 	firstTurns = 3
 )
 
@@ -16,7 +16,7 @@ const (
 type rotation struct {
 	all    []*variation
 	random *rand.Rand
-	// waiting have not had their turn in this pass.
+	// waiting holds the variations that have not had their turn in this pass.
 	waiting []*variation
 	// isRepeating is set once every way has been tried by itself.
 	isRepeating bool

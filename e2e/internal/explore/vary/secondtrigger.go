@@ -43,5 +43,5 @@ func (c Case) withTriggerOf(donor Case, goesFirst bool) Case {
 	}
 	donated := json.RawMessage(donor.subject().Get(triggersPath.With("0")))
 	both := c.changed(triggersPath, keda.ValueOf(slices.Insert(triggers, position, donated)))
-	return both.Requiring(donor.Requires.KEDA).beside(donor.others()...)
+	return both.Requiring(donor.Requires.KEDA).withObjects(donor.others()...)
 }

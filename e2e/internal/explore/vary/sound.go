@@ -48,7 +48,8 @@ func ForEachTrigger() ([]Case, error) {
 }
 
 func withOneTrigger(kind string, trigger keda.Value) Case {
-	subject, first := newDocument(keda.APIVersion, kind, "app"), triggersPath.With("0")
+	subject := newDocument(keda.APIVersion, kind, "app")
+	first := triggersPath.With("0")
 	subject.Set(first, trigger)
 	subject.Set(keda.PathOf("spec.maxReplicaCount"), "8")
 	if kind == keda.ScaledJob {
@@ -65,13 +66,14 @@ func withOneTrigger(kind string, trigger keda.Value) Case {
 // authenticated has a trigger get parameters from a Secret, in objects that are named for its type.
 func (c Case) authenticated(trigger keda.Path, parameters map[string]string) Case {
 	name := c.subject().TypeOf(trigger)
-	secret, authentication := newDocument("v1", "Secret", name), newDocument(keda.APIVersion, "TriggerAuthentication", name)
+	secret := newDocument("v1", "Secret", name)
+	authentication := newDocument(keda.APIVersion, "TriggerAuthentication", name)
 	secret.Set(keda.Path{"stringData"}, keda.ValueOf(parameters))
 	for i, key := range slices.Sorted(maps.Keys(parameters)) {
 		authentication.Set(keda.Path{"spec", "secretTargetRef", fmt.Sprint(i)}, keda.ValueOf(map[string]string{"parameter": key, "name": name, "key": key}))
 	}
 	c = c.edited(c.Subject, func(subject *document) { subject.Set(trigger.With("authenticationRef", "name"), keda.ValueOf(name)) })
-	return c.beside(secret.object(), authentication.object())
+	return c.withObjects(secret.object(), authentication.object())
 }
 
 // FromScenarios returns the last manifests of those that are known to be created on each pair, and
@@ -112,7 +114,7 @@ func (c Case) lastManifest() Case {
 	others := c.others()
 	c.Steps = []scenarios.Step{{Apply: c.Steps[c.LastApply()].Apply}}
 	for _, object := range slices.Backward(others) {
-		c = c.beside(object)
+		c = c.withObjects(object)
 	}
 	// Polls cost much, and without counts nothing waits for them.
 	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), keda.Absent) })

@@ -86,7 +86,7 @@ func fieldChoices(name string, fields []matrix.Field) choices {
 	case kind == "array":
 		c.valid = []keda.Value{"[]"}
 	case kind == "":
-		// A quantity.
+		// Only a quantity has no type in a CRD, since it may be a number or a string.
 		c = choices{[]keda.Value{"0", "1", `"0.05"`, `"50m"`}, []keda.Value{"0.05", `"5%"`, `"-0.1"`}}
 	case words != nil || kubernetesWords[name] != nil:
 		if words == nil {
@@ -110,10 +110,12 @@ func integerChoices(name string, fields []matrix.Field) choices {
 	}
 	for _, field := range fields {
 		if field.Min != nil {
-			c.valid, c.slips = append(c.valid, keda.ValueOf(*field.Min)), append(c.slips, keda.ValueOf(*field.Min-1))
+			c.valid = append(c.valid, keda.ValueOf(*field.Min))
+			c.slips = append(c.slips, keda.ValueOf(*field.Min-1))
 		}
 		if field.Max != nil {
-			c.valid, c.slips = append(c.valid, keda.ValueOf(*field.Max)), append(c.slips, keda.ValueOf(*field.Max+1))
+			c.valid = append(c.valid, keda.ValueOf(*field.Max))
+			c.slips = append(c.slips, keda.ValueOf(*field.Max+1))
 		}
 	}
 	return c
@@ -134,7 +136,7 @@ func parameterChoices(parameter scalersource.Parameter, sound string) choices {
 	switch {
 	case strings.Contains(sound, "${"):
 		c = addressChoices(sound)
-	// That would only send KEDA to an absent server, for which it keeps all other cases waiting.
+	// A made-up value here would send KEDA to an absent server, and keep all other cases waiting.
 	case sound == "" && namesServer.MatchString(parameter.Name):
 	case sound == "" && namesIdentity.MatchString(parameter.Name):
 	case parameter.Allowed != nil:
@@ -163,7 +165,8 @@ func textChoices(example string) choices {
 	// A plain word may be a name of the user's choosing.
 	if strings.Trim(example, "abcdefghijklmnopqrstuvwxyz") == "" {
 		names := nameChoices()
-		c.valid, c.slips = append(c.valid, names.valid...), append(c.slips, names.slips...)
+		c.valid = append(c.valid, names.valid...)
+		c.slips = append(c.slips, names.slips...)
 	}
 	return c
 }

@@ -14,17 +14,21 @@ type variation struct {
 	// starts are the sound objects that suit it.
 	starts []Case
 	ways   []way
-	// isSlip is set if its ways are mistakes. goesFirst is set where problems are likeliest.
-	isSlip, goesFirst bool
+	// isSlip is set if its ways are mistakes that people make.
+	isSlip bool
+	// goesFirst is set where problems are likeliest.
+	goesFirst bool
 
-	// next is the way whose turn it is. repeats counts the failures, already seen, that it has given since it began.
-	next, repeats int
+	// next is the index of the way whose turn it is.
+	next int
+	// repeats counts how often it has failed in a known way during this pass.
+	repeats int
 }
 
-// way returns the case as it was if it cannot change it.
+// way is one way to change a sound object. Where it does not apply, it returns the case as it was.
 type way func(start Case, random *rand.Rand) Case
 
-// variationsOf returns one for the valid values, and one for the slips.
+// variationsOf returns one variation for the valid values, and one for the slips.
 func variationsOf(starts []Case, c choices, with func(keda.Value) way) (all []*variation) {
 	for i, values := range [][]keda.Value{c.valid, c.slips} {
 		v := &variation{starts: starts, isSlip: i == 1}
@@ -46,7 +50,7 @@ func where[T any](all []T, holds func(T) bool) []T {
 	return lo.Filter(all, func(item T, _ int) bool { return holds(item) })
 }
 
-// preferring returns the cases that hold, or else all.
+// preferring returns the cases for which a condition holds, or all of them if there are none.
 func preferring(cases []Case, holds func(Case) bool) []Case {
 	if some := where(cases, holds); len(some) > 0 {
 		return some
