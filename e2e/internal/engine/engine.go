@@ -1,5 +1,5 @@
-// Package engine is run, check and upgrade: each plays scenarios on testbeds, has their traces
-// judged, and compares the cells with what is expected.
+// Package engine carries out run, check, upgrade and explore. Each plays scenarios on testbeds, has
+// their traces judged, asks package verdict about the cells, and saves them in the results directory.
 package engine
 
 import (
@@ -54,7 +54,7 @@ func (o Options) matrixOrBuiltIn() (*matrix.Matrix, error) {
 	return matrix.Load("")
 }
 
-// Engine is what the workflows share: their options, and the backend that was chosen.
+// Engine is what the commands share: their options, and the backend that was chosen.
 type Engine struct {
 	Options
 	backend  backend.Choice

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/backend"
@@ -90,7 +92,7 @@ func startingScenarios(leaveOut string) (builtIns, chosen []*scenarios.Scenario,
 	if err != nil {
 		return nil, nil, fmt.Errorf("--leave-out: %w", err)
 	}
-	return builtIns, slices.DeleteFunc(slices.Clone(builtIns), func(s *scenarios.Scenario) bool { return slices.Contains(leftOut, s) }), nil
+	return builtIns, lo.Without(builtIns, leftOut...), nil
 }
 
 // newForExplore gives KEDA no way out, since cases name hosts that nobody has read.

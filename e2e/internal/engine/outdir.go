@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -16,7 +15,7 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// What a run writes into --out. The last two hold one that must not yet replace an earlier run.
+// These are what a run writes into --out. The last two hold a run that must not yet replace an earlier one.
 const (
 	resultsName    = "results.json"
 	reportName     = "report.md"
@@ -51,7 +50,7 @@ func (d outDir) claim() (release func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// tryWriting writes a byte, for which a full disk has no room. It passes a directory that is absent.
+// tryWriting writes one byte, so that a full disk shows too. A directory that does not exist yet passes.
 func tryWriting(dir string) error {
 	if isAbsent(dir) {
 		return nil
@@ -88,14 +87,11 @@ func (d outDir) readResults(name string) (*matrix.Results, error) {
 	return results, nil
 }
 
-// A report ends in a digest of its text, which shows an edit. Those of earlier releases have none,
-// and are known by their opening.
-const digestLead = "\n<!-- keda-compat wrote this page: "
-
-var reportOpening = regexp.MustCompile(`^# (KEDA and Kubernetes compatibility|Your manifests on KEDA and Kubernetes)\n\n(\d+ \w+ on \d+ pairs?: |These results hold no cells)`)
+// digestPrefix starts the last line of a report. That line holds a digest of the text, which shows an edit.
+const digestPrefix = "\n<!-- keda-compat wrote this page: "
 
 func withDigest(page []byte) []byte {
-	return fmt.Appendf(bytes.Clone(page), "%s%.6x -->\n", digestLead, sha256.Sum256(page))
+	return fmt.Appendf(bytes.Clone(page), "%s%.6x -->\n", digestPrefix, sha256.Sum256(page))
 }
 
 // checkReport returns an error if writing the report would overwrite someone else's text.
@@ -104,9 +100,9 @@ func (d outDir) checkReport() error {
 	if isAbsent(path) {
 		return nil
 	}
-	text, _ := os.ReadFile(path) // What cannot be read is not ours.
-	end := bytes.LastIndex(text, []byte(digestLead))
-	if end < 0 && reportOpening.Match(text) || end >= 0 && bytes.Equal(text, withDigest(text[:end])) {
+	text, _ := os.ReadFile(path) // A file that cannot be read has no digest, and so is refused below.
+	end := bytes.LastIndex(text, []byte(digestPrefix))
+	if end >= 0 && bytes.Equal(text, withDigest(text[:end])) {
 		return nil
 	}
 	return notOurs(path)

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -36,26 +38,30 @@ func (p *progress) finished(pair matrix.Pair, cells []matrix.Cell, took time.Dur
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.done++
-	counts := map[string]int{}
-	for _, cell := range cells {
-		switch {
-		case cell.Accepted:
-			counts["accepted"]++
-		case cell.Outcome == matrix.NotRun && cell.Verdict == matrix.VerdictOK:
-			counts["not applicable"]++
-		case cell.Verdict != matrix.VerdictUnexpected && (cell.Outcome == matrix.Incompatible || !verdict.IsFinding(cell.Outcome)):
-			counts[string(cell.Outcome)]++
-		default:
-			counts[string(cell.Verdict)]++
-		}
-	}
+	counts := lo.CountValuesBy(cells, progressWord)
 	var summary []string
 	for _, word := range slices.Sorted(maps.Keys(counts)) {
 		summary = append(summary, fmt.Sprint(counts[word], " ", word))
 	}
 	left := ""
 	if p.done < p.total {
-		left = fmt.Sprintf("; about %s left", (time.Since(p.start) / time.Duration(p.done) * time.Duration(p.total-p.done)).Round(time.Second))
+		perPair := time.Since(p.start) / time.Duration(p.done)
+		remaining := perPair * time.Duration(p.total-p.done)
+		left = fmt.Sprintf("; about %s left", remaining.Round(time.Second))
 	}
 	p.say("[%d/%d] %s: %s in %s%s", p.done, p.total, pair, strings.Join(summary, ", "), took.Round(100*time.Millisecond), left)
+}
+
+// progressWord is what a cell is counted as in the line of its pair.
+func progressWord(cell matrix.Cell) string {
+	state := verdict.StateOf(cell)
+	switch {
+	case cell.Accepted:
+		return "accepted"
+	case state == verdict.NotApplicable:
+		return "not applicable"
+	case cell.Outcome == matrix.Flaky:
+		return string(matrix.Flaky)
+	}
+	return string(state)
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/crdschema"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -32,13 +34,14 @@ type resultsFile struct {
 
 	// earlier and unfinished are what the directory held at the start, or nil.
 	earlier, unfinished *matrix.Results
-	// aside is set if results.json holds answers that the run lacks. It is then replaced only at the end.
-	aside bool
+	// sparesEarlier is set if results.json holds answers that this run lacks. The run is then saved
+	// beside it, and replaces it only at the end.
+	sparesEarlier bool
 	// release lets other runs use the directory.
 	release func()
 }
 
-// newResultsFile claims --out. Call release in the end.
+// newResultsFile locks --out. The caller must call release when the run has ended.
 func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario, pairs []matrix.Pair) (*resultsFile, error) {
 	if err := e.admitSettings(); err != nil {
 		return nil, err
@@ -78,7 +81,7 @@ func (e *Engine) noteSchema(f *resultsFile, pair matrix.Pair, manifest string) {
 	f.results.Schemas[pair.KEDA.Version] = schema
 }
 
-// open finds at the start all that would keep the results from being saved.
+// open finds whatever would keep the results from being saved, before any time is spent on the run.
 func (f *resultsFile) open() (err error) {
 	f.release, err = f.dir.claim()
 	if err != nil {
@@ -109,19 +112,12 @@ func (f *resultsFile) inherit(earlier *matrix.Results) {
 	maps.Copy(f.results.Schemas, earlier.Schemas)
 }
 
-func countAnswers(cells []matrix.Cell) (count int) {
-	for _, cell := range cells {
-		if verdict.WasPlayed(cell) {
-			count++
-		}
-	}
-	return count
-}
+func countPlayed(cells []matrix.Cell) int { return lo.CountBy(cells, verdict.WasPlayed) }
 
 // begin decides where the run is saved, once any cells are resumed. It returns the directory for its logs.
 func (f *resultsFile) begin() (logRoot string) {
-	f.aside = f.unfinished != nil || f.earlier != nil && countAnswers(f.earlier.Cells) > countAnswers(f.whole().Cells)
-	if f.aside {
+	f.sparesEarlier = f.unfinished != nil || f.earlier != nil && countPlayed(f.earlier.Cells) > countPlayed(f.whole().Cells)
+	if f.sparesEarlier {
 		return f.dir.path(unfinishedDir)
 	}
 	return string(f.dir)
@@ -133,7 +129,7 @@ func (f *resultsFile) add(cells ...matrix.Cell) {
 	defer f.lock.Unlock()
 	for _, cell := range cells {
 		cell.Settings = f.settings[cell.KEDA]
-		if f.aside && cell.Logs != "" {
+		if f.sparesEarlier && cell.Logs != "" {
 			cell.Logs = path.Join(unfinishedDir, cell.Logs)
 		}
 		f.results.Cells = append(f.results.Cells, cell)
@@ -150,9 +146,9 @@ func (f *resultsFile) save() error {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	switch {
-	case !f.aside:
+	case !f.sparesEarlier:
 		return f.write(resultsName)
-	case countAnswers(f.results.Cells) > 0:
+	case countPlayed(f.results.Cells) > 0:
 		return f.write(unfinishedName)
 	}
 	return nil
@@ -169,9 +165,9 @@ func (f *resultsFile) write(name string) error {
 // not whole, and so leave the earlier ones in place.
 func (f *resultsFile) finish(ctx context.Context) error {
 	kept := fmt.Sprintf("so %s keeps the earlier results", f.dir.path(resultsName))
-	answered := countAnswers(f.results.Cells) > 0
+	answered := countPlayed(f.results.Cells) > 0
 	switch {
-	case !f.aside:
+	case !f.sparesEarlier:
 		// These can only be the logs of a run that got no answer.
 		_ = os.RemoveAll(f.dir.path(unfinishedDir))
 	case ctx.Err() != nil && answered:

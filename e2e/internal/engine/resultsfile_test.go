@@ -138,7 +138,7 @@ func TestOnlyTheToolsOwnFilesAreOverwritten(t *testing.T) {
 	}
 
 	out := t.TempDir()
-	writeFile(t, filepath.Join(out, reportName), released)
+	writeFile(t, filepath.Join(out, reportName), string(withDigest([]byte(released))))
 	require.NoError(t, saveRun(t.Context(), t, out, matrix.Created))
 	assert.Contains(t, textOf(t, out, reportName), "1 scenario on 1 pair")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
@@ -73,7 +74,7 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	if err := group.Wait(); err != nil {
 		return file.results, err
 	}
-	markDifferences(file.results.Cells, subjects)
+	compareAcrossPairs(file.results.Cells, subjects)
 	return file.results, file.finish(ctx)
 }
 
@@ -89,7 +90,7 @@ func (e *Engine) plan(ctx context.Context, file *resultsFile, pairs []matrix.Pai
 	}
 	for _, pair := range pairs {
 		run := &PairRun{Pair: pair, engine: e, repeats: map[*subject][]matrix.Cell{}}
-		run.subjects = slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return finished[e.keyOf(s, pair)] })
+		run.subjects = lo.Reject(subjects, func(s *subject, _ int) bool { return finished[e.keyOf(s, pair)] })
 		if len(run.subjects) > 0 {
 			runs = append(runs, run)
 		}

@@ -5,9 +5,9 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// markDifferences warns on each cell whose replicas or requests are other on another pair, and
-// sets its verdict anew. A resumed cell's old warning may no longer hold.
-func markDifferences(cells []matrix.Cell, subjects []*subject) {
+// compareAcrossPairs warns of objects that scale differently on different pairs. It then sets each
+// verdict anew, since --fail-on may name that warning.
+func compareAcrossPairs(cells []matrix.Cell, subjects []*subject) {
 	byName := map[string][]*matrix.Cell{}
 	for i := range cells {
 		byName[cells[i].Scenario] = append(byName[cells[i].Scenario], &cells[i])
