@@ -15,11 +15,7 @@ type Problem struct {
 
 // Problem returns the problem that a scenario describes in its own file.
 func (d Description) Problem() Problem {
-	problem := Problem{Title: d.Title, Source: d.Source, FoundBy: d.FoundBy, Cause: d.Cause, Workaround: d.Workaround}
-	if d.Signs != nil {
-		problem.Signs = *d.Signs
-	}
-	return problem
+	return Problem{Title: d.Title, Source: d.Source, FoundBy: d.FoundBy, Cause: d.Cause, Workaround: d.Workaround, Signs: d.Signs}
 }
 
 // ProblemNamed looks a problem up. A scenario's own problem has the scenario's name, and results

@@ -32,7 +32,7 @@ type Description struct {
 	// Want is the outcome of a sound KEDA.
 	Want  Outcome `json:"want,omitempty"`
 	Class Class   `json:"class,omitempty"`
-	Signs *Signs  `json:"signs,omitempty"`
+	Signs Signs   `json:"signs,omitzero"`
 	// YAML is the file of a scenario that is not built in.
 	YAML string `json:"yaml,omitempty"`
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"maps"
-	"reflect"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -30,7 +29,7 @@ func (s *Scenario) description() matrix.Description {
 		defaultClass = matrix.Trap
 	}
 	_, problem := s.MainProblem()
-	description := matrix.Description{
+	return matrix.Description{
 		Title:      s.Title,
 		Source:     problem.Source,
 		FoundBy:    problem.FoundBy,
@@ -38,12 +37,9 @@ func (s *Scenario) description() matrix.Description {
 		Workaround: problem.Workaround,
 		Want:       s.Want,
 		Class:      cmp.Or(s.Class, defaultClass),
+		Signs:      problem.Signs,
 		YAML:       s.textUnlessBuiltIn(),
 	}
-	if !reflect.ValueOf(problem.Signs).IsZero() {
-		description.Signs = &problem.Signs
-	}
-	return description
 }
 
 // textUnlessBuiltIn returns the file of a user's own scenario, which the readers of a report lack.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func explain(t *testing.T, stdin string, args ...string) (status int, output string) {
+func runExplain(t *testing.T, stdin string, args ...string) (status int, output string) {
 	var out strings.Builder
 	status = execute(t.Context(), append([]string{"explain"}, args...), strings.NewReader(stdin), &out, &out)
 	return status, out.String()
@@ -37,7 +37,7 @@ func TestExplainExitsByWhatItFinds(t *testing.T) {
 		"nothing":         {" \n", []string{"-"}, 2, "nothing to explain"},
 		"too much":        {strings.Repeat("a", maxLogBytes+1), []string{"-"}, 2, "limit of 64 MiB"},
 	} {
-		status, output := explain(t, c.stdin, c.args...)
+		status, output := runExplain(t, c.stdin, c.args...)
 		assert.Equal(t, c.status, status, name)
 		assert.Contains(t, output, c.want, name)
 	}

@@ -10,7 +10,7 @@ import (
 
 func TestAdviceBelongsToTheProblemThatACellShows(t *testing.T) {
 	results := &matrix.Results{
-		Scenarios: map[string]matrix.Description{"own": {Cause: "own cause", Workaround: "own fix", Signs: &matrix.Signs{Symptoms: []string{"own words"}}}},
+		Scenarios: map[string]matrix.Description{"own": {Cause: "own cause", Workaround: "own fix", Signs: matrix.Signs{Symptoms: []string{"own words"}}}},
 		Problems:  map[string]matrix.Problem{"shared": {Cause: "shared cause", Workaround: "shared fix"}},
 	}
 	warning := func(text string) matrix.Evidence {

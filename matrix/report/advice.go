@@ -3,7 +3,6 @@ package report
 import (
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -25,17 +24,7 @@ func (x *index) advice(cell *matrix.Cell) []detail {
 	return append(withText(name), describe(advice)...)
 }
 
-func showsSymptom(text string, description matrix.Description) bool {
-	return slices.ContainsFunc(signsOf(description).Symptoms, func(symptom string) bool { return strings.Contains(text, symptom) })
-}
-
-func signsOf(description matrix.Description) matrix.Signs {
-	if description.Signs == nil {
-		return matrix.Signs{}
-	}
-	return *description.Signs
-}
-
+// describe lays out a problem's cause, workaround and report.
 func describe(advice explain.Advice) []detail {
 	return withText(
 		detail{Label: "cause", Text: advice.Cause},
@@ -49,20 +38,26 @@ func describe(advice explain.Advice) []detail {
 // reportLink makes a link only of a web address, since results may come from anywhere.
 func reportLink(source string) detail {
 	report := detail{Label: "report", Text: source}
-	if address, err := url.Parse(report.Text); err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https") {
+	address, err := url.Parse(source)
+	if err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https") {
 		report.Kind = link
 	}
 	return report
 }
 
-// scope says whom a scenario's known issues concern. Results from before classes have none.
+var classMeanings = map[matrix.Class]string{
+	matrix.Fault: "fault: a correct manifest goes wrong",
+	matrix.Trap:  "trap: a wrong manifest is admitted",
+}
+
+// scope says whom a scenario's known issues concern. It is empty for results that record no class.
 func scope(description matrix.Description) string {
-	class := map[matrix.Class]string{matrix.Fault: "fault: a correct manifest goes wrong", matrix.Trap: "trap: a wrong manifest is admitted"}[description.Class]
-	triggers := signsOf(description).Triggers
+	class := classMeanings[description.Class]
+	triggers := description.Signs.Triggers
 	switch {
 	case class == "":
 		return ""
-	case triggers == nil:
+	case len(triggers) == 0:
 		return class + "; any trigger"
 	}
 	return class + "; " + joinWithAnd(triggers) + " triggers"
@@ -79,5 +74,9 @@ func (x *index) scopeOf(cells ...*matrix.Cell) []detail {
 // about is what holds for a scenario on every pair.
 func (x *index) about(name string) []detail {
 	description := x.Scenarios[name]
-	return slices.Concat(x.scopeOf(x.byName[name]...), describe(explain.Advice{Problem: description.Problem()}), withText(detail{"scenario", description.YAML, code}))
+	return slices.Concat(
+		x.scopeOf(x.byName[name]...),
+		describe(explain.Advice{Problem: description.Problem()}),
+		withText(detail{"scenario", description.YAML, code}),
+	)
 }

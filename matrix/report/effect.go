@@ -132,7 +132,7 @@ func (x *index) effectOf(subject *matrix.Cell, before, after side) effect {
 		Scenario: subject.Scenario,
 		Title:    description.Title,
 		Class:    description.Class,
-		Triggers: signsOf(description).Triggers,
+		Triggers: description.Signs.Triggers,
 		Before:   before.text,
 		After:    after.text,
 		Group:    verdict.NotCompared,

@@ -251,7 +251,7 @@ func (b pageBuilder) subject(name string) pageSubject {
 		ScenarioFlag: plaintext.Line(flags),
 		Details:      b.store(b.about(name)),
 	}
-	for _, trigger := range signsOf(description).Triggers {
+	for _, trigger := range description.Signs.Triggers {
 		subject.Triggers = append(subject.Triggers, plaintext.Line(trigger))
 	}
 	for _, object := range bySubject(b.byName[name]) {

@@ -1,8 +1,11 @@
 package report
 
-import "github.com/keda-compat/keda-compat/internal/text/plaintext"
+import (
+	"github.com/keda-compat/keda-compat/internal/explain"
+	"github.com/keda-compat/keda-compat/internal/text/plaintext"
+)
 
-// pageSearch is all that search takes, for search.js.
+// pageSearch is an explain.Index as search.js reads it.
 type pageSearch struct {
 	Respellings []string   `json:"respellings"`
 	MaxTerms    int        `json:"maxTerms"`
@@ -12,27 +15,38 @@ type pageSearch struct {
 }
 
 type pageSign struct {
-	sign
+	explain.Sign
 	Hits []pageHit `json:"hits"`
 }
 
 type pageHit struct {
-	hit
+	explain.Hit
+	// Details are positions in the page's list of details.
 	Details []int `json:"details"`
 }
 
 func (x *index) pageSearch(store func(...[]detail) []int) pageSearch {
-	stored := func(hits []hit) []pageHit {
+	pageHits := func(hits []explain.Hit) []pageHit {
 		list := []pageHit{}
-		for _, h := range hits {
-			h.Name, h.Title, h.Words = plaintext.Line(h.Name), plaintext.Line(h.Title), plaintext.Line(h.Words)
-			list = append(list, pageHit{h, store(h.details)})
+		for _, hit := range hits {
+			details := store(x.hitDetails(hit))
+			hit.Name = plaintext.Line(hit.Name)
+			hit.Title = plaintext.Line(hit.Title)
+			hit.Words = plaintext.Line(hit.Words)
+			list = append(list, pageHit{hit, details})
 		}
 		return list
 	}
-	data := pageSearch{respellings(), maxTerms, []pageSign{}, stored(x.subjectHits()), checkCommand}
-	for _, s := range x.signs() {
-		data.Signs = append(data.Signs, pageSign{s, stored(s.Hits)})
+	known := x.searchIndex()
+	data := pageSearch{
+		Respellings: explain.Respellings(),
+		MaxTerms:    explain.MaxTerms,
+		Signs:       []pageSign{},
+		Subjects:    pageHits(known.Subjects),
+		Command:     checkCommand,
+	}
+	for _, sign := range known.Signs {
+		data.Signs = append(data.Signs, pageSign{sign, pageHits(sign.Hits)})
 	}
 	return data
 }

@@ -1,81 +1,91 @@
 package report
 
 import (
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/internal/explain"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// maxTerms is the most words that are still a query, and not a pasted message.
-const maxTerms = 20
+const checkCommand = "keda-compat check path/to/manifests --k8s VERSION --keda VERSION"
 
-// match is a hit, and how often the text shows it.
-type match struct {
-	hit
-	times int
+var warningMeanings = map[matrix.Warning]string{
+	matrix.IgnoredValidation: ": the webhook logs this, and admits the object all the same",
+	matrix.RedundantUpdate:   ": the writes change nothing, and do not start a loop",
+	matrix.DroppedField:      ": the field is accepted, and has no effect",
+	matrix.SecondHPA:         ": two HPAs set the replicas of one target",
 }
 
-// search finds the known problems in a message or a log, and apart from them those that only share
-// its words. search.js does the same, and testdata/search.json holds the cases of both.
-func search(signs []sign, subjects []hit, text string) (matches []match, byWords []hit) {
-	flat := flatten(text)
-	rest, matched := flat, map[string]bool{}
-	for _, s := range signs {
-		expression := s.Pattern.compile()
-		times := s.times(expression.FindAllStringSubmatch(rest, -1), text)
-		if times == 0 {
-			continue
+// searchIndex lets a search by words find a subject by what the report says of it.
+func (x *index) searchIndex() *explain.Index {
+	summaries := map[string]string{}
+	for _, name := range x.names {
+		summaries[name] = x.sentence(name) + " " + strings.Join(distinct(x.byName[name], headline), " ")
+	}
+	return explain.NewIndex(x.Results, summaries)
+}
+
+// hitDetails lays out what a search found, for the terminal and the page alike.
+func (x *index) hitDetails(hit explain.Hit) []detail {
+	advice := describe(explain.Advice{Problem: hit.Problem})
+	if hit.Message == "" {
+		if x.byName[hit.Name] == nil {
+			return advice
 		}
-		if !s.IsSymptom {
-			// A shorter message inside this one is no second problem.
-			rest = expression.ReplaceAllLiteralString(rest, " | ")
-		}
-		for _, h := range s.Hits {
-			switch {
-			case h.NeedsFrame && (h.Frame == "" || !strings.Contains(flat, h.Frame)):
-				byWords = append(byWords, h)
-			case !s.IsSymptom || !matched[h.Name]:
-				matches, matched[h.Name] = append(matches, match{h, times}), true
-			}
+		return append([]detail{{Label: "result", Text: x.sentence(hit.Name)}}, advice...)
+	}
+
+	details := []detail{{"message", hit.Message, words}, {Label: "printed on", Text: x.printedOn(hit.Cells)}}
+	if hit.Name == "" {
+		return slices.Concat(details, advice, withText(detail{Label: "what to do", Text: x.wayOut(hit.Cells)}))
+	}
+	subjects := distinct(hit.Cells, func(cell *matrix.Cell) string { return cell.Scenario })
+	if !slices.Equal(subjects, []string{hit.Name}) {
+		slices.Sort(subjects)
+		details = append(details, detail{Label: "shown by", Text: joinWithAnd(subjects)})
+	}
+	notes := withText(
+		detail{Label: "warning", Text: string(hit.Warning) + warningMeanings[hit.Warning]},
+		detail{Label: "note", Text: hit.Note},
+	)
+	return slices.Concat(details, notes, advice)
+}
+
+// printedOn names the versions of some cells, and no others but those that cannot run.
+func (x *index) printedOn(cells []*matrix.Cell) string {
+	const printed matrix.Outcome = "printed"
+	known := answers{}
+	for at := range x.bySquare {
+		if cells[0].Outcome != matrix.Incompatible && x.isIncompatible(at) {
+			known[at] = matrix.Incompatible
 		}
 	}
-	terms := strings.SplitN(flat, " ", maxTerms+1)
-	if flat != "" && len(terms) <= maxTerms && matches == nil {
-		for _, h := range append(allHits(signs), subjects...) {
-			if !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(h.Words, term) }) {
-				byWords = append(byWords, h)
-			}
-		}
+	squares := lo.UniqMap(cells, func(cell *matrix.Cell, _ int) square { return x.slotOf(cell).square })
+	var releases []matrix.Version
+	for _, at := range squares {
+		known[at] = printed
+		releases = append(releases, at.keda)
 	}
-	return matches, slices.DeleteFunc(byWords, func(h hit) bool {
-		isRepeat := matched[h.Name]
-		matched[h.Name] = true
-		return isRepeat
+	text := strings.TrimPrefix(x.where(known, printed, len(squares)), "on ")
+	if len(x.cover(known, printed)) > maxBlocks {
+		text += ", with KEDA " + joinWithAnd(x.columns.ranges(releases))
+	}
+	return text
+}
+
+// wayOut names the releases that were seen to run on the Kubernetes versions of incompatible cells.
+func (x *index) wayOut(cells []*matrix.Cell) string {
+	minors := lo.UniqMap(cells, func(cell *matrix.Cell, _ int) matrix.Version { return x.slotOf(cell).minor })
+	running := lo.Filter(x.columns.versions, func(keda matrix.Version, _ int) bool {
+		return lo.EveryBy(minors, func(minor matrix.Version) bool { return x.status(square{minor, keda}).isRunning() })
 	})
-}
-
-// allHits has the shortest messages first, as they are those that most versions print.
-func allHits(signs []sign) []hit {
-	var hits []hit
-	for _, s := range slices.Backward(signs) {
-		hits = append(hits, s.Hits...)
+	if len(running) == 0 {
+		return ""
 	}
-	return hits
-}
-
-// times counts a sign's sightings. One that must repeat counts for the object that gives it most,
-// and then only if that is often, or all that the text holds.
-func (s sign) times(found [][]string, text string) int {
-	if s.Repeats == 0 || len(found) == 0 {
-		return len(found)
-	}
-	byObject := map[string]int{}
-	for _, groups := range found {
-		byObject[groups[1]]++
-	}
-	most := slices.Max(slices.Collect(maps.Values(byObject)))
-	if most >= s.Repeats || most > strings.Count(strings.TrimSpace(text), "\n") {
-		return most
-	}
-	return 0
+	return fmt.Sprintf("Move to a KEDA that runs on Kubernetes %s: %s. The grid shows which of them document your version.",
+		joinWithAnd(x.rows.ranges(minors)), joinWithAnd(x.columns.ranges(running)))
 }

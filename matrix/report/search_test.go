@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -51,19 +52,24 @@ func searchCases(t *testing.T) []searchCase {
 	return file.Cases
 }
 
-// recordedMessages maps each message of a problem to the scenarios that gave it.
+// recordedMessages maps each message of a failure to the problems that gave it. The words of a
+// warning are there too, with no problem, since most belong to none.
 func recordedMessages(results *matrix.Results) map[string][]string {
 	messages := map[string][]string{}
 	for _, cell := range results.Cells {
-		name := cell.Scenario
+		name := cmp.Or(cell.Problem, cell.Scenario)
 		if cell.Outcome == matrix.Incompatible {
 			name = cannotRun
 		}
 		isFailure := slices.Contains([]matrix.Outcome{matrix.Incompatible, matrix.Crash, matrix.Rejected, matrix.Error, matrix.Loop, matrix.Wrong}, cell.Outcome)
 		for _, quote := range append([]matrix.Quote{{Text: cell.Message}}, cell.Evidence.Quotes...) {
+			switch names, isListed := messages[quote.Text]; {
 			// A bare panic needs its stack, which search.json has.
-			if (isFailure || quote.Warning != "") && !strings.HasPrefix(quote.Text, "panic: ") && !slices.Contains(messages[quote.Text], name) {
-				messages[quote.Text] = append(messages[quote.Text], name)
+			case strings.HasPrefix(quote.Text, "panic: "):
+			case quote.Warning != "" && !isListed:
+				messages[quote.Text] = nil
+			case quote.Warning == "" && isFailure && !slices.Contains(names, name):
+				messages[quote.Text] = append(names, name)
 			}
 		}
 	}
@@ -116,6 +122,7 @@ func TestEveryRecordedMessageIsFound(t *testing.T) {
 		line, err := json.Marshal(map[string]string{"level": "error", "ts": "2026-03-04T05:06:07Z", "msg": "Reconciler error", "error": inAnotherCluster(message)})
 		require.NoError(t, err)
 		_, matches, _ := explained(t, results, string(line))
+		assert.NotEmpty(t, matches, message)
 		assert.Subset(t, matches, names, message)
 	}
 }
@@ -127,6 +134,19 @@ func TestTheRepeatsOfALogAreGrouped(t *testing.T) {
 	assert.Equal(t, []string{"min-above-max"}, matches)
 	assert.Contains(t, output, "(3 times)")
 	assert.True(t, strings.HasSuffix(output, "match no known problem: 7 × dial tcp 10.0.0.0:5672: connect: connection refused"), output)
+}
+
+func TestOneProblemIsOneMatch(t *testing.T) {
+	results := someRows(published(t))
+	twoWordings := "MinReplicaCount=9 must be less than MaxReplicaCount=4\n" +
+		`schema: ScaledObject.keda.sh "web" is invalid: spec: Invalid value: "object": minReplicaCount must be less than or equal to maxReplicaCount`
+	output, matches, _ := explained(t, results, twoWordings)
+	assert.Equal(t, []string{"min-above-max"}, matches)
+	assert.Contains(t, output, "(2 times)")
+
+	output, matches, _ = explained(t, results, "error parsing cpu metadata: scaler cpu info: The 'type' setting is DEPRECATED and is removed in v2.18 - Use 'metricType' instead.")
+	assert.Equal(t, []string{"cpu-metadata-type"}, matches)
+	assert.Contains(t, output, "shown by cpu-metadata-type and cpu-value")
 }
 
 func TestHostileTextInAnExplanationStaysText(t *testing.T) {
