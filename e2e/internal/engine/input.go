@@ -75,9 +75,7 @@ func (in *Input) network() cluster.Network {
 
 // prepare sets the engine up for a user's objects.
 func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
-	e.redactor = in.Redactor()
-	e.network = in.network()
-	e.loads = in.loads
+	subjects = e.subjectsOf(in)
 	if e.network == cluster.Open {
 		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
 	}
@@ -85,6 +83,15 @@ func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
 		return nil, err
 	}
 	e.adviseSettings(in.Installations)
+	e.builtIns, err = scenarios.Load()
+	return subjects, err
+}
+
+// subjectsOf returns the objects to play, and has the engine hide their secrets from now on.
+func (e *Engine) subjectsOf(in *Input) (subjects []*subject) {
+	e.redactor = in.Redactor()
+	e.network = in.network()
+	e.loads = in.loads
 	for _, object := range in.Subjects() {
 		subjects = append(subjects, &subject{
 			Object:         followup.Object{Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing}, MadeUp: object.MadeUp},
@@ -97,8 +104,7 @@ func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
 			},
 		})
 	}
-	e.builtIns, err = scenarios.Load()
-	return subjects, err
+	return subjects
 }
 
 // saveScenarios does what --save-scenario asks. One finding that cannot be saved stops no other.

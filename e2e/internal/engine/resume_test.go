@@ -53,6 +53,35 @@ func resumed(t *testing.T, command string, change func(*Engine), subjects ...*su
 	return counted, len(file.whole().Cells)
 }
 
+func TestResumeKeepsNoCellThatWasMadeWithARealSecret(t *testing.T) {
+	_, pair := pairOf(t, "1.26", "")
+	for name, test := range map[string]struct {
+		hasRealSecrets bool
+		operatorEnv    string
+		isKept         bool
+	}{
+		"a secret of the object":   {true, "A=b", false},
+		"a secret of the operator": {false, "DB_PASSWORD=hunter2", false},
+		"no secret":                {false, "KEDA_RESTRICT_SECRET_ACCESS=true", true},
+	} {
+		e := engineWith(t, matrix.Settings{OperatorEnv: []string{test.operatorEnv}})
+		s := subjectOf("a", "1")
+		s.hasRealSecrets = test.hasRealSecrets
+		cell := e.blankCell(s, pair)
+		cell.Outcome = matrix.Created
+		assert.Equal(t, test.isKept, cell.Fingerprint != "", name)
+
+		e.Out = t.TempDir()
+		file, err := e.newResultsFile(checkCommand, nil, nil)
+		require.NoError(t, err)
+		file.earlier = &matrix.Results{Command: checkCommand, Cells: []matrix.Cell{cell}}
+		finished, err := e.resume(file, []matrix.Pair{pair}, []*subject{s})
+		file.release()
+		require.NoError(t, err)
+		assert.Equal(t, test.isKept, finished[keyOf(cell)], name)
+	}
+}
+
 func TestResumeKeepsOnlyWhatThisRunWouldMakeAgain(t *testing.T) {
 	a, unchanged, build := subjectOf("a", "1"), func(*Engine) {}, thisBuild
 	for name, test := range map[string]struct {

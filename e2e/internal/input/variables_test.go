@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
@@ -68,5 +69,32 @@ func TestAVariableWithoutAValueWhereItDoesNot(t *testing.T) {
 		input := readWith(t, text)
 		assert.Len(t, input.Subjects(), 1, name)
 		assert.Empty(t, input.Untried, name)
+	}
+}
+
+func TestAVariableThatIsNoSecretStaysAsItIs(t *testing.T) {
+	const trigger = `{type: redis, authenticationRef: {name: login}, metadata: {address: "${HOST}:6379", listLength: "${BYTES_PER_TOKEN}",
+  activationListLength: "${MAX_TOKENS}", timezone: "${SECRET_TIMEZONE}", url: "${DB_PASSWORD}://db", passwordFromEnv: "${ENV_KEY}"}}`
+	text := join(
+		scaledObject(`name: web, namespace: "${NAMESPACE}"`, "name: web", trigger),
+		object(keda.APIVersion, keda.TriggerAuthentication, "name: login", `spec: {secretTargetRef: [{parameter: username, name: "${DB_SECRET}", key: "${SECRET_KEY}"}]}`),
+		object("v1", "Secret", "name: db-login-2", "stringData: {user-1: app}"))
+	s := readWith(t, text, "NAMESPACE=shop", "HOST=cache.corp", "BYTES_PER_TOKEN=4", "MAX_TOKENS=100000", "SECRET_TIMEZONE=Europe/Rome",
+		"DB_PASSWORD=postgres", "ENV_KEY=REDIS_PASSWORD", "DB_SECRET=db-login-2", "SECRET_KEY=user-1").Subjects()[0]
+	assert.Equal(t, "shop/web", s.Scenario.Name)
+	assert.Contains(t, applied(t, s, "ScaledObject web"), `{"activationListLength":"100000","address":"cache.corp:6379","listLength":"4",`+
+		`"passwordFromEnv":"REDIS_PASSWORD","timezone":"Europe/Rome","url":"postgres://db"}`)
+	assert.Contains(t, applied(t, s, "TriggerAuthentication login"), `{"key":"user-1","name":"db-login-2","parameter":"username"}`)
+	assert.Equal(t, []trace.Credential{absent(`the value of the variable "REDIS_PASSWORD"`, "password")}, s.Missing)
+}
+
+func TestASecretVariableIsFollowedHoweverItIsWritten(t *testing.T) {
+	for written, want := range map[string]string{
+		`/v1/${PIN}/x`: `/v1/\d\d/x`, `/v1${TOKEN}x`: `/v1\w{9}x`, `/${TOKEN^^}`: `/[A-Z]{9}`, `/${TOKEN:0:5}`: `/\w{5}`,
+		`/${OTHER_TOKEN:=swordfish}`: `/\w{9}`, `/${OTHER:=${TOKEN}}`: `/\w{9}`, `${QUOTED_TOKEN}`: `\w{9}`,
+	} {
+		s := readWith(t, webWith("a: "+written), "PIN=42", "TOKEN=swordfish", "QUOTED_TOKEN='swordfish'").Subjects()[0]
+		assert.Regexp(t, `"a":"`+want+`"`, applied(t, s, "ScaledObject web"), written)
+		assert.NotRegexp(t, `(?i)sword|42`, applied(t, s, "ScaledObject web"), written)
 	}
 }

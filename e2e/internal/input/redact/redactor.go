@@ -105,9 +105,16 @@ func passwordsIn(text string) (passwords []string) {
 }
 
 // InContext returns a password in a text. One that is too common to search for alone comes with
-// what marks it as a password, as in ":pw@" or "password=pw".
+// what marks it as a password, as in ":pw@" or "password=pw". One that is a part of a word comes with
+// the whole word, since a short value is searched for only where it stands alone.
 func InContext(text string, password Span) string {
 	start, end := password.Start, password.End
+	for start > 0 && isAlphanumeric(text[start-1:start]) && isAlphanumeric(text[start:start+1]) {
+		start--
+	}
+	for end < len(text) && isAlphanumeric(text[end:end+1]) && isAlphanumeric(text[end-1:end]) {
+		end++
+	}
 	switch {
 	case start == 0 || !IsTooCommon(text[start:end]):
 		return text[start:end]

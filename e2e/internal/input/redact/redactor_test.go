@@ -62,6 +62,23 @@ func TestPasswordsInsideText(t *testing.T) {
 		`sum(up{key="a",token=~"s3cr3t"})/2`:                                   `sum(up{key="a",token=~"REDACTED"})/2`,
 		`{"token": {"$exists": true}, "key": "a"}`:                             `{"token": {"$exists": true}, "key": "a"}`,
 		`http://prometheus:9090/api?query=up@start`:                            `http://prometheus:9090/api?query=up@start`,
+		`amqp://app:/s3cr3t@mq:5672/`:                                          `amqp://app:REDACTED@mq:5672/`,
+		`amqp://app://s3cr3t@mq`:                                               `amqp://app:REDACTED@mq`,
+		`amqp://app:1234/s3cr3t@mq`:                                            `amqp://app:REDACTED@mq`,
+		`amqp://app:my long s3cr3t@mq`:                                         `amqp://app:REDACTED@mq`,
+		`app:/s3cr3t@tcp(db)/shop`:                                             `app:REDACTED@tcp(db)/shop`,
+		`run --dsn app:s3cr3t@tcp(db)/shop now`:                                `run --dsn app:REDACTED@tcp(db)/shop now`,
+		`pull a:1@sha256:01 from https://me:s3cr3t@hub`:                        `pull a:1@sha256:01 from https://me:REDACTED@hub`,
+		`https://s3cr3t@sentry/1`:                                              `https://REDACTED@sentry/1`,
+		`https://swordfish:@api`:                                               `https://REDACTED:@api`,
+		`https://s3cr3t:X@api`:                                                 `https://REDACTED:REDACTED@api`,
+		`nats://swordfish@nats`:                                                `nats://REDACTED@nats`,
+		`https://0123456789abcdef:s3cr3t@sentry/1`:                             `https://REDACTED:REDACTED@sentry/1`,
+		`https://hooks/T0/aB3dE5gH7jK9mN1pQ3sT5vW7`:                            `https://hooks/T0/REDACTED`,
+		`postgres://app@db/shop`:                                               `postgres://app@db/shop`,
+		`http://api:8080/users/me@shop/depth`:                                  `http://api:8080/users/me@shop/depth`,
+		`see http://wiki:8080 or ask me@shop`:                                  `see http://wiki:8080 or ask me@shop`,
+		`http://api/ApproximateNumberOfMessages`:                               `http://api/ApproximateNumberOfMessages`,
 		`nginx:1.27@sha256:0123`:                                               `nginx:1.27@sha256:0123`,
 		`sum(rate(jobs{routing_key="orders"}[1m]))`:                            `sum(rate(jobs{routing_key="orders"}[1m]))`,
 	} {
@@ -80,6 +97,26 @@ func TestIsSecretName(t *testing.T) {
 	}
 	for _, name := range []string{"passwordFromEnv", "oauthTokenURI", "keyParamName", "keyspace", "watchKey", "queueName"} {
 		assert.False(t, IsSecretName(name), name)
+	}
+}
+
+func TestWhichGivenValuesAreSecret(t *testing.T) {
+	isSecret := func(assignment string) bool {
+		name, value, _ := strings.Cut(assignment, "=")
+		return len(InValue(name, value)) > 0
+	}
+	for _, secret := range []string{
+		"API_TOKEN=abc", "db_pass=a b", "PIN=4711", "apiKey=x", "TOKEN_PROD=swordfish", "SECRET_KEY_BASE=0a1b", "PASSWORD_2=my pass",
+		"HOOK=aB3dE5gH7jK9mN1pQ3sT5vW7", "BROKER=amqp://app:pw@mq", "EXTRA_HEADERS=x-team=a",
+	} {
+		assert.True(t, isSecret(secret), secret)
+	}
+	for _, setting := range []string{
+		"NAMESPACE=shop", "HOST=db.corp", "THRESHOLD=100", "MAX_TOKENS=100000", "TOKEN_SERVICE_HOST=auth.corp", "SECRET_TIMEZONE=Europe/Rome",
+		"TOKEN_SERVICE_MEMORY=64Mi", "TOKEN_SERVICE_START=0 8 * * *", "TOKEN_RATE=sum(rate(x[1m]))", "USE_TOKEN=true", "TOKEN_TTL=1h",
+		"COMMIT=0123456789abcdef0123456789abcdef01234567", "PASSWORD=",
+	} {
+		assert.False(t, isSecret(setting), setting)
 	}
 }
 

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -45,4 +46,42 @@ func TestAFailureHasItsCause(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	_, err := template(t, "/chart", Options{}, 1<<20)
 	assert.EqualError(t, err, "helm is not on the PATH")
+}
+
+func TestAnErrorQuotesNoValue(t *testing.T) {
+	values := filepath.Join(t.TempDir(), "values.yaml")
+	require.NoError(t, os.WriteFile(values, []byte("db: {login: sesame}\nenv: [{name: API_TOKEN, value: swordfish}]"), 0o644))
+	for _, test := range []struct{ set, says, want string }{
+		{"password=abc", `values don't fit: at '/password': 'abc' does not match '^x'`, `values don't fit: at '/password': 'REDACTED' does not match '^x'`},
+		{`a.password=H'u\\n"2`, `'H\'u\\n"2' is bad`, `'REDACTED' is bad`},
+		{"password=a,hun.ter", `key "ter" has no value`, `key "REDACTED" has no value`},
+		{"login=Hunter2,app=worker", "templates/worker.yaml: bad login Hunter2", "templates/worker.yaml: bad login REDACTED"},
+		{"tokens={first-one,second}", "got first-one and second", "got REDACTED and REDACTED"},
+		{"a=b", `'sesame' and swordfish`, `'REDACTED' and REDACTED`},
+	} {
+		t.Setenv("SAYS", test.says)
+		installScript(t, `printf 'Error: %s\n' "$SAYS" >&2; exit 1`)
+		_, err := template(t, "/chart", Options{Values: []string{values}, Set: []string{test.set}}, 1000)
+		assert.EqualError(t, err, "helm says: "+test.want)
+	}
+
+	require.NoError(t, os.WriteFile(values, []byte("a: 1\npassword: *hunter2"), 0o644))
+	_, err := template(t, "/chart", Options{Values: []string{values}}, 1000)
+	require.ErrorContains(t, err, "values.yaml:2: a value that starts with *")
+	assert.NotContains(t, err.Error(), "hunter2")
+}
+
+func TestValuesFromAPipeReachEveryChart(t *testing.T) {
+	installScript(t, `for last; do :; done; read -r line <"${last#--values=}"; printf %s "$line"`)
+	pipe, err := pipeOf([]byte("token: Hunter2\n"))
+	require.NoError(t, err)
+	defer pipe.Close()
+	renderer, err := NewRenderer(Options{Values: []string{fmt.Sprint("/dev/fd/", pipe.Fd())}})
+	require.NoError(t, err)
+	for range 2 {
+		text, secrets, err := renderer.Template("/chart", 1000)
+		require.NoError(t, err)
+		assert.Equal(t, "token: Hunter2", string(text))
+		assert.Contains(t, secrets, "Hunter2")
+	}
 }
