@@ -135,13 +135,16 @@ func (p *planter) plantEverywhere() {
 	p.append("repo/remote/kustomization.yaml", "resources: ['https://me:/"+p.secret()+"@git.example.test/a', 'https://"+p.secret()+"@git.example.test/b']")
 }
 
+// leakFlags are the two ways in which KEDA gets real secrets.
+type leakFlags struct{ allowNetwork, operatorSecrets bool }
+
 // outputsOfCheck plants secrets, and returns all that a check then prints and saves, by its name.
 // In place of a cluster, a refusal quotes all that the API server and the operator were given.
-func outputsOfCheck(t *testing.T, seed uint64, hasRealSecrets bool) (outputs map[string]string, secrets []string) {
+func outputsOfCheck(t *testing.T, seed uint64, flags leakFlags) (outputs map[string]string, secrets []string) {
 	p := &planter{random: rand.New(rand.NewPCG(seed, 0)), files: fstest.MapFS{"repo/.git/HEAD": {}}}
-	p.request = Manifests{Paths: []string{"repo"}, AllowNetwork: hasRealSecrets, SaveScenario: "out/saved"}
+	p.request = Manifests{Paths: []string{"repo"}, AllowNetwork: flags.allowNetwork, SaveScenario: "out/saved"}
 	p.plantEverywhere()
-	if hasRealSecrets {
+	if flags.operatorSecrets {
 		p.settings = matrix.Settings{OperatorEnv: []string{"DB=amqp://app:/" + p.secret() + "@mq", "DB_PASSWORD=" + p.secret()}, OperatorFlags: []string{"--token=" + p.secret()}}
 	}
 	dir := t.TempDir()
@@ -212,14 +215,14 @@ func outputsOfCheck(t *testing.T, seed uint64, hasRealSecrets bool) (outputs map
 // If other secrets give the very same outputs, no output holds a secret in any form, not even a
 // hash against which it could be guessed.
 func TestNoOutputDependsOnASecret(t *testing.T) {
-	for _, hasRealSecrets := range []bool{false, true} {
-		first, _ := outputsOfCheck(t, 1, hasRealSecrets)
+	for _, flags := range []leakFlags{{}, {allowNetwork: true}, {operatorSecrets: true}} {
+		first, _ := outputsOfCheck(t, 1, flags)
 		require.Contains(t, first["out/results.json"], "amqp://app:REDACTED@mq")
 		require.Contains(t, first["standard error"], "bad values: app")
 		require.Contains(t, first, "out/report.md")
 		require.Contains(t, first, "out/saved/default-app-0.yaml")
 
-		second, secrets := outputsOfCheck(t, 2, hasRealSecrets)
+		second, secrets := outputsOfCheck(t, 2, flags)
 		require.Len(t, second, len(first))
 		for name, text := range second {
 			for _, secret := range secrets {

@@ -111,3 +111,9 @@ func TestACopyOfThePasswordInASecretURLIsDisguised(t *testing.T) {
 		object("v1", "Secret", "name: mq", "stringData: {url: 'amqp://app:canary-77@mq'}")).Subjects()[0]
 	assert.NotContains(t, allApplied(t, s), "canary")
 }
+
+func TestAnInvalidQuantityKeepsNoSecretFromItsDisguise(t *testing.T) {
+	s := mustRead(t, object(keda.APIVersion, keda.ScaledJob, "name: a", `spec: {triggers: [{type: redis, metadata: {hostFromEnv: HOST}}],
+  jobTargetRef: {template: {spec: {containers: [{resources: {limits: {cpu: one}}, env: [{name: HOST, value: canary}]}]}}}}`)).Subjects()[0]
+	assert.NotContains(t, allApplied(t, s), "canary")
+}

@@ -51,6 +51,7 @@ func All(secrets []Secret) []string {
 	return disguises
 }
 
+// isSetting reports a value that decides what KEDA does, and so must stay as it is.
 func (s Secret) isSetting() bool {
 	value := strings.TrimSpace(s.Value)
 	return isSwitch(value) || !s.IsPassword && (isModeList(value) || smallNumber.MatchString(value))
@@ -58,8 +59,10 @@ func (s Secret) isSetting() bool {
 
 // disguiser remembers what it has made up, to keep equal things equal and the others apart.
 type disguiser struct {
-	byValue        map[string]string
-	taken          map[string]bool
+	// byValue holds the disguise of each original. taken holds the texts that no other value may get.
+	byValue map[string]string
+	taken   map[string]bool
+	// withReferences holds the originals in which $(NAME) must stay.
 	withReferences map[string]bool
 
 	// keys holds the made-up private keys, by the original's public key.
@@ -81,11 +84,12 @@ func (d *disguiser) disguise(secret Secret) string {
 	if known {
 		return disguise
 	}
+	// It draws until the disguise is new, and the same parsers accept it as accept the original.
 	random := randomFor(secret.Place)
-	want := verdictsOn(secret.Value)
+	want := parsersOf(secret.Value)
 	for range 4 + drawBudget/(len(secret.Value)+1) {
 		disguise = d.draw(random, secret.Value)
-		if !d.taken[disguise] && verdictsOn(disguise) == want {
+		if !d.taken[disguise] && parsersOf(disguise) == want {
 			break
 		}
 	}
@@ -98,6 +102,7 @@ func (d *disguiser) disguise(secret Secret) string {
 	return disguise
 }
 
+// draw makes up one candidate. Binary data, base64 and PEM blocks each keep their own form.
 func (d *disguiser) draw(random *rand.Rand, value string) string {
 	if isBinary(value) {
 		return string(randomBytes(random, len(value)))

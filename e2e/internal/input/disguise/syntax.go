@@ -6,7 +6,7 @@ import (
 )
 
 // A word is syntax only where it acts as such: in postgres://postgres:postgres@db, only the first.
-// The first group of each pattern stays.
+// The first group of each pattern is kept in the disguise.
 var fixedSyntax = []*regexp.Regexp{
 	regexp.MustCompile(`(-----(?:BEGIN|END) [A-Z0-9 ]{1,40}-----|Proc-Type: 4,ENCRYPTED|DEK-Info: [A-Z0-9-]{1,20},)`),
 	regexp.MustCompile(`(?i)\b((?:jdbc:)?(?:` + strings.Join(strings.Fields(strings.ReplaceAll(schemes, "+", `\+`)), "|") + `)):/`),
@@ -50,6 +50,7 @@ func syntaxOf(text string, hasReferences bool) []bool {
 	}
 	kept.addOptions(text)
 	for _, match := range port.FindAllStringSubmatchIndex(text, -1) {
+		// A number before an @ is a password, even if it is a usual port.
 		isPassword := match[5] > match[4]
 		if !isPassword && usualPorts[text[match[2]:match[3]]] {
 			kept.add(match[2], match[3])
@@ -58,6 +59,7 @@ func syntaxOf(text string, hasReferences bool) []bool {
 	return kept
 }
 
+// marks says of each byte of a text whether the disguise keeps it.
 type marks []bool
 
 func (m marks) add(start, end int) {

@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	leadingWord   = regexp.MustCompile(`^[[:alnum:]]+`)
 	percentEscape = regexp.MustCompile(`^%[[:xdigit:]]{2}`)
 	jsonEscape    = regexp.MustCompile(`^\\(?:[\\bfnrt]|u[[:xdigit:]]{4})`)
 )
@@ -26,37 +27,34 @@ func drawText(random *rand.Rand, text string, hasReferences bool) string {
 	var disguise strings.Builder
 	for at := 0; at < len(text); {
 		rest := text[at:]
-		drawn, length := "", 0
+		// part is the next piece of the text, and drawn takes its place.
+		var part, drawn string
 		address, isAddress := addresses[at]
 		switch {
 		case kept[at]:
-			drawn, length = rest[:1], 1
+			part = rest[:1]
+			drawn = part
 		case isAddress:
-			drawn, length = drawAddress(random, address), len(address.text)
+			part = address.text
+			drawn = drawAddress(random, address)
 		case rest[0] == '%' && percentEscape.MatchString(rest):
-			drawn, length = drawPercentEscape(random, rest[:3]), 3
+			part = rest[:3]
+			drawn = drawPercentEscape(random, part)
 		case rest[0] == '\\' && jsonEscape.MatchString(rest):
-			escape := jsonEscape.FindString(rest)
-			drawn, length = drawJSONEscape(random, escape), len(escape)
+			part = jsonEscape.FindString(rest)
+			drawn = drawJSONEscape(random, part)
 		case isAlphanumeric(rest[0]):
-			length = wordLength(rest)
-			drawn = drawWordAfter(random, text[max(at-1, 0):at], rest[:length])
+			part = leadingWord.FindString(rest)
+			drawn = drawWordAfter(random, text[max(at-1, 0):at], part)
 		default:
-			_, length = utf8.DecodeRuneInString(rest)
-			drawn = drawCharacter(random, rest[:length])
+			_, length := utf8.DecodeRuneInString(rest)
+			part = rest[:length]
+			drawn = drawCharacter(random, part)
 		}
 		disguise.WriteString(drawn)
-		at += length
+		at += len(part)
 	}
 	return disguise.String()
-}
-
-func wordLength(text string) int {
-	length := 0
-	for length < len(text) && isAlphanumeric(text[length]) {
-		length++
-	}
-	return length
 }
 
 // drawWordAfter does not let a word mend the broken escape that the character before it begins.
@@ -72,6 +70,7 @@ func drawWordAfter(random *rand.Rand, before, word string) string {
 	}
 }
 
+// drawPercentEscape replaces an escaped letter or a part of one, and keeps escaped punctuation.
 func drawPercentEscape(random *rand.Rand, escape string) string {
 	code, _ := strconv.ParseUint(escape[1:], 16, 8) // It matched percentEscape.
 	switch {
@@ -83,6 +82,7 @@ func drawPercentEscape(random *rand.Rand, escape string) string {
 	return escape
 }
 
+// drawJSONEscape replaces an escaped letter with a Cyrillic one, and keeps escaped punctuation.
 func drawJSONEscape(random *rand.Rand, escape string) string {
 	code, err := strconv.ParseUint(escape[2:], 16, 16)
 	if err != nil || code < utf8.RuneSelf && !isAlphanumeric(byte(code)) {
@@ -98,6 +98,7 @@ func drawCharacter(random *rand.Rand, character string) string {
 	case !utf8.ValidString(character):
 		return string([]byte{0xf8 + byte(random.IntN(8))})
 	case c >= utf8.RuneSelf && unicode.IsGraphic(c) && !unicode.IsSpace(c):
+		// Cyrillic and Chinese letters take two, three and four bytes.
 		firstLetterOfLength := []rune{2: 0x430, 3: 0x4e00, 4: 0x20000}
 		return string(firstLetterOfLength[len(character)] + random.Int32N(0x20))
 	}

@@ -3,16 +3,18 @@ package disguise
 import (
 	"regexp"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
-// The words that KEDA and its drivers look for. They match in any case and keep the user's
+// These are the words that KEDA and its drivers look for. They match in any case and keep the user's
 // spelling, so one that is wrong stays wrong.
 const (
 	schemes = `http https amqp amqps redis rediss postgres postgresql mysql mongodb mongodb+srv sqlserver azuresql mssql
 		sb nats tls ssl tcp udp unix unixs grpc grpcs ws wss pulsar pulsar+ssl kafka plaintext sasl_ssl sasl_plaintext
 		dns file ftp api couchdb`
 
-	// The public suffixes of clouds and services, whose clients may compare or cut them.
+	// The clients of clouds and services may compare or cut these public suffixes.
 	domains = `svc.cluster.local amazonaws.com amazonaws.com.cn servicebus.windows.net core.windows.net database.windows.net
 		blob.core.windows.net queue.core.windows.net kusto.windows.net vault.azure.net core.chinacloudapi.cn core.usgovcloudapi.net
 		dev.azure.com visualstudio.com login.microsoftonline.com oauth2.googleapis.com googleapis.com iam.gserviceaccount.com
@@ -64,16 +66,12 @@ var (
 	usualPorts = setOf(`80 443 1433 2379 3306 4222 5432 5671 5672 6379 6380 8080 8086 8222 8443 9042 9090 9092 9093 9094 9096 9098 9200
 		15671 15672 26379 27017`)
 
-	// A port, a threshold or a time-out. Its value may decide how an object scales.
+	// A small number is a port, a threshold or a time-out, and may decide how an object scales.
 	smallNumber = regexp.MustCompile(`^-?\d{1,5}(?:\.\d{1,5})?(?:ms|s|m|h)?$`)
 )
 
 func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
+	return lo.Associate(strings.Fields(words), func(word string) (string, bool) { return word, true })
 }
 
 var keyPunctuation = strings.NewReplacer(" ", "", "_", "", "-", "")
@@ -86,12 +84,7 @@ func isMode(word string) bool { return isSwitch(word) || modes[strings.ToLower(w
 
 // isModeList recognizes "scram_sha512", and "tls, basic" too.
 func isModeList(value string) bool {
-	for word := range strings.SplitSeq(value, ",") {
-		if !isMode(strings.TrimSpace(word)) {
-			return false
-		}
-	}
-	return true
+	return lo.EveryBy(strings.Split(value, ","), func(word string) bool { return isMode(strings.TrimSpace(word)) })
 }
 
 // IsKeyword reports whether a word means something to KEDA or to a driver.

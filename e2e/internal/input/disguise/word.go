@@ -16,11 +16,11 @@ const (
 )
 
 var (
-	// A duration, a quantity, or a number with an exponent.
+	// measure matches a duration, a quantity, or a number with an exponent. Only its digits are replaced.
 	measure = regexp.MustCompile(`^(?:(?:\d+(?:ns|us|ms|s|m|h))+\d*|\d+(?:[KMGT]i|[kMGT]|[eE]\d*))$`)
 	number  = regexp.MustCompile(`\d+`)
 
-	// The largest octet, port and integers.
+	// limits holds the largest octet, port and integers. A parser refuses a number that is past its own.
 	limits = []uint64{math.MaxUint8, math.MaxUint16, math.MaxInt32, math.MaxUint32, math.MaxInt64, math.MaxUint64}
 )
 

@@ -39,7 +39,10 @@ func (d *Document) Decode(into any) {
 func (d *Document) Scalable() keda.Scalable {
 	if d.scalable == nil {
 		text, _ := d.JSON()
-		d.scalable = new(keda.ReadScalable(text))
+		// An invalid quantity in a job's pod would end the reading before the triggers. Pod reads the pod.
+		content := keda.Edit(text)
+		content.Set(keda.PathOf("spec.jobTargetRef"), keda.Absent)
+		d.scalable = new(keda.ReadScalable(content.JSON()))
 		// An item of a typed list does not repeat its kind.
 		d.scalable.Kind = d.Kind
 	}

@@ -44,8 +44,12 @@ func writeBeside(dir, stem string, text []byte) (string, error) {
 	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return "", err
 	}
-	for number, name := 2, stem; ; number, name = number+1, fmt.Sprintf("%s-%d", stem, number) {
-		// One such name would keep the whole directory from loading.
+	for number := 1; ; number++ {
+		name := stem
+		if number > 1 {
+			name = fmt.Sprint(stem, "-", number)
+		}
+		// A reserved or a built-in name would keep the whole directory from loading.
 		if name == "all" || slices.ContainsFunc(builtIns, func(s *scenarios.Scenario) bool { return s.Name == name }) {
 			continue
 		}
@@ -56,7 +60,8 @@ func writeBeside(dir, stem string, text []byte) (string, error) {
 				return path, nil
 			}
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 		_, err = file.Write(text)

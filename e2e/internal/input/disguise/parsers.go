@@ -10,15 +10,15 @@ import (
 	"unicode/utf8"
 )
 
-// verdicts says which parsers accept a value. Keeping the shape nearly always keeps them; they
-// catch the rest, such as a duration that overflows.
-type verdicts struct {
+// parsers says which parsers accept a value. A disguise of the same shape nearly always satisfies the
+// same ones. Comparing them catches the rest, such as a duration that overflows.
+type parsers struct {
 	url, escapes, base64, json, utf8, integer, float, duration bool
 }
 
-func verdictsOn(value string) verdicts {
+func parsersOf(value string) parsers {
 	trimmed := strings.TrimSpace(value)
-	return verdicts{
+	return parsers{
 		url:      accepted(url.Parse(trimmed)),
 		escapes:  accepted(url.PathUnescape(value)),
 		base64:   accepted(base64.StdEncoding.DecodeString(value)),
