@@ -48,6 +48,7 @@ const (
 	SecondHPA          Warning = "second-hpa"
 	NeverScalesUp      Warning = "never-scales-up"
 	NeverScalesDown    Warning = "never-scales-down"
+	FallsToZero        Warning = "falls-to-zero"
 	ScalingDiffers     Warning = "scaling-differs"
 	JobsDeleted        Warning = "jobs-deleted"
 	ShortHostName      Warning = "short-host-name"
@@ -61,6 +62,6 @@ const (
 func Warnings() []Warning {
 	return []Warning{
 		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, CrashWithMadeUp,
-		NeverScalesUp, NeverScalesDown, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey, RemovedAPI,
+		NeverScalesUp, NeverScalesDown, FallsToZero, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey, RemovedAPI,
 	}
 }

@@ -25,12 +25,15 @@ const (
 
 	ReconcileFails Reason = "reconcile-fails"
 	TriggerFails   Reason = "trigger-fails"
+	JobRefused     Reason = "job-refused"
+	ScaleRefused   Reason = "scale-refused"
 
 	HPARewritten Reason = "hpa-rewritten"
 
-	Unmet        Reason = "unmet"
-	Flapping     Reason = "flapping"
-	PauseIgnored Reason = "pause-ignored"
+	Unmet              Reason = "unmet"
+	Flapping           Reason = "flapping"
+	PauseIgnored       Reason = "pause-ignored"
+	FallbackNotStarted Reason = "fallback-not-started"
 
 	Released Reason = "released"
 
@@ -63,9 +66,9 @@ var outcomes = map[Reason]matrix.Outcome{
 	APINotServed: matrix.Incompatible,
 	Crashed:      matrix.Crash, CrashedAtStart: matrix.Crash,
 	RefusedBySchema: matrix.Rejected, RefusedByWebhook: matrix.Rejected,
-	ReconcileFails: matrix.Error, TriggerFails: matrix.Error,
+	ReconcileFails: matrix.Error, TriggerFails: matrix.Error, JobRefused: matrix.Error, ScaleRefused: matrix.Error,
 	HPARewritten: matrix.Loop,
-	Unmet:        matrix.Wrong, Flapping: matrix.Wrong, PauseIgnored: matrix.Wrong,
+	Unmet:        matrix.Wrong, Flapping: matrix.Wrong, PauseIgnored: matrix.Wrong, FallbackNotStarted: matrix.Wrong,
 	Released: matrix.Deleted,
 	Paused:   matrix.NoHPA, PausedUnasked: matrix.NoHPA, DryRun: matrix.NoHPA, HPAMissing: matrix.NoHPA,
 	HPACreated: matrix.Created, HPAPinned: matrix.Created, JobReady: matrix.Created,

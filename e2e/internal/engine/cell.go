@@ -64,6 +64,9 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	for i, trigger := range cell.Triggers {
 		cell.Triggers[i].Request, cell.Triggers[i].Why = hide(trigger.Request), hide(trigger.Why)
 	}
+	for _, missing := range finding.MissingLoads {
+		cell.MissingLoads = append(cell.MissingLoads, matrix.MissingLoad{Load: missing.Load, Why: hide(missing.Why)})
+	}
 	cell.Evidence.HPA = trace.RewriteJSON(cell.Evidence.HPA, hide)
 	for i, quote := range cell.Evidence.Quotes {
 		cell.Evidence.Quotes[i].Text = hide(quote.Text)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
@@ -21,10 +23,12 @@ var (
 	// These name a place too, but a TriggerAuthentication cannot supply them.
 	metadataOnly = regexp.MustCompile(`(?i)(server|scaler|prometheus) ?address|keyspace|keycondition|no url given in metadata`)
 
+	// Client libraries say these things of an address, or of another value, that is empty.
 	emptyLocation = regexp.MustCompile("(?i)AMQP scheme must be either|unknown host URL scheme:? (``|\"\"|$)|unsupported protocol scheme \"\"|" +
 		`parse "": empty url|no Host in request URL|missing address|can't parse (storage|event hub) connection string|scheme must be "mongodb"|failed to extract organization name`)
 	emptyValue = regexp.MustCompile(`parsing "": invalid syntax|env variable value is empty|SASL mode  given|TLS (value )?given(:|, got)$|\$\(\w+\)`)
 
+	// The SDKs of clouds and vaults say these things where a pod has no identity.
 	noIdentity = regexp.MustCompile(`(?i)could not find default credentials|NoCredentialProviders|failed to (retrieve|refresh cached) credentials|no EC2 IMDS role|` +
 		`no (client ID|tenant ID|token file) specified|(WorkloadIdentity|ManagedIdentity|DefaultAzure|ChainedToken|AzureCLI)Credential|sources must contain at least one TokenCredential|` +
 		`error reading service account token|open /var/run/secrets/|could not get Vault token|k8s SA file not in config|bound service account token|` +
@@ -39,7 +43,7 @@ func WantsIdentity(message string) bool { return noIdentity.MatchString(message)
 // lacksCredential reports whether the absent credentials can explain all
 // of an error of KEDA's. KEDA puts each of several faults on a line of its own.
 func lacksCredential(message string, missing []trace.Credential) bool {
-	if len(missing) == 0 || strings.TrimSpace(message) == "" || fromAPIServer.MatchString(withoutValues(message)) {
+	if len(missing) == 0 || strings.TrimSpace(message) == "" || apiServerRefusal.MatchString(withoutValues(message)) {
 		return false
 	}
 	lacking := readMissing(missing)
@@ -60,63 +64,66 @@ func lacksCredential(message string, missing []trace.Credential) bool {
 	return true
 }
 
-// gaps is what the input lacks, in lower case.
-type gaps struct {
+// missingValues is what the input lacks, in lower case.
+type missingValues struct {
 	credentials string
 	parameters  []string
 }
 
-func readMissing(missing []trace.Credential) gaps {
-	var g gaps
+func readMissing(missing []trace.Credential) missingValues {
+	var m missingValues
 	for _, credential := range missing {
-		g.credentials += strings.ToLower(credential.Name) + "\n"
-		for _, parameter := range credential.Parameters {
-			g.parameters = append(g.parameters, strings.ToLower(parameter))
+		m.credentials += strings.ToLower(credential.Name) + "\n"
+		for _, parameter := range lo.Compact(credential.Parameters) {
+			m.parameters = append(m.parameters, strings.ToLower(parameter))
 		}
 	}
-	g.parameters = slices.DeleteFunc(g.parameters, func(name string) bool { return name == "" })
-	return g
+	return m
 }
 
-func (g gaps) has(parameter string) bool {
-	return slices.Contains(g.parameters, strings.ToLower(parameter))
+func (m missingValues) has(parameter string) bool {
+	return slices.Contains(m.parameters, strings.ToLower(parameter))
 }
 
-func (g gaps) hasLike(word *regexp.Regexp) bool {
-	return g.has(trace.AnyParameter) || slices.ContainsFunc(g.parameters, word.MatchString)
+func (m missingValues) hasLike(word *regexp.Regexp) bool {
+	return m.has(trace.AnyParameter) || slices.ContainsFunc(m.parameters, word.MatchString)
 }
 
-func (g gaps) couldSupply(names []string, places string) bool {
-	return places != "triggerMetadata" && slices.ContainsFunc(names, g.has) ||
-		strings.Contains(places, "authParams") && g.has(trace.AnyParameter)
+// couldSupply reports whether a missing credential could give one of the parameters, in one of the
+// places where KEDA looks for it.
+func (m missingValues) couldSupply(names []string, places string) bool {
+	return places != "triggerMetadata" && slices.ContainsFunc(names, m.has) ||
+		strings.Contains(places, "authParams") && m.has(trace.AnyParameter)
 }
 
-func (g gaps) explain(line string) bool {
+// explain reports whether the missing values account for one line of an error.
+func (m missingValues) explain(line string) bool {
 	if parts := absentObject.FindStringSubmatch(line); parts != nil {
-		return strings.Contains(g.credentials, strings.ToLower(parts[1]+" "+parts[2]))
+		return strings.Contains(m.credentials, strings.ToLower(parts[1]+" "+parts[2]))
 	}
 	switch {
 	case noIdentity.MatchString(line):
-		return g.has(trace.Identity) || g.has(trace.AnyParameter)
+		return m.has(trace.Identity) || m.has(trace.AnyParameter)
 	case emptyLocation.MatchString(line):
-		return g.hasLike(locationWord)
+		return m.hasLike(locationWord)
 	case emptyValue.MatchString(line):
-		return slices.ContainsFunc(g.parameters, func(name string) bool { return name != trace.Identity })
+		return slices.ContainsFunc(m.parameters, func(name string) bool { return name != trace.Identity })
 	}
 	// Only the clause that complains counts: "error parsing connection: no query given" is about the query.
-	return slices.ContainsFunc(strings.Split(withoutValues(line), ": "), g.explainAbsence)
+	return slices.ContainsFunc(strings.Split(withoutValues(line), ": "), m.explainAbsence)
 }
 
-func (g gaps) explainAbsence(clause string) bool {
+func (m missingValues) explainAbsence(clause string) bool {
 	if !absence.MatchString(clause) {
 		return false
 	}
-	if mentions(clause, g.parameters) {
+	if mentions(clause, m.parameters) {
 		return true
 	}
-	// Without its connection string, a scaler asks for the string's parts instead.
-	return !metadataOnly.MatchString(clause) && (locationWord.MatchString(clause) && g.hasLike(locationWord) ||
-		secretWord.MatchString(clause) && (g.hasLike(secretWord) || g.hasLike(locationWord)))
+	wantsLocation := locationWord.MatchString(clause) && m.hasLike(locationWord)
+	// Without its connection string, a scaler asks for the string's parts instead, such as the password.
+	wantsSecret := secretWord.MatchString(clause) && (m.hasLike(secretWord) || m.hasLike(locationWord))
+	return (wantsLocation || wantsSecret) && !metadataOnly.MatchString(clause)
 }
 
 // mentions finds consumerGroup in "no consumer group given". A name as short as "ca" is part of

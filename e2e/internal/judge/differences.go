@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -28,14 +31,13 @@ func lastWrite(state *trace.State) []matrix.Difference {
 // their order, that is one difference, and comes first.
 func differences(sent, stored []byte) []matrix.Difference {
 	var found []matrix.Difference
-	before, after := fields.Leaves("spec", sent), fields.Leaves("spec", stored)
+	before := fields.Leaves("spec", sent)
+	after := fields.Leaves("spec", stored)
 	reordered := metricNames(sent) != metricNames(stored)
 	if reordered {
 		found = append(found, matrix.Difference{Path: metricsPath, Sent: metricNames(sent), Stored: metricNames(stored)})
 	}
-	all := maps.Clone(before)
-	maps.Copy(all, after)
-	for _, path := range slices.Sorted(maps.Keys(all)) {
+	for _, path := range slices.Sorted(maps.Keys(lo.Assign(before, after))) {
 		if before[path] != after[path] && (!reordered || !strings.HasPrefix(path, metricsPath)) {
 			found = append(found, matrix.Difference{Path: path, Sent: before[path], Stored: after[path]})
 		}
@@ -43,21 +45,18 @@ func differences(sent, stored []byte) []matrix.Difference {
 	return found
 }
 
-type hpaMetrics struct {
-	Metrics []struct {
-		Type              string
-		Resource          struct{ Name string }
-		ContainerResource struct{ Name, Container string }
-		External          struct{ Metric struct{ Name string } }
-	}
+// readHPASpec reads the spec of an HPA of autoscaling/v2 or of v2beta2, which have the same fields.
+func readHPASpec(text []byte) autoscalingv2.HorizontalPodAutoscalerSpec {
+	var spec autoscalingv2.HorizontalPodAutoscalerSpec
+	_ = json.Unmarshal(text, &spec) // The API server has checked the types.
+	return spec
 }
 
 func metricNames(spec []byte) string {
-	var typed hpaMetrics
-	_ = json.Unmarshal(spec, &typed)
 	var names []string
-	for _, m := range typed.Metrics {
-		names = append(names, cmp.Or(m.Resource.Name, m.External.Metric.Name, m.ContainerResource.Name, m.Type))
+	for _, metric := range readHPASpec(spec).Metrics {
+		resource := cmp.Or(lo.FromPtr(metric.Resource).Name, lo.FromPtr(metric.ContainerResource).Name)
+		names = append(names, cmp.Or(string(resource), lo.FromPtr(metric.External).Metric.Name, string(metric.Type)))
 	}
 	return strings.Join(names, ", ")
 }
@@ -80,7 +79,7 @@ func withoutDefaults(audited, behavior json.RawMessage, hasMetrics bool) []byte 
 // describe words the differences that matter most: a changed list of metrics, else changed or
 // lost values, else the defaults that the API server added.
 func describe(differences []matrix.Difference) string {
-	changed := slices.DeleteFunc(slices.Clone(differences), func(d matrix.Difference) bool { return d.Sent == "" && d.Path != metricsPath })
+	changed := lo.Filter(differences, func(d matrix.Difference, _ int) bool { return d.Sent != "" || d.Path == metricsPath })
 	switch {
 	case len(differences) == 0:
 		return "the stored spec is the one that was sent"

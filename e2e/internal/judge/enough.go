@@ -1,8 +1,9 @@
 package judge
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
@@ -13,7 +14,7 @@ import (
 const (
 	// StatusChanges is how many changes of an HPA's status must each bring a write, for a loop.
 	StatusChanges = 3
-	// runawayWrites to an HPA, after a single stimulus, are a loop that feeds itself.
+	// runawayWrites is how many writes to an HPA, after a single stimulus, show a loop that feeds itself.
 	runawayWrites = 30
 
 	// An error lasts once the operator's retries have met it lastingStreak times over
@@ -22,7 +23,7 @@ const (
 	lastingSeconds    = 0.5
 	staleCacheSeconds = 10
 
-	// lastingReadings must each fail, for a trigger's failure to last.
+	// lastingReadings is how many readings in a row must fail, for a trigger's failure to last.
 	lastingReadings = 3
 	// flapsAfter is how often one value must come, with others between, to be flapping.
 	flapsAfter = 3
@@ -34,7 +35,7 @@ func Lasts(failures trace.Failures) bool {
 	if WaitsForServer(failures) {
 		return true
 	}
-	// A progress report. If the HPA controller gets in its way, it goes on until KEDA's next poll.
+	// This error only reports progress. If the HPA controller gets in its way, it goes on until KEDA's next poll.
 	if strings.Contains(failures.Error, "paused replicas are being scaled") {
 		return false
 	}
@@ -53,12 +54,8 @@ func WaitsForServer(failures trace.Failures) bool { return unreachable(failures.
 func IsRunaway(reconciles trace.Reconciles) bool { return reconciles.HPAWrites >= runawayWrites }
 
 // Flaps reports whether a value keeps coming back after others, and so has no rest to wait for.
-func Flaps(samples []trace.Sample) bool {
-	counts := map[string]int{}
-	return slices.ContainsFunc(samples, func(sample trace.Sample) bool {
-		counts[sample.Value]++
-		return counts[sample.Value] >= flapsAfter
-	})
+func Flaps[T comparable](values []T) bool {
+	return lo.Max(lo.Values(lo.CountValues(values))) >= flapsAfter
 }
 
 // NeedsAnotherReading reports whether the last reading shows a failure that is not yet known to last.
@@ -70,10 +67,7 @@ func NeedsAnotherReading(t *trace.Trace) bool {
 // AbsentServer returns the first of KEDA's errors that says that a server did not answer, if any.
 // No further reading can add to that, and each may take a minute.
 func AbsentServer(errors []string) string {
-	if i := slices.IndexFunc(errors, unreachable); i >= 0 {
-		return errors[i]
-	}
-	return ""
+	return lo.FindOrElse(errors, "", unreachable)
 }
 
 // HoldsUpOperator reports whether the subject takes the operator's workers from other objects.
@@ -97,7 +91,7 @@ const (
 // Hides says which variations of a scenario could show more than its trace does.
 func Hides(t *trace.Trace) Hidden {
 	f := gather(t)
-	switch reason := f.decide().Reason; {
+	switch reason := f.decide().reason; {
 	case reason.LacksServerOrCredential():
 		return Everything
 	case reason.IsFine() && f.absentServer() != "":

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -31,26 +30,33 @@ type facts struct {
 	writes       *matrix.Writes
 	jobs         trace.Jobs
 	readings     []trace.Reading
+	failedWrite  *trace.FailedWrite
 	state        *trace.State
 	log          trace.Log
 	variations   []trace.Variation
 
 	triggers                   []trace.Trigger
 	withoutStandIns, underLoad *trace.Trace
+	askedLoads                 []string
 	loads                      []trace.Load
 }
 
+// gather sorts the events of a trace into facts.
 func gather(t *trace.Trace) facts {
-	f := facts{missing: t.Missing, madeUp: t.MadeUp, triggers: t.Triggers}
+	f := facts{missing: t.Missing, madeUp: t.MadeUp, triggers: t.Triggers, askedLoads: t.Loads}
 	var step trace.Step
 	for _, event := range t.Events {
 		switch {
 		case event.Step != nil:
 			step = *event.Step
-			f.deleted = f.deleted || step.Action == trace.Delete && step.Subject && f.subjectWasStored()
+			if step.Action == trace.Delete && step.Subject && f.subjectWasStored() {
+				f.deleted = true
+			}
 		case event.Admission != nil:
 			f.admissions = append(f.admissions, *event.Admission)
-			f.deleted = f.deleted && (!event.Admission.Subject || event.Admission.DryRun)
+			if event.Admission.Subject && !event.Admission.DryRun {
+				f.deleted = false
+			}
 		case event.Refusal != nil && !event.Refusal.Tolerated && f.refusal == nil:
 			f.refusal = event.Refusal
 		case event.Expectation != nil:
@@ -67,6 +73,8 @@ func gather(t *trace.Trace) facts {
 			f.readings = append(f.readings, *event.Reading)
 		case event.Jobs != nil:
 			f.jobs = *event.Jobs
+		case event.FailedWrite != nil:
+			f.failedWrite = event.FailedWrite
 		case event.State != nil:
 			f.state = event.State
 		case event.Log != nil:
@@ -82,8 +90,9 @@ func gather(t *trace.Trace) facts {
 		case event.Stop != nil && f.stop == nil:
 			f.stop = event.Stop
 		case event.Crash != nil && f.crash == nil:
-			f.crash, f.crashedInCleanUp = event.Crash, step.Action == trace.CleanUp
-		// A panic is logged before it is known to end the program.
+			f.crash = event.Crash
+			f.crashedInCleanUp = step.Action == trace.CleanUp
+		// A panic is logged before it is known to end the program, so a later record of it says more.
 		case event.Crash != nil && !event.Crash.Unexplained:
 			f.crash = event.Crash
 		case event.Incompatible != nil:
@@ -125,9 +134,13 @@ func (f facts) reconcileError() string {
 	return ""
 }
 
+// loops reports whether the operator writes the HPA without end, or after every change of its status.
 func (f facts) loops() bool {
-	return f.writes != nil && (f.writes.Unprovoked > 0 ||
-		len(f.writes.AfterStatusChanges) >= StatusChanges && !slices.Contains(f.writes.AfterStatusChanges, 0))
+	if f.writes == nil {
+		return false
+	}
+	afterChanges := f.writes.AfterStatusChanges
+	return f.writes.Unprovoked > 0 || len(afterChanges) >= StatusChanges && !slices.Contains(afterChanges, 0)
 }
 
 func (f facts) hpa() *trace.HPA {
@@ -135,12 +148,4 @@ func (f facts) hpa() *trace.HPA {
 		return nil
 	}
 	return f.state.HPA
-}
-
-func droppedFields(kind string, paths []string) []string {
-	var texts []string
-	for _, path := range paths {
-		texts = append(texts, fmt.Sprintf("the stored %s has no %s", kind, path))
-	}
-	return texts
 }

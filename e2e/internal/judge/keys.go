@@ -2,8 +2,9 @@ package judge
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
@@ -29,11 +30,11 @@ func isUnread(key trace.UnmatchedKey) bool {
 	return !key.Blank && !strings.HasSuffix(key.Key, "FromEnv") && !readByHand.MatchString(key.Type+" "+key.Key)
 }
 
-// unreadKeys includes those of further plays, where KEDA may have got to more of the same triggers.
+// unreadKeys includes those of the follow-up runs, where KEDA may have got to more of the same triggers.
 func (f facts) unreadKeys() []trace.UnmatchedKey {
 	var keys []trace.UnmatchedKey
 	if f.state != nil {
-		keys = slices.DeleteFunc(slices.Clone(f.state.UnmatchedKeys), func(key trace.UnmatchedKey) bool { return !isUnread(key) })
+		keys = lo.Filter(f.state.UnmatchedKeys, func(key trace.UnmatchedKey, _ int) bool { return isUnread(key) })
 	}
 	for _, variation := range f.variations {
 		keys = append(keys, gather(&variation.Trace).unreadKeys()...)

@@ -11,12 +11,21 @@ import (
 // MayBeMadeUp reports whether made-up values could be why an object is not fine. It must then be
 // played without them, unless it has been.
 func MayBeMadeUp(t *trace.Trace) bool {
-	if len(t.MadeUp) == 0 || gather(t).withoutStandIns != nil {
+	f := gather(t)
+	if len(f.madeUp) == 0 || f.withoutStandIns != nil {
 		return false
 	}
 	judgement := Judge(t)
+	switch judgement.Reason {
+	// Values are made up only for triggers, and so have no part in a Job, a target or a fallback.
+	case verdict.ClusterFault, verdict.JobRefused, verdict.ScaleRefused, verdict.FallbackNotStarted:
+		return false
+	// KEDA has read the triggers by the time of the load steps, and a replay would only hide their time-out.
+	case verdict.TimedOut, verdict.StepFailed:
+		return f.underLoad == nil
+	}
 	// A stand-in refuses only what the user wrote, such as a query.
-	return !judgement.Reason.IsFine() && judgement.Reason != verdict.ClusterFault && !isRefusal(judgement.Quote)
+	return !judgement.Reason.IsFine() && !isRefusal(judgement.Quote)
 }
 
 func (f facts) madeUpValues() (supplied []string) {
@@ -26,7 +35,7 @@ func (f facts) madeUpValues() (supplied []string) {
 	return supplied
 }
 
-// failedOnlyWith leads the words of a failure that the replay did not show.
+// failedOnlyWith introduces the words of a failure that did not come again in the follow-up run.
 func (f facts) failedOnlyWith() string {
 	if len(f.madeUp) > 0 {
 		return "KEDA failed with made-up values, so it was tried without: "
@@ -46,7 +55,7 @@ func crashWithMadeUp(t *trace.Trace, final Judgement) []matrix.Quote {
 		return nil
 	}
 	text := "with made-up values in place of those that the input lacks, KEDA crashed, and it may with yours: " + first.Explanation + first.Quote
-	return []matrix.Quote{{From: "keda-compat", Text: text, Warning: matrix.CrashWithMadeUp}}
+	return []matrix.Quote{{From: fromSuite, Text: text, Warning: matrix.CrashWithMadeUp}}
 }
 
 // runWithMadeUp returns what an object did with made-up values, if it was then played without them.

@@ -4,12 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-	"github.com/keda-compat/keda-compat/matrix"
-
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 func TestAMadeUpValueCausesNoFinding(t *testing.T) {
@@ -35,5 +34,18 @@ func TestAMadeUpValueCausesNoFinding(t *testing.T) {
 		assert.Equal(t, verdict.JobReady, Judge(seen).Reason, name)
 		assert.Empty(t, Judge(seen).Supplied, name)
 		assert.Equal(t, name != "a rejection", slices.Contains(Judge(seen).Warnings, matrix.CrashWithMadeUp), name)
+	}
+}
+
+func TestWhatMadeUpValuesCannotCauseIsNotTriedWithoutThem(t *testing.T) {
+	refusal := &trace.FailedWrite{OfJob: true, Code: 422, Words: "invalid"}
+	for reason, event := range map[verdict.Reason]trace.Event{
+		verdict.JobRefused: {FailedWrite: refusal},
+		verdict.TimedOut:   {UnderLoad: &trace.Trace{Events: timedOut}},
+	} {
+		seen := checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, events{event})
+		seen.MadeUp = []string{"P"}
+		assert.Equal(t, reason, Judge(seen).Reason)
+		assert.False(t, MayBeMadeUp(seen), reason)
 	}
 }

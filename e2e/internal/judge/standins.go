@@ -11,7 +11,8 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// isRefusal also knows the status alone, which is all that newer releases quote of Prometheus's answer.
+// isRefusal recognises a stand-in's error that the real server would give too. It also knows the
+// status alone, which is all that newer releases quote of Prometheus's answer.
 func isRefusal(words string) bool {
 	return strings.Contains(words, verdict.RealRefusal) || strings.Contains(words, "prometheus query api returned error. status: 400")
 }
@@ -24,9 +25,9 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	}
 	f := gather(t)
 	d := f.decide()
-	failed := (d.Reason == verdict.ReconcileFails || d.Reason == verdict.TriggerFails) && !isRefusal(d.words)
+	failed := (d.reason == verdict.ReconcileFails || d.reason == verdict.TriggerFails) && !isRefusal(d.quote)
 	if slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) {
-		return failed || d.Reason == verdict.TimedOut
+		return failed || d.reason == verdict.TimedOut
 	}
 	// Then KEDA cannot have known that they were there.
 	if slices.Contains(f.played, trace.Played{NeverLookedUp: true}) {
@@ -47,11 +48,11 @@ func (f facts) withoutTheStandIns(failed Judgement) Judgement {
 	judgement := Judge(f.withoutStandIns)
 	// The same fault is better told by the run in which the servers answered.
 	if f.madeUp == nil && failed.Reason.IsBroken() && verdict.RootCause(failed.Signature()) == verdict.RootCause(judgement.Signature()) {
-		return f.withScaling(failed)
+		return f.withLoad(failed)
 	}
 	// What a scenario file expects, it expects of servers that answer.
 	if f.triggers == nil {
-		return f.withScaling(f.judgementOf(decision{verdict.StandInFailed, "it fails like this only beside its stand-in, which may be at fault: ", failed.Quote, "operator"}))
+		return f.withLoad(f.judgementOf(quoted(verdict.StandInFailed, "it fails like this only beside its stand-in, which may be at fault: ", failed.Quote, fromOperator)))
 	}
 	judgement.Triggers = nil
 	if judgement.Outcome == matrix.Rejected {
@@ -86,6 +87,7 @@ func (f facts) readTriggers(judgement Judgement, resources []string) []matrix.Tr
 	return triggers
 }
 
+// hasRead reports whether KEDA got a value for a trigger, in the object or in a variation that kept it.
 func (f facts) hasRead(position int) bool {
 	if count := len(f.readings); count > 0 && len(f.readings[count-1].Failures) == 0 && f.readings[count-1].Unserved == "" {
 		return true
@@ -127,7 +129,7 @@ func suppliedFor(trigger trace.Trigger) (supplied []string) {
 
 const readyPods = "ready pods, with cpu and memory readings"
 
-// playedForScenario is supplied for a scenario file.
+// playedForScenario names the stand-ins and pods that a scenario file asked for.
 func (f facts) playedForScenario() (supplied []string) {
 	for _, played := range f.played {
 		if played.Server != nil {

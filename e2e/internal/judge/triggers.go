@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
@@ -28,8 +30,8 @@ var cutShort = regexp.MustCompile(`scaler with id \d+ not found|context canceled
 
 // wasCutShort reports that a reading says nothing about the triggers.
 func wasCutShort(reading trace.Reading) bool {
-	return len(reading.Failures) > 0 && !slices.ContainsFunc(reading.Failures, func(words string) bool {
-		return unreachable(words) || !cutShort.MatchString(withoutValues(words))
+	return len(reading.Failures) > 0 && lo.EveryBy(reading.Failures, func(words string) bool {
+		return cutShort.MatchString(withoutValues(words)) && !unreachable(words)
 	})
 }
 
@@ -50,10 +52,7 @@ func (f facts) lastingFailure() string {
 
 // lastFailures are the failures of the last reading.
 func (f facts) lastFailures() []string {
-	if len(f.readings) == 0 {
-		return nil
-	}
-	return f.readings[len(f.readings)-1].Failures
+	return lo.LastOrEmpty(f.readings).Failures
 }
 
 // absentServer returns KEDA's words for a server that did not answer, if any.
@@ -71,12 +70,6 @@ func (f facts) lacksExternalMetrics() bool {
 	if f.hpa() == nil {
 		return false
 	}
-	wanted, asksServer := 0, false
-	for _, trigger := range f.state.Triggers {
-		if keda.IsReadByKEDA(trigger) {
-			wanted++
-		}
-		asksServer = asksServer || strings.HasPrefix(trigger, "external")
-	}
-	return asksServer && f.state.ExternalMetrics < wanted
+	hasExternalScaler := slices.ContainsFunc(f.state.Triggers, func(trigger string) bool { return strings.HasPrefix(trigger, "external") })
+	return hasExternalScaler && f.state.ExternalMetrics < lo.CountBy(f.state.Triggers, keda.IsReadByKEDA)
 }

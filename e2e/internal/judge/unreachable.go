@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	fromAPIServer = regexp.MustCompile(` is invalid: |admission webhook |failed calling webhook `)
+	// An error of the API server's may quote a network's, but is not about a trigger's server.
+	apiServerRefusal = regexp.MustCompile(` is invalid: |admission webhook |failed calling webhook `)
 
 	// Each pattern is a client library's whole phrase: "timeout" alone is also a field's name.
 	noAnswer = regexp.MustCompile(strings.Join([]string{
@@ -34,9 +35,10 @@ var (
 // cloud's identity service did not answer.
 func unreachable(message string) bool {
 	message = withoutValues(message)
-	return noAnswer.MatchString(message) && !fromAPIServer.MatchString(message)
+	return noAnswer.MatchString(message) && !apiServerRefusal.MatchString(message)
 }
 
+// withoutValues takes out the user's values that KEDA echoes, so that they match no pattern.
 func withoutValues(message string) string {
 	return signature.EchoedValue.ReplaceAllLiteralString(message, `"…"`)
 }

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// needlessWrites after an extra label: the first write might be meant to remove that label.
+// needlessWrites is how many writes after an extra label show a needless one. The first write may be
+// meant to remove that label.
 const needlessWrites = 2
 
 // warnings returns the grounds for each warning.
@@ -24,11 +27,11 @@ func (f facts) warnings(outcome matrix.Outcome) []matrix.Quote {
 		add(matrix.RedundantUpdate, "audit-log", "the operator rewrites the HPA on each reconcile: "+describe(lastWrite(f.state)))
 	}
 	for _, admission := range f.admissions {
-		add(matrix.DroppedField, "api-server", droppedFields(admission.Kind, admission.Dropped)...)
+		add(matrix.DroppedField, fromAPIServer, droppedFields(admission.Kind, admission.Dropped)...)
 	}
 	if hpa := f.hpa(); hpa != nil && f.reconcileError() == "" {
 		wanted := []byte(`{"behavior": ` + string(f.state.Behavior) + `}`)
-		add(matrix.DroppedField, "api-server", droppedFields("HorizontalPodAutoscaler", fields.Missing("spec", wanted, hpa.Spec))...)
+		add(matrix.DroppedField, fromAPIServer, droppedFields("HorizontalPodAutoscaler", fields.Missing("spec", wanted, hpa.Spec))...)
 	}
 	for _, admission := range f.admissions {
 		if outcome != matrix.Rejected {
@@ -36,28 +39,32 @@ func (f facts) warnings(outcome matrix.Outcome) []matrix.Quote {
 		}
 	}
 	if words := f.absentServer(); words != "" {
-		add(matrix.BackendUnreachable, "operator", words)
+		add(matrix.BackendUnreachable, fromOperator, words)
 	} else if f.lacksExternalMetrics() {
-		add(matrix.BackendUnreachable, "operator", "an external scaler did not answer")
+		add(matrix.BackendUnreachable, fromOperator, "an external scaler did not answer")
 	}
 	if f.jobs.Deleted > 0 {
-		add(matrix.JobsDeleted, "api-server", fmt.Sprintf("%d of %d running Jobs were deleted", f.jobs.Deleted, f.jobs.Running))
+		add(matrix.JobsDeleted, fromAPIServer, fmt.Sprintf("%d of %d running Jobs were deleted", f.jobs.Deleted, f.jobs.Running))
 	}
 	if f.hpa() != nil && len(f.state.OtherHPAs) > 0 {
-		add(matrix.SecondHPA, "api-server", "the target is also scaled by the HPA "+strings.Join(f.state.OtherHPAs, ", "))
+		add(matrix.SecondHPA, fromAPIServer, "the target is also scaled by the HPA "+strings.Join(f.state.OtherHPAs, ", "))
 	}
 	return grounds
 }
 
+func droppedFields(kind string, paths []string) []string {
+	return lo.Map(paths, func(path string, _ int) string { return fmt.Sprintf("the stored %s has no %s", kind, path) })
+}
+
 // warn adds those of the quotes that are grounds for a warning, each once.
-func (f *Judgement) warn(quotes []matrix.Quote) {
+func (j *Judgement) warn(quotes []matrix.Quote) {
 	for _, quote := range quotes {
-		if quote.Warning == "" || slices.Contains(f.Evidence.Quotes, quote) {
+		if quote.Warning == "" || slices.Contains(j.Evidence.Quotes, quote) {
 			continue
 		}
-		f.Evidence.Quotes = append(f.Evidence.Quotes, quote)
-		if !slices.Contains(f.Warnings, quote.Warning) {
-			f.Warnings = append(f.Warnings, quote.Warning)
+		j.Evidence.Quotes = append(j.Evidence.Quotes, quote)
+		if !slices.Contains(j.Warnings, quote.Warning) {
+			j.Warnings = append(j.Warnings, quote.Warning)
 		}
 	}
 }

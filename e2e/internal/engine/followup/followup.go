@@ -92,6 +92,9 @@ func (p player) playAll(runs []*run) []*trace.Trace {
 		}
 	}
 	if len(p.Loads) > 0 && p.bed.HasStandIns() {
+		for _, own := range runs {
+			own.loads = lo.Map(p.Loads, func(load standin.Load, _ int) string { return string(load) })
+		}
 		p.playUnderLoad(where(runs, judge.CanTakeLoad))
 	}
 	// Any of these runs may have failed on a made-up value, or shown that an earlier one crashed KEDA.

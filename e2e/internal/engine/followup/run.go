@@ -18,6 +18,8 @@ type run struct {
 	madeUp    []string
 	asWritten testbed.Scenario
 	served    []testbed.Served
+	// loads are the load steps that were asked for, even if the object could not take them.
+	loads []string
 	// replaced is set for a variation, and says which triggers it replaces.
 	replaced trace.Variation
 
@@ -50,6 +52,7 @@ func (r *run) joined() *trace.Trace {
 	joined := *own
 	joined.Events = slices.Clone(own.Events)
 	joined.MadeUp = r.madeUp
+	joined.Loads = r.loads
 	for _, served := range r.served {
 		joined.Triggers = append(joined.Triggers, served.Trigger)
 	}

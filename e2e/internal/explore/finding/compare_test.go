@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary/varytest"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -145,7 +144,7 @@ func TestAClaimDoesNotHoldIfRunWouldSeeNoDifference(t *testing.T) {
 
 func TestCountsAreReadAndNotJudged(t *testing.T) {
 	c := varytest.Case(t, varytest.Apply(cpu), varytest.Count, varytest.Count, varytest.Count)
-	sample := []trace.Sample{{Value: "spec.replicas 3", Mismatch: "not 0"}}
+	sample := []trace.Sample{{Value: "spec.replicas 3", Count: new(3), Mismatch: "not 0"}}
 	o := Observe(c, &trace.Trace{Events: []trace.Event{
 		{Step: &trace.Step{Number: 2}}, {Expectation: &trace.Expectation{Samples: sample, AtRest: true}},
 		{Step: &trace.Step{Number: 3}}, {Expectation: &trace.Expectation{Samples: sample}},

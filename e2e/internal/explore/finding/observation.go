@@ -3,9 +3,7 @@
 package finding
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/samber/lo"
 
@@ -75,21 +73,18 @@ func Observe(c vary.Case, seen *trace.Trace) *Observation {
 	return o
 }
 
-var sampledCount = regexp.MustCompile(`^spec\.replicas (\d+)$|^(\d+) of kind `)
-
 func countOf(seen trace.Expectation) Count {
-	if judge.Flaps(seen.Samples) && seen.NeedsPods == "" {
+	if judge.Flaps(seen.Values()) && seen.NeedsPods == "" {
 		return Flapping
 	}
 	if !seen.AtRest || seen.NeedsPods != "" || len(seen.Samples) == 0 {
 		return Unknown
 	}
-	parts := sampledCount.FindStringSubmatch(seen.Samples[len(seen.Samples)-1].Value)
-	if parts == nil {
+	count := seen.Samples[len(seen.Samples)-1].Count
+	if count == nil {
 		return Unknown
 	}
-	count, _ := strconv.Atoi(parts[1] + parts[2]) // They are digits.
-	return Count(count)
+	return Count(*count)
 }
 
 // IsDecisive is false for a case that was not played, and for all that is the pair's or the suite's doing.

@@ -17,7 +17,9 @@ type Trace struct {
 	MadeUp []string `json:"madeUp,omitempty"`
 	// Triggers are a checked object's, in its order.
 	Triggers []Trigger `json:"triggers,omitempty"`
-	Events   []Event   `json:"events"`
+	// Loads are the load steps that were asked for, whether or not the object got as far as those.
+	Loads  []string `json:"loads,omitempty"`
+	Events []Event  `json:"events"`
 }
 
 // Trigger is one of a checked object's, and the stand-in that it had.
@@ -63,6 +65,7 @@ type Event struct {
 	Provocation *Provocation `json:"provocation,omitempty"`
 	Jobs        *Jobs        `json:"jobs,omitempty"`
 	Reading     *Reading     `json:"reading,omitempty"`
+	FailedWrite *FailedWrite `json:"failedWrite,omitempty"`
 	State       *State       `json:"state,omitempty"`
 	Log         *Log         `json:"log,omitempty"`
 	Variation   *Variation   `json:"variation,omitempty"`
@@ -145,6 +148,15 @@ type Expectation struct {
 	Stays bool `json:"stays,omitempty"`
 }
 
+// Values returns the value of each sample.
+func (e Expectation) Values() []string {
+	var values []string
+	for _, sample := range e.Samples {
+		values = append(values, sample.Value)
+	}
+	return values
+}
+
 // Played is something that stood in for a scenario file's servers or pods.
 type Played struct {
 	// Server is a trigger's stand-in.
@@ -166,6 +178,8 @@ type Count struct {
 // Sample is one value of what an expect step looks at.
 type Sample struct {
 	Value string `json:"value"`
+	// Count is set if the value is a number of objects, or a target's replicas.
+	Count *int `json:"count,omitempty"`
 	// Mismatch says how it differs from the step's, if it does.
 	Mismatch string `json:"mismatch,omitempty"`
 }
@@ -277,24 +291,6 @@ type Variation struct {
 	Trace     Trace `json:"trace"`
 }
 
-// Load is one load step.
-type Load struct {
-	Load string `json:"load"`
-	// Return is set for load 0 once more, after the others.
-	Return bool `json:"return,omitempty"`
-	// Replicas holds each count that differed from the one before. For a ScaledJob they are Jobs.
-	Replicas []int `json:"replicas"`
-	// AtRest is set if the last count stayed while KEDA polled and the HPA controller ran.
-	AtRest bool `json:"atRest,omitempty"`
-	// FailedReads counts the failures of a ScaledObject's triggers that KEDA logged meanwhile.
-	FailedReads int `json:"failedReads,omitempty"`
-	// Pods is set if ready pods were played, and Resources names the readings that the HPA got of them.
-	Pods      bool     `json:"pods,omitempty"`
-	Resources []string `json:"resources,omitempty"`
-	// CountedPods is set if pods were played for a kubernetes-workload trigger.
-	CountedPods bool `json:"countedPods,omitempty"`
-}
-
 // Stop is a wait that ran out, or a request of the suite's own that failed.
 type Stop struct {
 	// Reconciling is set if, at a time-out, the operator had begun a reconcile that nothing shows to have ended.
@@ -302,6 +298,8 @@ type Stop struct {
 
 	Words    string `json:"words"`
 	TimedOut bool   `json:"timedOut,omitempty"`
+	// IsLimit is set if keda-compat cannot play what the object needs.
+	IsLimit bool `json:"isLimit,omitempty"`
 }
 
 // Crash is the exit or panic of one of KEDA's components.

@@ -34,6 +34,11 @@ type auditEvent struct {
 
 type auditBody struct {
 	Spec json.RawMessage `json:"spec"`
+	// These are set in the answer to a request that failed.
+	Message string `json:"message"`
+	Details struct {
+		Name string `json:"name"`
+	} `json:"details"`
 }
 
 func (e auditEvent) isHPAWrite() bool {
@@ -65,6 +70,8 @@ func (j *Journal) addAudit(event auditEvent) {
 		record.HPAWrites++
 		count := record.writes[event.Object.Name].Count + 1
 		record.writes[event.Object.Name] = HPAWrites{Count: count, Sent: event.Request.Spec, Stored: event.Response.Spec}
+	case event.isScalingWrite():
+		record.addScalingWrite(event)
 	case event.Object.Subresource == "scale":
 		record.HPAPasses++
 	case webhook != "":

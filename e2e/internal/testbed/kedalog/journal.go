@@ -76,6 +76,10 @@ type Notes struct {
 	Webhook    string
 	// HPAWrites counts the operator's writes to all HPAs, and HPAPasses the HPA controller's looks at a target.
 	HPAWrites, HPAPasses int
+	// FailedWrites counts the failures to create a Job or to scale a target. FailedWrite is the last
+	// of them, unless a later attempt has succeeded.
+	FailedWrites int
+	FailedWrite  *trace.FailedWrite
 }
 
 // Complaint is a validation error of the webhook's.

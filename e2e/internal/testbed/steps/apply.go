@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +11,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -26,12 +27,13 @@ const (
 	nameLabel = "scaledobject.keda.sh/name"
 )
 
+// apply stores an object, or tries to, and returns once the operator has dealt with it.
 func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 	object := new(kube.Object)
 	if err := object.UnmarshalJSON(step.Apply.Expand(r.values())); err != nil {
 		return err
 	}
-	if !staysInKEDAsNamespace(step.Apply, object) {
+	if !staysInKEDAsNamespace(step.Apply) {
 		object.SetNamespace(r.namespace.Name)
 	}
 	ref := kube.RefOf(object)
@@ -96,7 +98,8 @@ func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, warn
 	sentJSON, sentErr := withoutStatus.MarshalJSON()
 	storedJSON, storedErr := stored.MarshalJSON()
 	err := errors.Join(sentErr, storedErr, r.keda.Logs.Read(ctx))
-	admission := &trace.Admission{Kind: sent.GetKind(), Subject: kube.RefOf(sent) == r.subject, DryRun: dryRun, Dropped: fields.Missing("", sentJSON, storedJSON)}
+	admission := &trace.Admission{Kind: sent.GetKind(), Subject: kube.RefOf(sent) == r.subject, DryRun: dryRun}
+	admission.Dropped = fields.Missing("", sentJSON, storedJSON)
 	if err == nil && admission.Subject {
 		admission.Warnings = warnings
 		admission.Complaints, err = r.keda.IgnoredValidation(ctx, sent)
@@ -108,6 +111,7 @@ func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, warn
 	return err
 }
 
+// send stores an object, and notes it for the clean-up.
 func (r *run) send(ctx context.Context, object *kube.Object, dryRun bool) (*kube.Object, error) {
 	namespaced, err := r.client.Namespaced(ctx, kube.RefOf(object))
 	if err != nil {
@@ -159,7 +163,8 @@ func (r *run) createOrUpdate(ctx context.Context, object *kube.Object, dryRun bo
 		} else {
 			stored, err = api.Update(ctx, asUpdateOf(existing, object), metav1.UpdateOptions{DryRun: modes})
 		}
-		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || existing != nil && apierrors.IsNotFound(err) && !isDenial(err) || r.isStaleDenial(err) {
+		wentMeanwhile := existing != nil && apierrors.IsNotFound(err) && !isDenial(err)
+		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || wentMeanwhile || r.isStaleDenial(err) {
 			return false, nil
 		}
 		if followed := r.followed[kube.RefOf(object)]; followed != nil && err == nil && !dryRun {
@@ -178,11 +183,7 @@ func asUpdateOf(existing, object *kube.Object) *kube.Object {
 		update.SetFinalizers(append(update.GetFinalizers(), kedaFinalizer))
 	}
 	if name, found := existing.GetLabels()[nameLabel]; found {
-		labels := map[string]string{nameLabel: name}
-		for key, value := range update.GetLabels() {
-			labels[key] = value
-		}
-		update.SetLabels(labels)
+		update.SetLabels(labels.Merge(labels.Set{nameLabel: name}, update.GetLabels()))
 	}
 	return update
 }
@@ -194,6 +195,7 @@ func (r *run) isStaleDenial(err error) bool {
 	})
 }
 
+// isDenial recognises a refusal by a webhook.
 func isDenial(err error) bool {
 	return err != nil && strings.HasPrefix(err.Error(), "admission webhook ") && strings.Contains(err.Error(), "denied the request")
 }
@@ -201,6 +203,5 @@ func isDenial(err error) bool {
 // isRefusal tells the API server's judgement of an object from its failure to give one.
 func isRefusal(err error) bool {
 	status, answered := errors.AsType[*apierrors.StatusError](err)
-	return meta.IsNoMatchError(err) || answered && (isDenial(err) || slices.Contains(
-		[]int32{http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status.Status().Code))
+	return meta.IsNoMatchError(err) || answered && (isDenial(err) || judge.IsRefusalCode(int(status.Status().Code)))
 }

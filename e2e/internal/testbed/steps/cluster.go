@@ -1,5 +1,6 @@
 // Package steps takes a scenario's steps in a namespace of its own, observes the result, and records
-// it all as a trace. What the trace means is the judge's business.
+// it all as a trace. It also takes a copy of a checked object through the load steps. It decides only
+// how long to wait: what a trace means is up to package judge.
 package steps
 
 import (
@@ -15,11 +16,11 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
 )
 
-// The time-outs and pauses. None decides a finding: running out of time makes a cell inconclusive.
+// None of these time-outs and pauses decides a finding: running out of time makes a cell inconclusive.
 const (
 	// stepTimeout starts anew whenever another scenario makes progress, as their triggers may hold up the operator.
 	stepTimeout = 2 * time.Minute
-	// timeoutPerOtherStep is added for each that is under way.
+	// timeoutPerOtherStep is added to it for each other step that is under way.
 	timeoutPerOtherStep = 300 * time.Millisecond
 	// firstPollTimeout ends the wait for KEDA's own first look at a ScaledObject's triggers.
 	firstPollTimeout = 10 * time.Second
@@ -27,16 +28,14 @@ const (
 	eventTimeout = 5 * time.Second
 	// slowReading is when a reading of the triggers is taken to be waiting for a server.
 	slowReading = 5 * time.Second
-	// The pauses between two looks at an object, at the HPA's conditions, and at failing triggers.
+	// These are the pauses between two looks at an object, at the HPA's conditions, and at failing triggers.
 	lookPause    = 100 * time.Millisecond
 	hpaLookPause = time.Second
 	readingPause = 250 * time.Millisecond
 )
 
-const (
-	hpaKind       = "HorizontalPodAutoscaler"
-	kedaFinalizer = "finalizer.keda.sh"
-)
+// kedaFinalizer keeps a deleted object until the operator has let go of it.
+const kedaFinalizer = "finalizer.keda.sh"
 
 // Cluster is a control plane with a working KEDA, as steps use it. It is safe for concurrent use.
 type Cluster struct {
@@ -49,21 +48,22 @@ type Cluster struct {
 	// standIns is nil if the cluster can have none. Then no pods are played either.
 	standIns cluster.StandIns
 	// hpaAPI is the newest HPA API that the cluster serves.
-	hpaAPI     string
-	shared     sharedObjects
+	hpaAPI string
+	shared sharedObjects
+	// podMetrics records whether the kind that holds the pods' readings has been defined.
 	podMetrics struct {
 		sync.Mutex
 		defined bool
 	}
 
-	// provocations makes each change of an HPA differ from the last.
+	// provocations counts the changes that were made to HPAs, so that each can differ from the last.
 	provocations atomic.Int32
 	// lastProgress is when any scenario last ended a step, or had its turn in the operator's queue.
 	lastProgress  atomic.Pointer[time.Time]
 	stepsUnderWay atomic.Int32
 }
 
-// NewCluster returns the cluster of an installation that has passed the gate.
+// NewCluster returns the cluster of an installation that has passed the readiness check.
 func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, running cluster.Cluster) *Cluster {
 	c := &Cluster{client: client, keda: keda, files: running.Files(), hpaAPI: "autoscaling/v2"}
 	if standIns, unavailable := running.StandIns(); unavailable == nil {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
@@ -17,22 +19,25 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
+const replicasPath = "spec.replicas"
+
 func referenceOf(expect *scenarios.Expect) scenarios.Reference {
 	return scenarios.Reference{APIVersion: expect.APIVersion, Kind: expect.Kind, Name: expect.Name}
 }
 
 func hasPath(expect *scenarios.Expect, matches func(path string) bool) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(expect.Fields)), func(path string) bool { return matches(strings.TrimLeft(path, "$.")) })
+	return slices.ContainsFunc(lo.Keys(expect.Fields), func(path string) bool { return matches(strings.TrimLeft(path, "$.")) })
 }
 
 func isStatus(path string) bool { return strings.HasPrefix(path, "status") }
 
 func mustStay(step scenarios.Step) bool { return step.Expect != nil && step.Expect.Stays }
 
-// isWatched tells what must stay, and what polls and the HPA controller bring about, from what a reconcile does.
+// isWatched is true for an expect step whose value must stay, or is brought about by polls and the HPA
+// controller. Any other value is set by a reconcile, and needs only one look.
 func isWatched(step scenarios.Step) bool {
 	return mustStay(step) ||
-		step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == "spec.replicas" || isStatus(path) }))
+		step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == replicasPath || isStatus(path) }))
 }
 
 // expectReconciled looks at what a reconcile sets, which is at rest after a barrier.
@@ -59,8 +64,8 @@ func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) er
 
 // watchedSteps follows the values of expect steps. A watch misses no change, however brief.
 type watchedSteps struct {
-	// scaling is shared by a run of such steps, so that they all come to rest in one wait.
-	scaling *scalingClock
+	// clock is shared by consecutive steps, so that they all come to rest in one wait.
+	clock *restClock
 
 	lock   sync.Mutex
 	values map[int]*watchedValue
@@ -76,16 +81,19 @@ type watchedValue struct {
 	err       error
 }
 
-// watch follows the run of expect steps that starts at first, until ctx ends.
+// watch follows the consecutive expect steps from first on, until ctx ends.
 func (r *run) watch(ctx context.Context, w *watchedSteps, first int) {
-	all, clock := r.namespace.scenario.Steps, r.newScalingClock(ctx)
-	w.scaling = clock
+	all := r.namespace.scenario.Steps
+	clock := r.newRestClock(ctx)
+	w.clock = clock
 	for i := first; i < len(all) && isWatched(all[i]); i++ {
-		expect, value := all[i].Expect, new(watchedValue)
+		expect := all[i].Expect
+		value := new(watchedValue)
 		w.values[i] = value
 		before := r.identities[referenceOf(expect)]
 		go func() {
 			err := r.client.Follow(ctx, r.ref(referenceOf(expect)), func(objects []kube.Object) error {
+				// That condition is keda-compat's own doing, and is no value of KEDA's.
 				if slices.ContainsFunc(objects, awaitsPoll) {
 					return nil
 				}
@@ -93,8 +101,9 @@ func (r *run) watch(ctx context.Context, w *watchedSteps, first int) {
 				w.lock.Lock()
 				defer w.lock.Unlock()
 				value.identities = identitiesOf(objects, expect.Name)
-				if count := len(value.samples); count == 0 || value.samples[count-1] != sample {
-					value.samples, value.since = append(value.samples, sample), clock.now()
+				if count := len(value.samples); count == 0 || !reflect.DeepEqual(value.samples[count-1], sample) {
+					value.samples = append(value.samples, sample)
+					value.since = clock.now()
 				}
 				return err
 			})
@@ -127,21 +136,23 @@ func (w *watchedSteps) value(index int) watchedValue {
 // expectAtRest waits until the value stays while the controllers run, as expected or not, or flaps.
 func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) error {
 	expect := r.namespace.scenario.Steps[index].Expect
-	seen, mismatch := new(trace.Expectation), ""
+	seen := new(trace.Expectation)
+	mismatch := ""
 	err := poll(ctx, func(ctx context.Context) (bool, error) {
 		value := w.value(index)
 		seen.Samples = value.samples
-		if value.err != nil || len(value.samples) == 0 || judge.Flaps(value.samples) {
+		if value.err != nil || len(value.samples) == 0 || judge.Flaps(seen.Values()) {
 			return len(value.samples) > 0, value.err
 		}
-		mismatch = value.samples[len(value.samples)-1].Mismatch
+		latest := value.samples[len(value.samples)-1]
+		mismatch = latest.Mismatch
 		asked := questionOf(expect, mismatch == "")
-		asked.hasLeft = slices.Index(value.samples, value.samples[len(value.samples)-1]) < len(value.samples)-1
-		atRest, err := w.scaling.isAtRest(ctx, value.since, asked)
+		asked.hasLeft = lo.Count(seen.Values(), latest.Value) > 1
+		atRest, err := w.clock.isAtRest(ctx, value.since, asked)
 		// The value may have changed during that look.
 		seen.AtRest = atRest && len(w.value(index).samples) == len(value.samples)
 		if seen.AtRest {
-			seen.NeedsPods = w.scaling.last.needsPods(asked)
+			seen.NeedsPods = w.clock.last.needsPods(asked)
 			r.identities[referenceOf(expect)] = value.identities
 		}
 		return seen.AtRest, err
@@ -156,7 +167,7 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 	case !errors.Is(cause, errTimeout):
 		return err
 	case mismatch == "":
-		return fmt.Errorf("%w: the value is as expected, but not at rest: %s", cause, w.scaling.last.whyNotAtRest())
+		return fmt.Errorf("%w: the value is as expected, but not at rest: %s", cause, w.clock.last.whyNotAtRest())
 	default:
 		return fmt.Errorf("%w: nothing shows that the controller responsible has run; %s", cause, mismatch)
 	}
@@ -164,6 +175,6 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 
 // awaitEffect is the barrier after a change of load: the HPA controller and KEDA's polls have had it.
 func (r *run) awaitEffect(ctx context.Context) error {
-	clock := r.newScalingClock(ctx)
+	clock := r.newRestClock(ctx)
 	return poll(ctx, func(ctx context.Context) (bool, error) { return clock.isAtRest(ctx, clock.start, question{met: true}) })
 }

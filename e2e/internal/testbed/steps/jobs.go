@@ -2,10 +2,12 @@ package steps
 
 import (
 	"context"
-	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 func (r *run) runningJobs(ctx context.Context) ([]string, error) {
@@ -28,7 +30,7 @@ func (r *run) jobs() kube.Ref {
 func (c *Cluster) StartJobs(ctx context.Context, n *Namespace) {
 	r := c.newRun(n, nil)
 	n.jobs = nil
-	if r.subject.Kind != "ScaledJob" {
+	if r.subject.Kind != keda.ScaledJob {
 		return
 	}
 	_ = r.within(ctx, "starting Jobs", func(ctx context.Context) error {
@@ -36,7 +38,7 @@ func (c *Cluster) StartJobs(ctx context.Context, n *Namespace) {
 		if subject == nil || r.keda.Conditions.Reached(subject.GetUID()).Polls == 0 {
 			return err
 		}
-		// A reading other than the first forces its poll.
+		// The reader forces a poll for any reading but its first.
 		if _, err := (&triggerReader{run: r, object: subject, readings: 1}).byPoll(ctx); err != nil {
 			return err
 		}
@@ -45,6 +47,7 @@ func (c *Cluster) StartJobs(ctx context.Context, n *Namespace) {
 	})
 }
 
+// noteJobs records how many of the Jobs that StartJobs noted have been deleted since.
 func (r *run) noteJobs(ctx context.Context) error {
 	before := r.namespace.jobs
 	r.namespace.jobs = nil
@@ -55,7 +58,7 @@ func (r *run) noteJobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	gone := slices.DeleteFunc(slices.Clone(before), func(name string) bool { return slices.Contains(now, name) })
+	gone := lo.Without(before, now...)
 	r.trace.Add(trace.Event{Jobs: &trace.Jobs{Running: len(before), Deleted: len(gone)}})
 	return nil
 }

@@ -7,14 +7,15 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/kedalog"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // unmatchedKeys sorts what KEDA logged in no fixed order, and notes which keys have no value.
 // It needs no wait: KEDA logs them as it builds a scaler, which is before it reads it.
-func unmatchedKeys(logged []kedalog.UnmatchedKey, triggers []trigger) []trace.UnmatchedKey {
+func unmatchedKeys(logged []kedalog.UnmatchedKey, triggers []keda.Trigger) []trace.UnmatchedKey {
 	var keys []trace.UnmatchedKey
 	for _, key := range logged {
-		blank := slices.ContainsFunc(triggers, func(t trigger) bool {
+		blank := slices.ContainsFunc(triggers, func(t keda.Trigger) bool {
 			value, present := t.Metadata[key.Key]
 			return t.Type == key.Type && present && strings.TrimSpace(value) == ""
 		})

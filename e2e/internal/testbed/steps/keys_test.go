@@ -7,11 +7,12 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/kedalog"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 func TestUnmatchedKeysAreSortedAndBlankOnesMarked(t *testing.T) {
 	logged := []kedalog.UnmatchedKey{{Type: "redis", Key: "tls", Words: "b"}, {Type: "kafka", Key: "tls", Words: "a"}}
-	triggers := []trigger{
+	triggers := []keda.Trigger{
 		{Type: "redis", Metadata: map[string]string{"tls": "on"}},
 		{Type: "redis"},
 		{Type: "kafka", Metadata: map[string]string{"tls": " "}},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -17,7 +18,7 @@ type Namespace struct {
 	Name     string
 	scenario *scenarios.Scenario
 	missing  []trace.Credential
-	// now is the one moment that placeholders count from, or a passing minute would edit a spec.
+	// now is the one moment that placeholders count from. With the clock, a passing minute would edit a spec.
 	now time.Time
 	// sent holds every object that may be stored, with its UID once that is known.
 	sent map[kube.Ref]types.UID
@@ -32,7 +33,11 @@ func NewNamespace(name string, scenario *scenarios.Scenario, missing []trace.Cre
 	return &Namespace{Name: name, scenario: scenario, missing: missing, now: time.Now(), sent: map[kube.Ref]types.UID{}}
 }
 
-func isScalable(ref kube.Ref) bool { return scenarios.Reference{Kind: ref.Kind}.IsScalable() }
+// subject returns the ScaledObject or ScaledJob that the scenario is about.
+func (n *Namespace) subject() kube.Ref {
+	reference, _ := n.scenario.SubjectReference() // A scenario that loads has one.
+	return kube.Ref{APIVersion: reference.APIVersion, Kind: reference.Kind, Namespace: n.Name, Name: reference.Name}
+}
 
 // isReconciling reports whether the operator may still be at work on one of the scenario's objects.
 // It logs the start of a reconcile and its failure, and the first poll shows that one has succeeded.
@@ -52,8 +57,12 @@ func (c *Cluster) CleanUp(ctx context.Context, n *Namespace, t *trace.Trace) {
 	r := c.newRun(n, t)
 	t.Add(trace.Event{Step: &trace.Step{Action: trace.CleanUp}})
 	for ref, uid := range n.sent {
+		if !keda.IsScalable(ref.Kind) {
+			continue
+		}
+		err := r.within(ctx, "cleaning up", func(ctx context.Context) error { return r.release(ctx, ref, uid) })
 		// An object that the operator will not release is purged below.
-		if isScalable(ref) && r.within(ctx, "cleaning up", func(ctx context.Context) error { return r.release(ctx, ref, uid) }) == nil {
+		if err == nil {
 			delete(n.sent, ref)
 		}
 	}
@@ -68,12 +77,12 @@ func (r *run) release(ctx context.Context, ref kube.Ref, uid types.UID) error {
 	if r.keda.Conditions.Reached(uid).Deleting {
 		return errHeld
 	}
-	mark := r.keda.Logs.Reconciles(ref).Started
+	reconcilesBefore := r.keda.Logs.Reconciles(ref).Started
 	if err := r.client.Delete(ctx, ref); err != nil {
 		return err
 	}
 	gone := func() bool { return !r.keda.Conditions.Reached(uid).Stored }
-	if err := r.keda.Logs.Await(ctx, func() bool { return gone() || r.keda.Logs.Reconciles(ref).Started > mark }); err != nil {
+	if err := r.keda.Logs.Await(ctx, func() bool { return gone() || r.keda.Logs.Reconciles(ref).Started > reconcilesBefore }); err != nil {
 		return err
 	}
 	// Most objects go at once, and need no barrier.
@@ -94,24 +103,25 @@ func (r *run) release(ctx context.Context, ref kube.Ref, uid types.UID) error {
 var errHeld = errors.New("a finalizer holds the object")
 
 // Purge deletes what the scenario stored without waiting for KEDA, which may have crashed.
-// An object that will not go does harm only if it crashes KEDA, and then the gate fails.
+// An object that will not go does harm only if it crashes KEDA, and then the readiness check fails.
 func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	// The webhook wants a target even of an object that only loses its finalizer.
+	// Targets go last, because the webhook wants one even of an object that only loses its finalizer.
 	for ref := range n.sent {
-		if isScalable(ref) {
+		if keda.IsScalable(ref.Kind) {
 			_ = c.client.Purge(ctx, ref)
 		}
 	}
 	for ref := range n.sent {
-		if !isScalable(ref) {
+		if !keda.IsScalable(ref.Kind) {
 			_ = c.client.Delete(ctx, ref)
 		}
 	}
 	if n.hasPods {
 		pod := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: n.Name}
-		_, _ = c.client.DeleteAll(ctx, pod), c.client.DeleteAll(ctx, readingOf(pod))
+		_ = c.client.DeleteAll(ctx, pod)
+		_ = c.client.DeleteAll(ctx, readingOf(pod))
 	}
 	for _, of := range n.servedMetrics() {
 		_ = c.files.Put(ctx, n.metricPath(of), nil)

@@ -23,8 +23,9 @@ func (r *run) observe(ctx context.Context) error {
 	if err := r.keda.Logs.Await(ctx, func() bool { return r.keda.Logs.Reconciles(r.subject).Started > 0 }); err != nil {
 		return err
 	}
-	result, err := r.operator().settle(ctx, r.subject, r.lastMark, false)
-	isLive := func() bool { return err == nil && !isRestless(result) && subject.GetDeletionTimestamp() == nil }
+	result, err := r.operator().settle(ctx, r.subject, r.reconcilesBefore, false)
+	// Only an object that KEDA goes on serving can be provoked, or have its triggers read.
+	isLive := func() bool { return err == nil && !neverSettles(result) && subject.GetDeletionTimestamp() == nil }
 	var hpa *kube.Object
 	if isLive() {
 		hpa, _, err = r.hpasOf(ctx, subject)
@@ -44,28 +45,20 @@ func (r *run) observe(ctx context.Context) error {
 		if err := r.readTriggers(ctx, subject, hpa); err != nil {
 			return err
 		}
+		if write := r.failedWrite(ctx); write != nil {
+			r.trace.Add(trace.Event{FailedWrite: write})
+		}
 	}
 	return r.noteState(ctx)
 }
 
 // provoke changes the HPA's status, as the HPA controller does on a live cluster, and then forces
 // a reconcile with a label. It never edits the ScaledObject: that would rebuild a stale scaler.
-func (r *run) provoke(ctx context.Context, hpa *kube.Object) (result trace.Reconciles, err error) {
-	writesAfter := func(stimulus trace.Stimulus, patch string, subresource ...string) int {
-		before, mark := r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName()).Count, r.keda.Logs.Reconciles(r.subject).Started
-		err = r.client.Patch(ctx, kube.RefOf(hpa), patch, subresource...)
-		if err == nil {
-			result, err = r.operator().settle(ctx, r.subject, mark, false)
-		}
-		writes := r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName()).Count - before
-		if err == nil && !isRestless(result) {
-			r.trace.Add(trace.Event{Provocation: &trace.Provocation{Stimulus: stimulus, HPAWrites: writes}})
-		}
-		return writes
-	}
+func (r *run) provoke(ctx context.Context, hpa *kube.Object) (trace.Reconciles, error) {
 	for range judge.StatusChanges {
-		writes := writesAfter(trace.StatusChange, fmt.Sprintf(`{"status": {"desiredReplicas": %d}}`, 1000+r.provocations.Add(1)), "status")
-		if err != nil || isRestless(result) {
+		patch := fmt.Sprintf(`{"status": {"desiredReplicas": %d}}`, 1000+r.provocations.Add(1))
+		result, writes, err := r.changeHPA(ctx, hpa, trace.StatusChange, patch, "status")
+		if err != nil || neverSettles(result) {
 			return result, err
 		}
 		// A change that brings no write rules a loop out.
@@ -73,8 +66,24 @@ func (r *run) provoke(ctx context.Context, hpa *kube.Object) (result trace.Recon
 			break
 		}
 	}
-	writesAfter(trace.ExtraLabel, fmt.Sprintf(`{"metadata": {"labels": {"keda-compat/nudge": "%s-%d"}}}`, hpa.GetResourceVersion(), r.provocations.Add(1)))
+	patch := fmt.Sprintf(`{"metadata": {"labels": {"keda-compat/nudge": "%s-%d"}}}`, hpa.GetResourceVersion(), r.provocations.Add(1))
+	result, _, err := r.changeHPA(ctx, hpa, trace.ExtraLabel, patch)
 	return result, err
+}
+
+// changeHPA patches the HPA, and records how often the operator writes it in answer.
+func (r *run) changeHPA(ctx context.Context, hpa *kube.Object, stimulus trace.Stimulus, patch string, subresource ...string) (result trace.Reconciles, writes int, err error) {
+	writesBefore := r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName()).Count
+	reconcilesBefore := r.keda.Logs.Reconciles(r.subject).Started
+	if err := r.client.Patch(ctx, kube.RefOf(hpa), patch, subresource...); err != nil {
+		return result, 0, err
+	}
+	result, err = r.operator().settle(ctx, r.subject, reconcilesBefore, false)
+	writes = r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName()).Count - writesBefore
+	if err == nil && !neverSettles(result) {
+		r.trace.Add(trace.Event{Provocation: &trace.Provocation{Stimulus: stimulus, HPAWrites: writes}})
+	}
+	return result, writes, err
 }
 
 // noteState records how the subject and its HPA stand.
@@ -93,15 +102,21 @@ func (r *run) noteState(ctx context.Context) error {
 	}
 	typed := readScalable(subject)
 	state := &trace.State{
-		Kind: subject.GetKind(), Deleting: subject.GetDeletionTimestamp() != nil, Finalizer: slices.Contains(subject.GetFinalizers(), kedaFinalizer),
-		Pause: pauseAnnotations(subject), Triggers: typed.triggerTypes(), IdleReplicas: typed.Spec.IdleReplicaCount, MinReplicas: typed.Spec.MinReplicaCount,
+		Kind:            subject.GetKind(),
+		Deleting:        subject.GetDeletionTimestamp() != nil,
+		Finalizer:       slices.Contains(subject.GetFinalizers(), kedaFinalizer),
+		Pause:           pauseAnnotations(subject),
+		Triggers:        typed.TriggerTypes(),
+		IdleReplicas:    typed.Spec.IdleReplicaCount,
+		MinReplicas:     typed.Spec.MinReplicaCount,
 		Behavior:        typed.Spec.Advanced.HorizontalPodAutoscalerConfig.Behavior,
 		Ready:           r.keda.Conditions.Reached(subject.GetUID()).Ready || kube.ConditionOf(subject, "Ready").Status == "True",
 		Paused:          kube.ConditionOf(subject, "Paused").Status == "True",
-		ExternalMetrics: len(typed.Status.ExternalMetricNames), ResourceMetrics: len(typed.Status.ResourceMetricNames),
-		OtherHPAs: others,
+		ExternalMetrics: len(typed.Status.ExternalMetricNames),
+		ResourceMetrics: len(typed.Status.ResourceMetricNames),
+		OtherHPAs:       others,
+		UnmatchedKeys:   unmatchedKeys(r.keda.Logs.UnmatchedKeys(r.subject), typed.Spec.Triggers),
 	}
-	state.UnmatchedKeys = unmatchedKeys(r.keda.Logs.UnmatchedKeys(r.subject), typed.Spec.Triggers)
 	if hpa != nil {
 		last := r.keda.Logs.HPAWrites(r.namespace.Name, hpa.GetName())
 		state.HPA = &trace.HPA{Name: hpa.GetName(), Spec: specOf(hpa), Sent: last.Sent, Stored: last.Stored}

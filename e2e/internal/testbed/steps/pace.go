@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/keda"
@@ -12,7 +11,7 @@ import (
 type Pace int
 
 const (
-	// AnyPace lets it fill the time in which others wait.
+	// AnyPace is for a scenario that does not mind, and so can fill the time in which others wait.
 	AnyPace Pace = iota
 	// Quick is for a scenario that counts passes.
 	Quick
@@ -27,18 +26,14 @@ func PaceOf(scenario *scenarios.Scenario) Pace {
 		return Quick
 	}
 	for _, step := range scenario.Steps {
-		var object scalable
-		if step.Apply != nil {
-			_ = json.Unmarshal(step.Apply.JSON, &object) // One of another shape has no triggers.
-		}
-		if slices.ContainsFunc(object.Spec.Triggers, trigger.isAveraged) {
+		if step.Apply != nil && slices.ContainsFunc(keda.ReadScalable(step.Apply.JSON).Spec.Triggers, isAveraged) {
 			return Slow
 		}
 	}
 	return AnyPace
 }
 
-func (t trigger) isAveraged() bool {
+func isAveraged(t keda.Trigger) bool {
 	return keda.IsReadByKEDA(t.Type) && (t.MetricType == "" || t.MetricType == "AverageValue")
 }
 
@@ -48,5 +43,7 @@ func WaitsForScaling(scenario *scenarios.Scenario) bool {
 }
 
 func waitsForScaling(step scenarios.Step) bool {
-	return step.Metric != "" || step.Readings != nil || isWatched(step) || step.Expect != nil && step.Expect.Kind == "" && step.Expect.Warning == ""
+	// A warning comes with the API server's answer, but any other text may take polls and passes.
+	expectsLateText := step.Expect != nil && step.Expect.Kind == "" && step.Expect.Warning == ""
+	return step.Metric != "" || step.Readings != nil || isWatched(step) || expectsLateText
 }

@@ -3,7 +3,6 @@ package steps
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -12,15 +11,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/scenarios"
-)
-
-const (
-	workloadTrigger = "kubernetes-workload"
-	maxPods         = 1000
 )
 
 // podMetricsDefinition serves metrics.k8s.io from stored objects, so that no metrics server is needed.
@@ -54,14 +47,14 @@ func (p *pods) ref(number int) kube.Ref {
 	return kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: p.namespace, Name: fmt.Sprintf("%s-%d", p.prefix, number)}
 }
 
+// readingOf returns the PodMetrics object that holds a pod's readings.
 func readingOf(pod kube.Ref) kube.Ref {
-	pod.APIVersion, pod.Kind = "metrics.k8s.io/v1beta1", "PodMetrics"
-	return pod
+	return kube.Ref{APIVersion: "metrics.k8s.io/v1beta1", Kind: "PodMetrics", Namespace: pod.Namespace, Name: pod.Name}
 }
 
 func (p *pods) setCount(ctx context.Context, count int) error {
 	if count > maxPods {
-		return fmt.Errorf("%d pods are more than the %d that can be played", count, maxPods)
+		return tooManyPods(count)
 	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
@@ -74,6 +67,8 @@ func (p *pods) setCount(ctx context.Context, count int) error {
 		if err := p.add(ctx, p.count); err != nil {
 			return err
 		}
+		// A thousand pods take long on a busy machine, and that is no reason to time out.
+		p.noteProgress()
 	}
 	for ; p.count > count; p.count-- {
 		err := p.client.Delete(ctx, p.ref(p.count-1))
@@ -87,6 +82,7 @@ func (p *pods) setCount(ctx context.Context, count int) error {
 	return nil
 }
 
+// prepare creates what pods and their readings need, and what no controller creates here.
 func (p *pods) prepare(ctx context.Context) error {
 	account := kube.MustParse(`{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"namespace": %q, "name": "default"}}`, p.namespace)
 	if _, err := p.client.Create(ctx, account, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
@@ -110,13 +106,23 @@ func (p *pods) add(ctx context.Context, number int) error {
 	pod := corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind},
 		ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name, Labels: p.template.Labels},
-		Spec:       corev1.PodSpec{AutomountServiceAccountToken: new(false), Resources: p.template.Spec.Resources},
+		Spec: corev1.PodSpec{
+			// A trigger with groupByNode counts nodes, so each pod has one of its own.
+			NodeName: ref.Name,
+			// No kubelet would ever confirm that the pod has stopped.
+			TerminationGracePeriodSeconds: new(int64(0)),
+			AutomountServiceAccountToken:  new(false),
+			Resources:                     p.template.Spec.Resources,
+		},
 	}
 	for _, container := range p.template.Spec.Containers {
 		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: container.Name, Image: kube.Image, Resources: container.Resources})
 	}
 	text, _ := json.Marshal(pod) // A Pod always marshals.
 	stored, err := p.client.Create(ctx, kube.MustParse("%s", text), metav1.CreateOptions{})
+	if isRefusal(err) {
+		return limitError("its pods cannot be played: " + err.Error())
+	}
 	if err != nil {
 		return err
 	}
@@ -150,7 +156,8 @@ func (p *pods) reading(number int) *kube.Object {
 		for name, request := range container.Resources.Requests {
 			usage[name] = resource.Quantity{}
 			if number == 0 {
-				usage[name] = *resource.NewMilliQuantity(int64(float64(request.MilliValue())*float64(percent[name])/100), resource.DecimalSI)
+				thousandths := float64(request.MilliValue()) * float64(percent[name]) / 100
+				usage[name] = *resource.NewMilliQuantity(int64(thousandths), resource.DecimalSI)
 			}
 		}
 		containers = append(containers, containerReading{container.Name, usage})
@@ -171,43 +178,4 @@ func (p *pods) setReadings(ctx context.Context, readings scenarios.Readings) err
 	}
 	patch, _ := p.reading(0).MarshalJSON()
 	return p.client.Patch(ctx, readingOf(p.ref(0)), string(patch))
-}
-
-// playCountedPods gives each kubernetes-workload trigger so many pods to count.
-func (l *LoadTest) playCountedPods(ctx context.Context, count int) error {
-	for _, trigger := range l.scalable.Spec.Triggers {
-		if trigger.Type != workloadTrigger {
-			continue
-		}
-		selector := trigger.Metadata["podSelector"]
-		if l.counted == nil || l.countedBy != selector {
-			matching, err := labels.ConvertSelectorToLabelsMap(selector)
-			if err != nil || l.counted != nil || l.target != nil && l.target.pods != nil {
-				return errors.New("only one podSelector of plain labels can be played, and not beside the target's own pods")
-			}
-			l.counted = l.newPods("counted", corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: matching}}, false)
-			l.countedBy = selector
-		}
-		if err := l.setCountedPods(ctx, count); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// setCountedPods keeps the target's status until the HPA has seen all the pods. They come one by one,
-// and its tolerance would otherwise keep whatever count it had reached shortly before the last.
-func (l *LoadTest) setCountedPods(ctx context.Context, count int) error {
-	if l.target == nil {
-		return l.counted.setCount(ctx, count)
-	}
-	l.target.mirroring.Lock()
-	defer l.target.mirroring.Unlock()
-	if err := errors.Join(l.counted.setCount(ctx, count), l.keda.Logs.Read(ctx)); err != nil {
-		return err
-	}
-	passes := func() int { return l.keda.Logs.Notes(l.namespace.Name).HPAPasses }
-	first := passes()
-	// A pass shows as it begins, so it takes one more to know that it has ended.
-	return l.keda.Logs.Await(ctx, func() bool { return passes()-first > passesIfMet })
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
-// KEDA logs no poll. But each one sets an Active condition that is unknown, or logs why it could not.
+// KEDA logs no poll. But if an object's Active condition is unknown, the next poll sets it, or logs
+// why it could not. So a poll is made to show by setting that condition to unknown.
 
 // ForgetPolls makes the subject's Active condition unknown, so that the next KEDA's first poll shows.
 func (n *Namespace) ForgetPolls(ctx context.Context, client *kube.Client) error {
-	reference, _ := n.scenario.SubjectReference()
-	ref := kube.Ref{APIVersion: reference.APIVersion, Kind: reference.Kind, Namespace: n.Name, Name: reference.Name}
+	ref := n.subject()
 	subject, err := client.Get(ctx, ref)
 	if subject == nil {
 		return err
@@ -35,12 +35,14 @@ func awaitsPoll(object kube.Object) bool {
 
 // pollsShow is false for an object that KEDA does not poll, and for a paused one, whose polls end early.
 func (r *run) pollsShow(subject *kube.Object) bool {
-	annotations, followed := subject.GetAnnotations(), r.followed[r.subject]
+	annotations := subject.GetAnnotations()
+	followed := r.followed[r.subject]
 	// KEDA 2.12 pauses even if the annotation says false. One that pauses a single direction stops no poll.
 	hasStopped := kube.ConditionOf(subject, "Paused").Status == "True" && (annotations[keda.Paused] != "" || keda.AsksForPause(annotations))
 	if followed == nil || hasStopped || subject.GetDeletionTimestamp() != nil {
 		return false
 	}
+	// A poll that cannot build its scalers sets no condition, but shows in the log.
 	areAbandoned := r.metrics.fail() && r.keda.Logs.AbandonedPolls(r.subject) > 0
 	return areAbandoned || followed.failures == nil && !keda.AsksForPause(annotations)
 }
@@ -62,7 +64,7 @@ func (r *run) pollCounter(subject *kube.Object) *pollCounter {
 	}
 }
 
-// expectPoll counts first: only one poll shows, and it may come before forget has returned.
+// expectPoll makes the next poll show. It counts first, since that poll may come before forget has returned.
 func (p *pollCounter) expectPoll(ctx context.Context) error {
 	p.awaited = p.shown() + 1
 	return p.forget(ctx)
@@ -76,12 +78,15 @@ func areEnoughPolls(shown, wanted int, took, interval time.Duration) bool {
 	return shown >= wanted && took >= time.Duration(wanted-1)*interval
 }
 
+// awaitPolls returns once KEDA has polled the subject so many times.
 func (r *run) awaitPolls(ctx context.Context, subject *kube.Object, polls int) error {
-	// Or a poll that was abandoned before would count.
+	// Polls that were abandoned earlier must be read now, so that they do not count later.
 	if err := r.keda.Logs.Read(ctx); err != nil {
 		return err
 	}
-	counter, start, interval := r.pollCounter(subject), time.Now(), readScalable(subject).pollingInterval()
+	counter := r.pollCounter(subject)
+	interval := readScalable(subject).PollingInterval()
+	start := time.Now()
 	for shown := 0; !areEnoughPolls(shown, polls, time.Since(start), interval); shown++ {
 		if err := counter.expectPoll(ctx); err != nil {
 			return err

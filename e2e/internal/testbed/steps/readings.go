@@ -7,6 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -22,7 +25,7 @@ func (r *run) awaitFirstPoll(ctx context.Context, subject *kube.Object) {
 	ctx, cancel := context.WithTimeout(ctx, firstPollTimeout)
 	defer cancel()
 	_ = r.keda.Logs.Await(ctx, func() bool {
-		return r.keda.Conditions.Reached(subject.GetUID()).Polls > 0 || len(r.keda.Logs.FailedReads(r.subject)) > 0
+		return r.keda.Conditions.Reached(subject.GetUID()).Polls > 0 || len(r.failedReads()) > 0
 	})
 }
 
@@ -34,8 +37,8 @@ func (r *run) unlessServerIsAbsent(ctx context.Context, read func(context.Contex
 	defer cancel()
 	go func() {
 		defer cancel()
-		for install.Pause(readCtx, slowReading) == nil && absent() == "" {
-		}
+		// It fails only once the reading has ended by itself.
+		_ = wait.PollUntilContextCancel(readCtx, slowReading, false, func(context.Context) (bool, error) { return absent() != "", nil })
 	}()
 	reading, err := read(readCtx)
 	if readCtx.Err() != nil && ctx.Err() == nil {
@@ -47,11 +50,12 @@ func (r *run) unlessServerIsAbsent(ctx context.Context, read func(context.Contex
 // readTriggers has KEDA read the subject's triggers, whatever its pollingInterval: once if all is
 // well, and else until a failure has lasted or gone.
 func (r *run) readTriggers(ctx context.Context, subject, hpa *kube.Object) error {
-	if r.metrics.fail() || keda.AsksForPause(subject.GetAnnotations()) || !slices.ContainsFunc(readScalable(subject).triggerTypes(), keda.IsReadByKEDA) {
+	hasTriggerToRead := slices.ContainsFunc(readScalable(subject).TriggerTypes(), keda.IsReadByKEDA)
+	if !hasTriggerToRead || r.metrics.fail() || keda.AsksForPause(subject.GetAnnotations()) {
 		return nil
 	}
 	// KEDA does not poll a ScaledJob that it takes for paused, whatever the annotations meant.
-	if subject.GetKind() == "ScaledJob" && len(pauseAnnotations(subject)) > 0 {
+	if subject.GetKind() == keda.ScaledJob && len(pauseAnnotations(subject)) > 0 {
 		now, err := r.storedSubject(ctx)
 		if now == nil || kube.ConditionOf(now, "Paused").Status == "True" {
 			return err
@@ -60,8 +64,9 @@ func (r *run) readTriggers(ctx context.Context, subject, hpa *kube.Object) error
 	reader := &triggerReader{run: r, object: subject}
 	read := reader.byPoll
 	if hpa != nil {
-		reader.metrics, read = install.ExternalMetrics(specOf(hpa)), reader.byAdapter
-	} else if subject.GetKind() != "ScaledJob" {
+		reader.metrics = install.ExternalMetrics(specOf(hpa))
+		read = reader.byAdapter
+	} else if subject.GetKind() != keda.ScaledJob {
 		return nil
 	}
 	for judge.NeedsAnotherReading(r.trace) {
@@ -75,7 +80,8 @@ func (r *run) readTriggers(ctx context.Context, subject, hpa *kube.Object) error
 	return nil
 }
 
-// triggerReader tells each reading's failures from those of earlier ones. The first has all so far.
+// triggerReader has KEDA read an object's triggers, and tells each reading's failures from those of
+// earlier ones. The first reading gets all the failures so far.
 type triggerReader struct {
 	*run
 	object   *kube.Object
@@ -85,16 +91,23 @@ type triggerReader struct {
 	counted map[string]int
 }
 
+// newFailures returns the failures that have been reported since the last reading.
 func (t *triggerReader) newFailures(counts map[string]int) []string {
-	failures := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(words string) bool { return counts[words] == t.counted[words] })
+	failures := newFailures(t.counted, counts)
 	t.counted = counts
 	return failures
 }
 
+// newFailures returns, in order, the failures that have been reported again between two counts.
+func newFailures(before, after map[string]int) []string {
+	return lo.Filter(slices.Sorted(maps.Keys(after)), func(words string, _ int) bool { return after[words] != before[words] })
+}
+
+// byAdapter asks for each of the HPA's metrics, as the HPA controller would.
 func (t *triggerReader) byAdapter(ctx context.Context) (reading trace.Reading, err error) {
 	// A poll that has failed is a reading already, and an absent server can take long to fail again.
-	if t.readings == 0 && len(t.keda.Logs.FailedReads(t.subject)) > 0 {
-		return trace.Reading{Failures: t.newFailures(t.keda.Logs.FailedReads(t.subject))}, nil
+	if t.readings == 0 && len(t.failedReads()) > 0 {
+		return trace.Reading{Failures: t.newFailures(t.failedReads())}, nil
 	}
 	if t.readings > 0 {
 		if err := install.Pause(ctx, readingPause); err != nil {
@@ -114,13 +127,13 @@ func (t *triggerReader) byAdapter(ctx context.Context) (reading trace.Reading, e
 	if err := t.keda.Logs.Read(ctx); err != nil {
 		return reading, err
 	}
-	reading.Failures = t.newFailures(t.keda.Logs.FailedReads(t.subject))
+	reading.Failures = t.newFailures(t.failedReads())
 	if len(reading.Failures) > 0 || readScalable(t.object).Spec.Fallback == nil {
 		return reading, nil
 	}
 	// In older releases a fallback hides the failure from the log, but not from the status.
 	now, err := t.storedSubject(ctx)
-	if now != nil && slices.ContainsFunc(slices.Collect(maps.Values(readScalable(now).Status.Health)), metricHealth.isFailing) {
+	if now != nil && failingMetrics(readScalable(now)) > 0 {
 		reading.Failures = slices.Sorted(maps.Keys(t.counted))
 	}
 	return reading, err
@@ -177,6 +190,6 @@ func (t *triggerReader) forcePoll(ctx context.Context) error {
 	if err := t.namespace.ForgetPolls(ctx, t.client); err != nil {
 		return err
 	}
-	seconds := int(readScalable(t.object).pollingInterval()/time.Second) + t.readings + 1
+	seconds := int(readScalable(t.object).PollingInterval()/time.Second) + t.readings + 1
 	return t.client.Patch(ctx, t.subject, fmt.Sprintf(`{"spec": {"pollingInterval": %d}}`, seconds))
 }

@@ -2,18 +2,18 @@ package steps
 
 import (
 	"context"
-	"slices"
 	"time"
 )
 
-// How often KEDA must poll, and the HPA controller look at a target, for a value to be at rest. One
-// that is under way may have read the load before, so the second is the first to count. A finding
-// takes more, since the controller may only have been slow to start.
-const (
-	pollsIfMet    = 2
-	passesIfMet   = 2
-	pollsIfUnmet  = 3
-	passesIfUnmet = 10
+// activity is a stretch of time, counted in KEDA's polls and the HPA controller's passes over a target.
+type activity struct{ polls, passes int }
+
+var (
+	// shortRest is how long a value must stay in order to be at rest. A poll or a pass that is under
+	// way may have read the earlier load, so the second is the first to count.
+	shortRest = activity{polls: 2, passes: 2}
+	// longRest is how long it must stay for a finding, since a controller may only be slow to start.
+	longRest = activity{polls: 3, passes: 10}
 )
 
 // moment is a time, with the HPA controller's passes over the namespace's targets until then.
@@ -22,37 +22,34 @@ type moment struct {
 	passes int
 }
 
-// scalingClock tells when a value has stayed for long enough. Quiet is not rest, so it counts KEDA's
-// polls and the HPA controller's passes, and only those in which they were free to act.
-type scalingClock struct {
+// restClock tells when a value has stayed for long enough. A value may also stay because nothing
+// runs, so the clock counts polls and passes, and only those in which the controllers were free to act.
+type restClock struct {
 	passes       func() int
-	look         func(context.Context) (scaling, error)
+	look         func(context.Context) (scalingState, error)
 	adapterWorks func(context.Context) error
 
 	start moment
-	// last is the latest look, at lookedAt. Each asks much of the cluster that is being waited for.
-	last     scaling
+	// last is the latest look. It is kept because each look burdens the cluster that is being waited for.
+	last     scalingState
 	lookedAt time.Time
-	// polls holds when each one that has shown had ended. Awaiting is set until the next one shows.
+	// polls holds the end of each poll that has shown. awaiting is set until the next one shows.
 	polls    []moment
 	awaiting *pollCounter
 }
 
-func (r *run) newScalingClock(ctx context.Context) *scalingClock {
-	clock := &scalingClock{
-		passes: func() int { return r.keda.Logs.Notes(r.namespace.Name).HPAPasses },
-		look:   r.lookAtScaling, adapterWorks: r.keda.AdapterWorks,
-	}
-	// Or passes from before would count. If it fails, so does the next look.
+func (r *run) newRestClock(ctx context.Context) *restClock {
+	clock := &restClock{passes: r.hpaPasses, look: r.lookAtScaling, adapterWorks: r.keda.AdapterWorks}
+	// Earlier passes must be read now, so that they do not count later. If this fails, so does the next look.
 	_ = r.keda.Logs.Read(ctx)
 	clock.start = clock.now()
 	return clock
 }
 
-func (c *scalingClock) now() moment { return moment{time.Now(), c.passes()} }
+func (c *restClock) now() moment { return moment{time.Now(), c.passes()} }
 
 // isAtRest reports whether a value that has not changed since a moment is at rest.
-func (c *scalingClock) isAtRest(ctx context.Context, since moment, asked question) (bool, error) {
+func (c *restClock) isAtRest(ctx context.Context, since moment, asked question) (bool, error) {
 	if since.time.Before(c.start.time) {
 		since = c.start
 	}
@@ -69,65 +66,53 @@ func (c *scalingClock) isAtRest(ctx context.Context, since moment, asked questio
 		return false, err
 	}
 	waited := c.hasWaited(since, asked)
-	if c.last.isPending(asked) || c.last.hasHPA && (waited || !asked.met) && c.adapterWorks(ctx) != nil {
+	needsAdapter := c.last.hasHPA && (waited || !asked.met)
+	if c.last.isPending(asked) || needsAdapter && c.adapterWorks(ctx) != nil {
 		c.start = c.now()
 		return false, nil
 	}
 	return waited, c.countPolls(ctx, since, asked)
 }
 
-// countPolls notes a poll that has shown, and makes the next one show if that is needed.
-func (c *scalingClock) countPolls(ctx context.Context, since moment, asked question) error {
+// countPolls notes a poll that has shown, and makes the next one show if another is needed.
+func (c *restClock) countPolls(ctx context.Context, since moment, asked question) error {
 	if c.awaiting != nil && c.awaiting.hasPolled() {
-		c.awaiting, c.polls = nil, append(c.polls, c.now())
+		c.awaiting = nil
+		c.polls = append(c.polls, c.now())
 	}
-	polls, _ := c.last.needs(asked)
-	if _, enough := c.polledSince(since, polls); enough || c.awaiting != nil || c.last.polls == nil {
+	_, enough := c.polledSince(since, c.last.restFor(asked).polls)
+	if enough || c.awaiting != nil || c.last.polls == nil {
 		return nil
 	}
 	c.awaiting = c.last.polls
 	return c.awaiting.expectPoll(ctx)
 }
 
-// polledSince returns when so many polls had been made, if they have.
-func (c *scalingClock) polledSince(since moment, polls int) (ended moment, enough bool) {
-	shown := slices.DeleteFunc(slices.Clone(c.polls), func(poll moment) bool { return !poll.time.After(since.time) })
-	for i, poll := range append([]moment{since}, shown...) {
-		if areEnoughPolls(i, polls, poll.time.Sub(since.time), c.last.pollingInterval) {
+// polledSince returns the moment at which so many polls had been made, if they have.
+func (c *restClock) polledSince(since moment, wanted int) (ended moment, enough bool) {
+	shown := 0
+	for _, poll := range c.polls {
+		if !poll.time.After(since.time) {
+			continue
+		}
+		shown++
+		if wanted > 0 && areEnoughPolls(shown, wanted, poll.time.Sub(since.time), c.last.pollingInterval) {
 			return poll, true
 		}
 	}
-	return since, false
+	return since, wanted == 0
 }
 
-func (c *scalingClock) hasWaited(since moment, asked question) bool {
-	polls, passes := c.last.needs(asked)
-	ended, polled := c.polledSince(since, polls)
+func (c *restClock) hasWaited(since moment, asked question) bool {
+	rest := c.last.restFor(asked)
+	ended, polled := c.polledSince(since, rest.polls)
 	if c.last.polls == nil {
-		// No poll would show, so this is the time that they would take.
-		polled = time.Since(since.time) >= time.Duration(polls)*c.last.pollingInterval
+		// No poll would show, so the time that they would take stands for them.
+		polled = time.Since(since.time) >= time.Duration(rest.polls)*c.last.pollingInterval
 	}
+	// The HPA gets a cached metric only after a poll has stored it.
 	if c.last.cachesMetrics {
 		since = ended
 	}
-	return polled && (!c.last.hasHPA || c.passes()-since.passes >= passes)
-}
-
-// needs returns the polls and passes for which a value must stay.
-func (s scaling) needs(asked question) (polls, passes int) {
-	polls, passes = pollsIfUnmet, passesIfUnmet
-	if asked.met && !asked.hasLeft {
-		polls, passes = pollsIfMet, passesIfMet
-	}
-	// A fallback's threshold is in play only while reads fail. At zero, only polls read.
-	if s.metricFails {
-		passes += s.failureThreshold
-		if s.atZero {
-			polls += s.failureThreshold
-		}
-	}
-	if !s.pollsScale && !asked.aboutStatus {
-		return 0, passes
-	}
-	return polls, passes
+	return polled && (!c.last.hasHPA || c.passes()-since.passes >= rest.passes)
 }

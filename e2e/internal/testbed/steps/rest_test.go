@@ -34,14 +34,14 @@ func pollingEvery(interval time.Duration) *pollCounter {
 }
 
 // timeToRest is how long an unchanging value takes to be at rest, beside an HPA controller with that period.
-func timeToRest(t *testing.T, look scaling, asked question, period time.Duration, adapter error) (took time.Duration) {
+func timeToRest(t *testing.T, look scalingState, asked question, period time.Duration, adapter error) (took time.Duration) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), stepTimeout)
 		defer cancel()
 		start := time.Now()
-		clock := &scalingClock{
+		clock := &restClock{
 			passes:       func() int { return int(time.Since(start) / period) },
-			look:         func(context.Context) (scaling, error) { return look, nil },
+			look:         func(context.Context) (scalingState, error) { return look, nil },
 			adapterWorks: func(context.Context) error { return adapter },
 		}
 		since := clock.now()
@@ -57,40 +57,40 @@ func timeToRest(t *testing.T, look scaling, asked question, period time.Duration
 func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 	const second = time.Second
 	met, unmet := question{met: true, aboutReplicas: true}, question{aboutReplicas: true}
-	polled := func(s scaling, interval time.Duration) scaling {
+	polled := func(s scalingState, interval time.Duration) scalingState {
 		s.pollsScale, s.pollingInterval, s.polls = true, second, pollingEvery(interval)
 		return s
 	}
 	for name, test := range map[string]struct {
-		look    scaling
+		look    scalingState
 		asked   question
 		period  time.Duration
 		adapter error
 		want    time.Duration
 	}{
-		"met":                      {scaling{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 2 * second},
-		"a slow controller":        {scaling{hasHPA: true}, met, 15 * second, nil, 30 * second},
-		"a stalled controller":     {scaling{hasHPA: true}, met, time.Hour, nil, never},
-		"unmet":                    {scaling{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
-		"a fallback still to come": {scaling{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
-		"half of a fallback":       {scaling{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
-		"met for the second time":  {scaling{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
-		"a dead adapter":           {scaling{hasHPA: true}, met, second, errors.New("down"), never},
-		"a rate limit":             {scaling{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
-		"a cooldown":               {scaling{hasHPA: true, coolingDown: true}, met, second, nil, never},
-		"what a cooldown may hold": {scaling{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
-		"pods without readings":    {scaling{hasHPA: true, hasPods: true, podMetric: "cpu", isBlind: true}, unmet, second, nil, never},
+		"met":                      {scalingState{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 2 * second},
+		"a slow controller":        {scalingState{hasHPA: true}, met, 15 * second, nil, 30 * second},
+		"a stalled controller":     {scalingState{hasHPA: true}, met, time.Hour, nil, never},
+		"unmet":                    {scalingState{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
+		"a fallback still to come": {scalingState{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
+		"half of a fallback":       {scalingState{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
+		"met for the second time":  {scalingState{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
+		"a dead adapter":           {scalingState{hasHPA: true}, met, second, errors.New("down"), never},
+		"a rate limit":             {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
+		"a cooldown":               {scalingState{hasHPA: true, coolingDown: true}, met, second, nil, never},
+		"what a cooldown may hold": {scalingState{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
+		"pods without readings":    {scalingState{hasHPA: true, hasPods: true, podMetric: "cpu", hpaIsInactive: true}, unmet, second, nil, never},
 
-		"slow polls":                {polled(scaling{hasHPA: true}, 20*second), met, second, nil, 40 * second},
-		"polls too soon to be real": {polled(scaling{isJob: true}, second/5), unmet, second, nil, 2 * second},
-		"stalled polls":             {polled(scaling{isJob: true}, time.Hour), met, second, nil, never},
-		"cached metrics":            {polled(scaling{hasHPA: true, cachesMetrics: true}, 20*second), met, second, nil, 42 * second},
-		"unmet Jobs":                {polled(scaling{isJob: true}, second), unmet, second, nil, 3 * second},
-		"zero that does not come":   {polled(scaling{hasHPA: true}, 5*second), question{wantsZero: true}, second, nil, 15 * second},
-		"zero after a cooldown":     {polled(scaling{hasHPA: true, coolingDown: true}, second), question{wantsZero: true}, second, nil, never},
-		"a fallback from zero":      {polled(scaling{hasHPA: true, atZero: true, metricFails: true, failureThreshold: 2}, 5*second), unmet, second, nil, 25 * second},
-		"polls that do not show":    {scaling{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 60 * second},
-		"unmet Jobs without polls":  {scaling{isJob: true, pollsScale: true}, unmet, second, nil, never},
+		"slow polls":                {polled(scalingState{hasHPA: true}, 20*second), met, second, nil, 40 * second},
+		"polls too soon to be real": {polled(scalingState{isJob: true}, second/5), unmet, second, nil, 2 * second},
+		"stalled polls":             {polled(scalingState{isJob: true}, time.Hour), met, second, nil, never},
+		"cached metrics":            {polled(scalingState{hasHPA: true, cachesMetrics: true}, 20*second), met, second, nil, 42 * second},
+		"unmet Jobs":                {polled(scalingState{isJob: true}, second), unmet, second, nil, 3 * second},
+		"zero that does not come":   {polled(scalingState{hasHPA: true}, 5*second), question{wantsZero: true}, second, nil, 15 * second},
+		"zero after a cooldown":     {polled(scalingState{hasHPA: true, coolingDown: true}, second), question{wantsZero: true}, second, nil, never},
+		"a fallback from zero":      {polled(scalingState{hasHPA: true, atZero: true, metricFails: true, failureThreshold: 2}, 5*second), unmet, second, nil, 25 * second},
+		"polls that do not show":    {scalingState{hasHPA: true, pollsScale: true, pollingInterval: 30 * second}, met, second, nil, 60 * second},
+		"unmet Jobs without polls":  {scalingState{isJob: true, pollsScale: true}, unmet, second, nil, never},
 	} {
 		assert.Equal(t, test.want, timeToRest(t, test.look, test.asked, test.period, test.adapter), name)
 	}
@@ -109,7 +109,7 @@ func TestAPollThatComesAtOnceIsNotMissed(t *testing.T) {
 func TestACooldownEnds(t *testing.T) {
 	for spec, want := range map[string]bool{``: true, `"cooldownPeriod": 30`: false, `"cooldownPeriod": 0, "initialCooldownPeriod": 7200`: true} {
 		object := kube.MustParse(`{"kind": "ScaledObject", "spec": {%s}, "status": {"lastActiveTime": %q}}`, spec, time.Now().Add(-time.Minute).Format(time.RFC3339))
-		assert.Equal(t, want, readScalable(object).isCoolingDown(time.Now().Add(-time.Hour)), spec)
+		assert.Equal(t, want, isCoolingDown(readScalable(object), time.Now().Add(-time.Hour)), spec)
 	}
 }
 
@@ -123,14 +123,14 @@ func TestAFallbackIsInPartWhileOnlySomeFailingMetricsArePastTheThreshold(t *test
 		typed := readScalable(kube.MustParse(`{"kind": "ScaledObject",
 			"spec": {"fallback": {"failureThreshold": 2}, "triggers": [{"type": "redis"}, {"type": "cron"}, {"type": "redis"}]},
 			"status": {"health": {"a": {"status": %q, "numberOfFailures": %d}, "b": {"status": %q, "numberOfFailures": %d}}}}`, health[:]...))
-		assert.Equal(t, want, [2]bool{typed.fallsBackInPart(false), typed.fallsBackInPart(true)}, health)
+		assert.Equal(t, want, [2]bool{fallsBackInPart(typed, false), fallsBackInPart(typed, true)}, health)
 	}
 	assert.True(t, metrics{everyTrigger: Fail}.allFail())
 	assert.False(t, metrics{everyTrigger: Fail, "refunds": "2"}.allFail())
 	assert.False(t, metrics{"refunds": Fail}.allFail())
 }
 
-func lookAt(metric, conditions, behavior string) scaling {
+func lookAt(metric, conditions, behavior string) scalingState {
 	return scalingOf(kube.MustParse(`{"kind": "ScaledObject", "spec": {"minReplicaCount": 1}}`), kube.MustParse(
 		`{"kind": "HorizontalPodAutoscaler", "spec": {"minReplicas": 1, "maxReplicas": 9, "behavior": {%s}, "metrics": [%s]}, "status": {"desiredReplicas": 9, "conditions": [%s]}}`,
 		behavior, metric, conditions), false)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/jsonpath"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// identitiesOf returns that of the object with a name or, without one, those of all.
+// identitiesOf returns the UID of the object with a name or, if the name is empty, those of all.
 func identitiesOf(objects []kube.Object, name string) (identities []types.UID) {
 	for _, object := range objects {
 		if name == "" || object.GetName() == name {
@@ -27,8 +28,8 @@ func identitiesOf(objects []kube.Object, name string) (identities []types.UID) {
 	return identities
 }
 
-// sampleOf reads what an expect step looks at from all the objects of its kind. Before are those
-// that the last such step saw.
+// sampleOf reads what an expect step looks at from all the objects of its kind. before identifies
+// the objects that the last such step saw.
 func sampleOf(expect *scenarios.Expect, objects []kube.Object, before []types.UID) (trace.Sample, error) {
 	sample, err := sampleValue(expect, objects)
 	if expect.Same && sample.Mismatch == "" && !slices.Equal(before, identitiesOf(objects, expect.Name)) {
@@ -43,13 +44,14 @@ func sampleValue(expect *scenarios.Expect, objects []kube.Object) (trace.Sample,
 	for _, object := range objects {
 		names = append(names, object.GetName())
 	}
-	what, i := expect.Kind+" "+expect.Name, slices.Index(names, expect.Name)
+	what := expect.Kind + " " + expect.Name
+	i := slices.Index(names, expect.Name)
 	switch {
 	case expect.Count != nil:
-		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind)}
+		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind), Count: new(len(objects))}
 		if len(objects) != *expect.Count {
 			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d", *expect.Count, expect.Kind, len(objects))
-			// Those of Jobs are random.
+			// The names of Jobs are random, and would make equal results differ.
 			if len(names) > 0 && expect.Kind != "Job" {
 				sample.Mismatch += ": " + strings.Join(names, ", ")
 			}
@@ -75,16 +77,19 @@ func sampleFields(object *kube.Object, fields map[string]*string) (trace.Sample,
 		}
 		// An index past the end of a list is an error, and means that the field is absent.
 		_ = expression.Execute(&seen, object.Object)
-		got, want := seen.String(), ""
-		if fields[path] != nil {
-			want = *fields[path]
-		}
+		got := seen.String()
+		want := lo.FromPtr(fields[path])
 		values = append(values, path+" "+cmp.Or(got, "absent"))
 		if got != want {
 			differences = append(differences, fmt.Sprintf("%s is %s, not %s", path, cmp.Or(got, "absent"), cmp.Or(want, "absent")))
 		}
 	}
 	sample := trace.Sample{Value: strings.Join(values, ", ")}
+	if _, asked := fields[replicasPath]; asked && len(fields) == 1 {
+		if replicas, found := replicasOf(object); found {
+			sample.Count = &replicas
+		}
+	}
 	if differences != nil {
 		sample.Mismatch = fmt.Sprintf("in %s, %s", kube.RefOf(object), strings.Join(differences, "; "))
 	}

@@ -42,3 +42,20 @@ func TestATextIsExpectedOrNot(t *testing.T) {
 	}
 	assert.Empty(t, sampleText(&scenarios.Expect{Request: "POST", Absent: true}, "request", texts).Mismatch)
 }
+
+func TestASampleOfReplicasOrOfObjectsHasACount(t *testing.T) {
+	targets := []kube.Object{*kube.MustParse(`{"kind": "Deployment", "metadata": {"name": "app"}, "spec": {"replicas": 3}}`)}
+	for name, test := range map[string]struct {
+		expect scenarios.Expect
+		want   *int
+	}{
+		"objects":       {scenarios.Expect{Count: new(0)}, new(1)},
+		"replicas":      {scenarios.Expect{Name: "app", Fields: map[string]*string{"spec.replicas": new("0")}}, new(3)},
+		"another field": {scenarios.Expect{Name: "app", Fields: map[string]*string{"spec.paused": nil}}, nil},
+		"no object":     {scenarios.Expect{Name: "other", Fields: map[string]*string{"spec.replicas": new("0")}}, nil},
+	} {
+		sample, err := sampleOf(&test.expect, targets, nil)
+		require.NoError(t, err)
+		assert.Equal(t, test.want, sample.Count, name)
+	}
+}

@@ -14,15 +14,15 @@ const (
 	// shortGapStreak it waits 0.6 s, which is time enough where nothing else is going on.
 	longGapStreak  = 10
 	shortGapStreak = 8
-	// restlessRounds ends the wait for an object that the HPA controller keeps stirring.
-	restlessRounds = 3
+	// maxBarriers ends the wait for an object that is reconciled again and again because its HPA's status changes.
+	maxBarriers = 3
 )
 
 // operator is what waiting for KEDA's operator needs.
 type operator struct {
 	logs *kedalog.Reader
-	// caughtUp is the barrier. With specs, a ScaledObject has changed, and not only an HPA.
-	caughtUp func(specs bool) <-chan struct{}
+	// caughtUp is the barrier. specChanged says that a ScaledObject has changed, and not only an HPA.
+	caughtUp func(specChanged bool) <-chan struct{}
 	get      func(context.Context, kube.Ref) (*kube.Object, error)
 }
 
@@ -30,45 +30,48 @@ func (c *Cluster) operator() operator {
 	return operator{logs: c.keda.Logs, caughtUp: c.keda.OperatorCaughtUp, get: c.client.Get}
 }
 
-// isRestless reports that the operator keeps failing on an object, or keeps writing its HPA.
-func isRestless(result trace.Reconciles) bool {
+// neverSettles reports that the operator keeps failing on an object, or keeps writing its HPA.
+func neverSettles(result trace.Reconciles) bool {
 	return result.Failures != nil || judge.IsRunaway(result)
 }
 
-// settle waits until the operator has finished with an object. Only a failure of a reconcile after
-// mark can count.
+// settle waits until the operator has finished with an object. Of its reconciles, the first
+// reconcilesBefore do not count, since they came before the change that is waited for.
 //
 // The operator logs the start of a reconcile and its failure, but not its success. A reconcile has
 // succeeded if it started before a barrier and no failure was logged by that barrier's end.
-func (o operator) settle(ctx context.Context, ref kube.Ref, mark int, specs bool) (trace.Reconciles, error) {
+func (o operator) settle(ctx context.Context, ref kube.Ref, reconcilesBefore int, specChanged bool) (trace.Reconciles, error) {
 	writesBefore := o.logs.Notes(ref.Namespace).HPAWrites
 	var result trace.Reconciles
 	now := o.logs.Reconciles(ref)
 	// An object that was failing before may be retried once more before the operator sees the change.
-	stale := specs && mark > 0 && now.Failures.InARow > 0 && !judge.WaitsForServer(now.Failures)
+	stale := specChanged && reconcilesBefore > 0 && now.Failures.InARow > 0 && !judge.WaitsForServer(now.Failures)
 	lasts := rememberingLast(judge.Lasts)
-	// restless needs no barrier, which an object that keeps the operator busy would hold up.
-	restless := func() bool {
+	// givesUp reads the logs into now and result. It needs no barrier, which an object that keeps
+	// the operator busy would hold up.
+	givesUp := func() bool {
 		now = o.logs.Reconciles(ref)
-		if !stale && now.LastFailed > mark && now.LastFailed == now.Started && lasts(now.Failures) {
+		if !stale && now.LastFailed > reconcilesBefore && now.LastFailed == now.Started && lasts(now.Failures) {
 			result.Failures = new(now.Failures)
 		}
 		result.HPAWrites = o.logs.Notes(ref.Namespace).HPAWrites - writesBefore
-		return isRestless(result)
+		return neverSettles(result)
 	}
-	for round := 1; !restless(); round++ {
-		before, caughtUp := now, o.caughtUp(specs && round == 1)
+	for round := 1; !givesUp(); round++ {
+		before := now
+		caughtUp := o.caughtUp(specChanged && round == 1)
 		err := o.logs.Await(ctx, func() bool {
 			// In this order, what is read of the journal is no older than the barrier.
 			passed := isClosed(caughtUp)
-			return restless() || passed
+			return givesUp() || passed
 		})
-		if err != nil || isRestless(result) {
+		if err != nil || neverSettles(result) {
 			return result, err
 		}
 		stale = false
-		if now.Failures.InARow == 0 || now.LastFailed < before.Started {
-			if now.Started == before.Started || round >= restlessRounds {
+		hasSucceeded := now.Failures.InARow == 0 || now.LastFailed < before.Started
+		if hasSucceeded {
+			if now.Started == before.Started || round >= maxBarriers {
 				break
 			}
 			continue
@@ -78,7 +81,7 @@ func (o operator) settle(ctx context.Context, ref kube.Ref, mark int, specs bool
 			return trace.Reconciles{}, err
 		}
 		round = 1
-		if err := o.logs.Await(ctx, func() bool { return restless() || now.Started > now.LastFailed }); err != nil {
+		if err := o.logs.Await(ctx, func() bool { return givesUp() || now.Started > now.LastFailed }); err != nil {
 			return result, err
 		}
 	}
@@ -88,9 +91,9 @@ func (o operator) settle(ctx context.Context, ref kube.Ref, mark int, specs bool
 // awaitGapInRetries lets a change to a failing object fall between two retries, as a person's would.
 // A retry that is under way can pick up half of the change: in KEDA 2.14 to 2.16 it then rebuilds
 // the scaler of an object that is being deleted, which hides the stale-scaler bug.
-func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, mark int, alone bool) error {
+func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, reconcilesBefore int, alone bool) error {
 	// It may have recovered since, as when its server came back.
-	if result, err := o.settle(ctx, ref, mark, false); result.Failures == nil {
+	if result, err := o.settle(ctx, ref, reconcilesBefore, false); result.Failures == nil {
 		return err
 	}
 	streak := longGapStreak
@@ -104,13 +107,15 @@ func (o operator) awaitGapInRetries(ctx context.Context, ref kube.Ref, mark int,
 	})
 }
 
-// rememberingLast spares the patterns: every line of the log wakes each scenario that waits.
+// rememberingLast caches the last answer of a test that matches patterns. That matters because
+// every line of the log wakes each scenario that waits.
 func rememberingLast(holds func(trace.Failures) bool) func(trace.Failures) bool {
 	var last *trace.Failures
 	var answer bool
 	return func(failures trace.Failures) bool {
 		if last == nil || *last != failures {
-			last, answer = &failures, holds(failures)
+			last = &failures
+			answer = holds(failures)
 		}
 		return answer
 	}

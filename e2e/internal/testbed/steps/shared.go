@@ -7,10 +7,9 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
-
-const clusterAuthentication = "ClusterTriggerAuthentication"
 
 // sharedObjects are those outside the scenarios' namespaces: cluster-scoped, or in KEDA's.
 type sharedObjects struct {
@@ -25,28 +24,29 @@ type Needs map[string]string
 
 // NeedsOf returns a scenario's needs. One that refers to an object that it lacks needs it absent.
 func (c *Cluster) NeedsOf(ctx context.Context, scenario *scenarios.Scenario) Needs {
-	needs, own := Needs{}, "changed by "+scenario.Name
+	needs := Needs{}
+	// No other scenario has this need, so an object that has it is never shared.
+	own := "changed by " + scenario.Name
 	for _, step := range scenario.Steps {
 		switch {
 		case step.Delete != nil && c.isClusterScoped(ctx, *step.Delete):
 			needs[step.Delete.Kind+" "+step.Delete.Name] = own
 		case step.Apply != nil && !step.DryRun:
-			object := new(kube.Object)
-			// A file that loads holds only objects.
-			_ = object.UnmarshalJSON(step.Apply.JSON)
-			for _, trigger := range readScalable(object).Spec.Triggers {
-				key := clusterAuthentication + " " + trigger.Authentication.Name
-				if _, known := needs[key]; !known && trigger.Authentication.Kind == clusterAuthentication {
+			for _, trigger := range keda.ReadScalable(step.Apply.JSON).Spec.Triggers {
+				key := keda.ClusterTriggerAuthentication + " " + trigger.AuthenticationRef.Name
+				if _, known := needs[key]; !known && trigger.AuthenticationRef.Kind == keda.ClusterTriggerAuthentication {
 					needs[key] = ""
 				}
 			}
-			if !c.isClusterScoped(ctx, step.Apply.Reference) && !staysInKEDAsNamespace(step.Apply, object) {
+			if !c.isClusterScoped(ctx, step.Apply.Reference) && !staysInKEDAsNamespace(step.Apply) {
 				continue
 			}
 			key := step.Apply.Kind + " " + step.Apply.Name
 			_, changes := needs[key]
 			needs[key] = string(step.Apply.JSON)
-			if hasPlaceholder := bytes.Count(step.Apply.JSON, []byte("${")) > bytes.Count(step.Apply.JSON, []byte("$${")); changes || hasPlaceholder {
+			// A placeholder has another value in each scenario.
+			hasPlaceholder := bytes.Count(step.Apply.JSON, []byte("${")) > bytes.Count(step.Apply.JSON, []byte("$${"))
+			if changes || hasPlaceholder {
 				needs[key] = own
 			}
 		}
@@ -54,8 +54,10 @@ func (c *Cluster) NeedsOf(ctx context.Context, scenario *scenarios.Scenario) Nee
 	return needs
 }
 
-func staysInKEDAsNamespace(applied *scenarios.Object, object *kube.Object) bool {
-	return object.GetNamespace() == cluster.KEDANamespace && !applied.IsScalable()
+// staysInKEDAsNamespace is true for an object that KEDA would not find in the scenario's namespace,
+// such as the Secret of a ClusterTriggerAuthentication.
+func staysInKEDAsNamespace(applied *scenarios.Object) bool {
+	return !applied.IsScalable() && keda.ReadScalable(applied.JSON).Metadata.Namespace == cluster.KEDANamespace
 }
 
 // isClusterScoped takes a kind that is not served yet for a namespaced one.

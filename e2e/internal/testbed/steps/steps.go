@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,11 +15,14 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
+// defaultTarget names the Deployment that a scenario gets without asking for it.
 const defaultTarget = "app"
 
+// takeSteps takes the scenario's steps in order, until one fails or is refused.
 func (r *run) takeSteps(ctx context.Context) error {
 	scenario := r.namespace.scenario
 	if r.standIns == nil && (scenario.UsesStandIns() || hasReadings(scenario)) {
@@ -43,7 +47,8 @@ func (r *run) takeSteps(ctx context.Context) error {
 		described := r.describe(step)
 		described.Number = i + 1
 		r.trace.Add(trace.Event{Step: &described})
-		if err := r.within(ctx, fmt.Sprint("step ", i+1), func(ctx context.Context) error { return r.take(ctx, i, watched) }); err != nil {
+		err := r.within(ctx, fmt.Sprint("step ", i+1), func(ctx context.Context) error { return r.take(ctx, i, watched) })
+		if err != nil {
 			return err
 		}
 	}
@@ -93,8 +98,10 @@ func (r *run) take(ctx context.Context, index int, watched *watchedSteps) error 
 	case step.Scale != nil:
 		return r.scale(ctx, *step.Scale)
 	case step.Expect == nil:
-		// An expect step that follows waits for the same, and longer.
-		if err := r.changeLoad(ctx, step); err != nil || index+1 < len(all) && isWatched(all[index+1]) {
+		err := r.changeLoad(ctx, step)
+		// An expect step that follows waits for the same effect, and longer.
+		isAwaitedNext := index+1 < len(all) && isWatched(all[index+1])
+		if err != nil || isAwaitedNext {
 			return err
 		}
 		return r.awaitEffect(ctx)
@@ -121,10 +128,13 @@ func (r *run) setUp(ctx context.Context) error {
 	objects := []*kube.Object{kube.NewNamespace(r.namespace.Name, cluster.ScenarioLabel)}
 	if needsDefaultTarget(r.namespace.scenario) {
 		target := kube.NewDeployment(r.namespace.Name, defaultTarget)
-		objects, r.namespace.sent[kube.RefOf(target)] = append(objects, target), ""
+		objects = append(objects, target)
+		r.namespace.sent[kube.RefOf(target)] = ""
 	}
 	for _, object := range objects {
-		if _, err := r.client.Create(ctx, object, metav1.CreateOptions{}); err != nil && (r.mode == Create || !apierrors.IsAlreadyExists(err)) {
+		_, err := r.client.Create(ctx, object, metav1.CreateOptions{})
+		isFromEarlierRun := r.mode != Create && apierrors.IsAlreadyExists(err)
+		if err != nil && !isFromEarlierRun {
 			return err
 		}
 		r.present = append(r.present, kube.RefOf(object))
@@ -149,23 +159,25 @@ func needsDefaultTarget(scenario *scenarios.Scenario) bool {
 	return !slices.ContainsFunc(scenario.Steps, applies) && slices.ContainsFunc(scenario.Steps, mayUse)
 }
 
-// beforeChange lets the webhook catch up, as it judges an object by what its caches hold.
+// beforeChange waits for a good moment to change an object, and notes what KEDA has done until then.
+// The webhook must have caught up, as it judges an object by what its caches hold.
 func (r *run) beforeChange(ctx context.Context, ref kube.Ref) error {
-	if isScalable(ref) && r.webhooksBehind {
+	if keda.IsScalable(ref.Kind) && r.webhooksBehind {
 		if err := r.keda.AwaitWebhooks(ctx); err != nil {
 			return err
 		}
 	}
 	if object := r.followed[ref]; object != nil && object.failures != nil {
-		if err := r.operator().awaitGapInRetries(ctx, ref, object.mark, r.namespace.scenario.RunsAlone()); err != nil {
+		if err := r.operator().awaitGapInRetries(ctx, ref, object.reconcilesBefore, r.namespace.scenario.RunsAlone()); err != nil {
 			return err
 		}
 	}
 	r.webhooksBehind = true
-	r.lastMark = r.keda.Logs.Reconciles(r.subject).Started
-	if isScalable(ref) {
-		r.followed[ref] = cmp.Or(r.followed[ref], new(progress))
-		r.followed[ref].mark = r.keda.Logs.Reconciles(ref).Started
+	r.ignoreFailedWritesSoFar()
+	r.reconcilesBefore = r.keda.Logs.Reconciles(r.subject).Started
+	if keda.IsScalable(ref.Kind) {
+		r.followed[ref] = cmp.Or(r.followed[ref], new(followedObject))
+		r.followed[ref].reconcilesBefore = r.keda.Logs.Reconciles(ref).Started
 	}
 	return nil
 }
@@ -177,7 +189,7 @@ func (r *run) afterChange(ctx context.Context) error {
 		if object == nil {
 			continue
 		}
-		if err := r.keda.Logs.Await(ctx, func() bool { return !object.due || r.keda.Logs.Reconciles(ref).Started > object.mark }); err != nil {
+		if err := r.keda.Logs.Await(ctx, func() bool { return !object.due || r.keda.Logs.Reconciles(ref).Started > object.reconcilesBefore }); err != nil {
 			return err
 		}
 		// On a slow machine no step ends until the operator has been through all that began together.
@@ -185,7 +197,7 @@ func (r *run) afterChange(ctx context.Context) error {
 			r.noteProgress()
 		}
 		object.due = false
-		result, err := r.operator().settle(ctx, ref, object.mark, true)
+		result, err := r.operator().settle(ctx, ref, object.reconcilesBefore, true)
 		if err != nil {
 			return err
 		}
@@ -209,13 +221,13 @@ func (r *run) delete(ctx context.Context, reference scenarios.Reference) error {
 	if err == nil {
 		err = r.afterChange(ctx)
 	}
-	r.present = slices.DeleteFunc(r.present, func(other kube.Ref) bool { return other == ref })
+	r.present = lo.Without(r.present, ref)
 	delete(r.followed, ref)
 	r.shared.forget(ref)
-	if err != nil || before == nil || ref.Kind != "ScaledObject" {
+	if err != nil || before == nil || ref.Kind != keda.ScaledObject {
 		return err
 	}
-	// Or a later step would race with the garbage collector for the HPA.
+	// The HPA must be gone too, so that no later step races with the garbage collector for it.
 	return poll(ctx, func(ctx context.Context) (bool, error) {
 		if held, err := r.client.Get(ctx, ref); held != nil || err != nil {
 			return true, err
@@ -227,7 +239,8 @@ func (r *run) delete(ctx context.Context, reference scenarios.Reference) error {
 
 func (r *run) restart(ctx context.Context) error {
 	for ref, object := range r.followed {
-		object.mark, object.due = r.keda.Logs.Reconciles(ref).Started, true
+		object.reconcilesBefore = r.keda.Logs.Reconciles(ref).Started
+		object.due = true
 	}
 	if err := r.keda.Restart(ctx, artifact.Operator); err != nil {
 		return err
@@ -244,5 +257,5 @@ func (r *run) scale(ctx context.Context, replicas int) error {
 	if subject != nil {
 		target = targetOf(subject)
 	}
-	return r.client.Patch(ctx, target, fmt.Sprintf(`{"spec": {"replicas": %d}}`, replicas), "scale")
+	return scaleTo(ctx, r.client, target, replicas)
 }

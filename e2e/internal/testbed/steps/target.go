@@ -10,6 +10,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -38,10 +39,9 @@ func hasReadings(scenario *scenarios.Scenario) bool {
 // scaled returns what the subject scales, as the first step that applies it says: its target, or its Jobs.
 func (r *run) scaled() kube.Ref {
 	for _, step := range r.namespace.scenario.Steps {
-		object := new(kube.Object)
-		if r.subject.Kind == "ScaledObject" && step.Apply != nil && r.ref(step.Apply.Reference) == r.subject && object.UnmarshalJSON(step.Apply.JSON) == nil {
-			object.SetNamespace(r.namespace.Name)
-			return targetOf(object)
+		if r.subject.Kind == keda.ScaledObject && step.Apply != nil && r.ref(step.Apply.Reference) == r.subject {
+			target := keda.ReadScalable(step.Apply.JSON).Target()
+			return kube.Ref{APIVersion: target.APIVersion, Kind: target.Kind, Namespace: r.namespace.Name, Name: target.Name}
 		}
 	}
 	return r.jobs()
@@ -75,7 +75,7 @@ func (r *run) followTarget(ctx context.Context, step int) (err error) {
 	}
 	withPods := hasReadings(r.namespace.scenario)
 	r.target, err = r.playWorkload(ctx, ref, withPods)
-	// Without pods it only spares the HPA work, and a target may lack a status on purpose.
+	// Without pods the playing only spares the HPA work, and may fail: a target can lack a status on purpose.
 	if !withPods {
 		return nil
 	}
@@ -83,15 +83,19 @@ func (r *run) followTarget(ctx context.Context, step int) (err error) {
 	return err
 }
 
-// replicasIn returns those of the object with a name or, without one, the number of objects.
+// replicasIn returns the replicas of the object with a name or, if the name is empty, the number of objects.
 func replicasIn(objects []kube.Object, name string) (replicas int, found bool) {
 	for _, object := range objects {
 		if object.GetName() == name {
-			count, found, _ := unstructured.NestedInt64(object.Object, "spec", "replicas")
-			return int(count), found
+			return replicasOf(&object)
 		}
 	}
 	return len(objects), name == ""
+}
+
+func replicasOf(target *kube.Object) (replicas int, found bool) {
+	count, found, _ := unstructured.NestedInt64(target.Object, "spec", "replicas")
+	return int(count), found
 }
 
 func (r *run) setReadings(ctx context.Context, readings scenarios.Readings) error {

@@ -14,7 +14,7 @@ import (
 // expectText looks for a text in all that has been seen so far. That it has not come counts only
 // once the operator, its polls and the HPA controller have had their time.
 func (r *run) expectText(ctx context.Context, expect *scenarios.Expect) error {
-	clock := r.newScalingClock(ctx)
+	clock := r.newRestClock(ctx)
 	var sample trace.Sample
 	err := poll(ctx, func(ctx context.Context) (waited bool, err error) {
 		// A warning comes with the API server's answer, or never.
@@ -34,6 +34,7 @@ func (r *run) expectText(ctx context.Context, expect *scenarios.Expect) error {
 	return err
 }
 
+// textsFor returns the texts among which an expect step looks, and what to call one of them.
 func (r *run) textsFor(ctx context.Context, expect *scenarios.Expect) (place string, texts []string, err error) {
 	switch {
 	case expect.Event != "":
@@ -52,26 +53,6 @@ func (r *run) textsFor(ctx context.Context, expect *scenarios.Expect) (place str
 	}
 	texts, err = r.requests()
 	return "request", texts, err
-}
-
-// requests returns the distinct ones that the scenario's stand-ins have had.
-func (r *run) requests() (all []string, err error) {
-	for _, s := range r.served {
-		requests, err := r.standIns.Requests(s.plan)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, requests...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all), nil
-}
-
-func (r *run) noteRequests() {
-	// If the stand-ins have died, the testbed says so.
-	if requests, _ := r.requests(); requests != nil {
-		r.trace.Add(trace.Event{Requests: requests})
-	}
 }
 
 func sampleText(expect *scenarios.Expect, place string, texts []string) trace.Sample {

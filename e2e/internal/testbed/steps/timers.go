@@ -9,7 +9,7 @@ import (
 // ShortenTimers edits a ScaledObject or ScaledJob so that nothing in it waits.
 func ShortenTimers(object *kube.Object) {
 	// Polls cost much, and only matter where they can scale.
-	if hasScalingPolls(object) {
+	if pollsScale(readScalable(object)) {
 		_ = unstructured.SetNestedField(object.Object, int64(1), "spec", "pollingInterval")
 	}
 	if object.GetKind() == "ScaledObject" {

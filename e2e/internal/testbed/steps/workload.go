@@ -1,57 +1,76 @@
 package steps
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// workload plays a target's controller: it mirrors spec.replicas into the status, which the HPA's
+// workload plays a target's controller. It mirrors spec.replicas into the status, which the HPA's
 // tolerance uses, and keeps as many ready pods if the HPA needs them.
 type workload struct {
 	client *kube.Client
 	ref    kube.Ref
 	stop   context.CancelFunc
 	// pods is nil if the HPA needs none.
-	pods *pods
-	// selector is set for a custom kind, whose own controller would put it into the status.
-	selector string
+	pods      *pods
+	podLabels podLabels
+	// isCustomKind is set for a kind whose own controller would put the pods' selector into the status.
+	isCustomKind bool
 
-	// mirroring is held to keep the status as it is.
+	// While mirroring is held, the status stays as it is.
 	mirroring sync.Mutex
 
 	lock sync.Mutex
-	// counts holds each count that was mirrored since takeCounts, after the one before.
+	// counts holds the count on which takeCounts last ended, and each that was mirrored since.
 	counts []int
-	err    error
+	// err is why the playing has ended, if it has.
+	err error
 }
 
+// podLabels are the labels of a target's pods, and the selector by which the HPA finds them.
+type podLabels struct {
+	labels   labels.Set
+	selector labels.Selector
+}
+
+// hasPods is also false if no target is played at all.
+func (w *workload) hasPods() bool { return w != nil && w.pods != nil }
+
+// playWorkload plays a target's controller until ctx ends or the workload is stopped.
 func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*workload, error) {
-	w := &workload{client: r.client, ref: ref}
-	target, err := r.client.Get(ctx, w.ref)
+	target, err := r.client.Get(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
 	if target == nil {
-		return nil, cmp.Or(err, errors.New("there is no target"))
+		return nil, limitError("there is no target")
 	}
-	var typed struct {
-		Spec struct {
-			Template corev1.PodTemplateSpec `json:"template"`
-		} `json:"spec"`
+	var spec struct {
+		Template corev1.PodTemplateSpec
+		Selector *metav1.LabelSelector
 	}
-	_ = kube.Into(target, &typed) // A custom kind may have no template.
-	template := typed.Spec.Template
-	if w.ref.APIVersion != "apps/v1" && w.ref.APIVersion != "v1" {
-		template.Labels = labels.Merge(template.Labels, labels.Set{"keda-compat/target": "true"})
-		w.selector = "keda-compat/target=true"
+	// A custom kind may lack either field, or have one of another type, which is then skipped.
+	_ = json.Unmarshal(specOf(target), &spec)
+	template := spec.Template
+	selector, _ := metav1.LabelSelectorAsSelector(spec.Selector)
+
+	w := &workload{client: r.client, ref: ref, isCustomKind: ref.APIVersion != "apps/v1" && ref.APIVersion != "v1"}
+	if w.isCustomKind {
+		own := labels.Set{"keda-compat/target": "true"}
+		template.Labels = labels.Merge(template.Labels, own)
+		selector = own.AsSelector()
 	}
+	w.podLabels = podLabels{labels: template.Labels, selector: selector}
 	if withPods {
 		w.pods = r.newPods("target", template, true)
 	}
@@ -68,6 +87,7 @@ func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*w
 	return w, nil
 }
 
+// mirror brings the pods and the status into line with spec.replicas.
 func (w *workload) mirror(ctx context.Context) error {
 	w.mirroring.Lock()
 	defer w.mirroring.Unlock()
@@ -84,8 +104,8 @@ func (w *workload) mirror(ctx context.Context) error {
 		}
 	}
 	status := fmt.Sprintf(`"replicas": %d`, replicas)
-	if w.selector != "" {
-		status += fmt.Sprintf(`, "selector": %q`, w.selector)
+	if w.isCustomKind {
+		status += fmt.Sprintf(`, "selector": %q`, w.podLabels.selector)
 	} else {
 		// KEDA's fallback for a Value metric counts these.
 		status += fmt.Sprintf(`, "readyReplicas": %d`, replicas)
@@ -99,6 +119,22 @@ func (w *workload) mirror(ctx context.Context) error {
 	return nil
 }
 
+func scaleTo(ctx context.Context, client *kube.Client, target kube.Ref, replicas int) error {
+	return client.Patch(ctx, target, fmt.Sprintf(`{"spec": {"replicas": %d}}`, replicas), "scale")
+}
+
+// reset scales the target to a count, and forgets the counts so far.
+func (w *workload) reset(ctx context.Context, replicas int) error {
+	if err := scaleTo(ctx, w.client, w.ref, replicas); err != nil {
+		return err
+	}
+	if err := w.mirror(ctx); err != nil {
+		return err
+	}
+	_, err := w.takeCounts()
+	return err
+}
+
 func (w *workload) setReadings(ctx context.Context, readings scenarios.Readings) error {
 	if w.pods == nil {
 		return nil
@@ -106,7 +142,7 @@ func (w *workload) setReadings(ctx context.Context, readings scenarios.Readings)
 	return w.pods.setReadings(ctx, readings)
 }
 
-// takeCounts returns the counts since the last call, after the one that it ended on.
+// takeCounts returns the count on which the last call ended, followed by those since.
 func (w *workload) takeCounts() ([]int, error) {
 	w.lock.Lock()
 	defer w.lock.Unlock()
@@ -115,6 +151,7 @@ func (w *workload) takeCounts() ([]int, error) {
 	return counts, w.err
 }
 
+// hasChanged reports whether takeCounts would return something new.
 func (w *workload) hasChanged() bool {
 	w.lock.Lock()
 	defer w.lock.Unlock()
