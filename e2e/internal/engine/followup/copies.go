@@ -6,7 +6,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -82,20 +81,13 @@ func replaceByCron(subject *keda.Document, trigger keda.Path, position int) {
 func copyForLoad(scenario testbed.Scenario) testbed.Scenario {
 	closed := editSubject(scenario, func(subject *keda.Document) {
 		setCronWindows(subject, "${CRON+2h}", "${CRON+3h}")
-		shortenTimers(subject)
+		steps.ShortenTimers(subject)
 	})
 	if slices.Contains(closed.ReadSubject().TriggerTypes(), keda.Cron) {
 		open := editSubject(closed, func(subject *keda.Document) { setCronWindows(subject, "${CRON-1h}", "${CRON+1h}") })
 		closed.CronOpen = open.AppliedSubject()
 	}
 	return closed
-}
-
-func shortenTimers(subject *keda.Document) {
-	object := new(kube.Object)
-	_ = object.UnmarshalJSON(subject.JSON()) // A file that loads holds only objects.
-	steps.ShortenTimers(object)
-	subject.Set(nil, keda.ValueOf(object))
 }
 
 func setCronWindows(subject *keda.Document, start, end string) {

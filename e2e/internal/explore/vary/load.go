@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/internal/keda"
@@ -107,13 +106,7 @@ func needsPods(subject *document) bool {
 		slices.ContainsFunc(subject.Paths(nil), func(path keda.Path) bool { return path.Last() == "metricType" && subject.Text(path) == "Value" })
 }
 
-func shortenTimers(subject *document) {
-	object := new(kube.Object)
-	if object.UnmarshalJSON(subject.JSON()) == nil {
-		steps.ShortenTimers(object)
-		subject.Set(nil, keda.ValueOf(object.Object))
-	}
-}
+func shortenTimers(subject *document) { steps.ShortenTimers(subject.Document) }
 
 // HasFailingServer reports whether a step has one fail.
 func (c Case) HasFailingServer() bool {

@@ -63,3 +63,16 @@ func TestAFallbackIsFollowedUntilNothingMoreCanComeOfIt(t *testing.T) {
 		assert.Equal(t, test.want, nextFallbackRound(test.before, test.now, test.round, test.readsFail), name)
 	}
 }
+
+func TestShortTimersKeepADisabledPolicy(t *testing.T) {
+	subject := keda.Edit([]byte(`{"kind": "ScaledObject", "spec": {"minReplicaCount": 1, "initialCooldownPeriod": 60,
+		"advanced": {"horizontalPodAutoscalerConfig": {"behavior": {"scaleDown": {"selectPolicy": "Disabled"}}}}}}`))
+	ShortenTimers(subject)
+	const noWait = `"stabilizationWindowSeconds": 0, "policies": ` + unlimitedPolicies
+	assert.JSONEq(t, `{"kind": "ScaledObject", "spec": {"minReplicaCount": 1, "cooldownPeriod": 0, "advanced": {"horizontalPodAutoscalerConfig":
+		{"behavior": {"scaleUp": {`+noWait+`}, "scaleDown": {"selectPolicy": "Disabled", `+noWait+`}}}}}}`, string(subject.JSON()))
+
+	job := keda.Edit([]byte(`{"kind": "ScaledJob", "spec": {"minReplicaCount": 1}}`))
+	ShortenTimers(job)
+	assert.JSONEq(t, `{"kind": "ScaledJob", "spec": {"minReplicaCount": 1, "pollingInterval": 1}}`, string(job.JSON()))
+}

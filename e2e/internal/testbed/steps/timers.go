@@ -1,30 +1,25 @@
 package steps
 
-import (
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+import "github.com/keda-compat/keda-compat/internal/keda"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-)
+// unlimitedPolicies let an HPA go all the way in one pass.
+const unlimitedPolicies = `[{"type": "Pods", "value": 1000000, "periodSeconds": 1}]`
 
 // ShortenTimers edits a ScaledObject or ScaledJob so that nothing in it waits.
-func ShortenTimers(object *kube.Object) {
+func ShortenTimers(subject *keda.Document) {
+	object := keda.ReadScalable(subject.JSON())
 	// Polls cost much, and only matter where they can scale.
-	if pollsScale(readScalable(object)) {
-		_ = unstructured.SetNestedField(object.Object, int64(1), "spec", "pollingInterval")
+	if pollsScale(object) {
+		subject.Set(keda.PathOf("spec.pollingInterval"), "1")
 	}
-	if object.GetKind() == "ScaledObject" {
-		shortenScaledObject(object)
+	if object.Kind != keda.ScaledObject {
+		return
 	}
-}
-
-// shortenScaledObject ignores errors: the API server has admitted the object, so these paths are objects.
-func shortenScaledObject(object *kube.Object) {
-	_ = unstructured.SetNestedField(object.Object, int64(0), "spec", "cooldownPeriod")
-	unstructured.RemoveNestedField(object.Object, "spec", "initialCooldownPeriod")
+	subject.Set(keda.PathOf("spec.cooldownPeriod"), "0")
+	subject.Set(keda.PathOf("spec.initialCooldownPeriod"), keda.Absent)
+	behavior := keda.PathOf("spec.advanced.horizontalPodAutoscalerConfig.behavior")
 	for _, direction := range []string{"scaleUp", "scaleDown"} {
-		rules := []string{"spec", "advanced", "horizontalPodAutoscalerConfig", "behavior", direction}
-		unlimited := []any{map[string]any{"type": "Pods", "value": int64(1_000_000), "periodSeconds": int64(1)}}
-		_ = unstructured.SetNestedField(object.Object, int64(0), append(rules, "stabilizationWindowSeconds")...)
-		_ = unstructured.SetNestedField(object.Object, unlimited, append(rules, "policies")...)
+		subject.Set(behavior.With(direction, "stabilizationWindowSeconds"), "0")
+		subject.Set(behavior.With(direction, "policies"), unlimitedPolicies)
 	}
 }
