@@ -15,7 +15,16 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// mixOf returns objects with ten types of trigger. A fifth of them fail, and two crash the operator.
+// slowTriggers have no stand-in, and KEDA waits long for their servers: for the first while it
+// reconciles the object, and for the others when it reads them.
+var slowTriggers = []string{
+	`{type: mongodb, authenticationRef: {name: database}, metadata: {host: mongodb.data.svc, port: "27017", username: app, dbName: shop, collection: exports, query: '{"state":"new"}', queryValue: "1"}}`,
+	`{type: etcd, metadata: {endpoints: "etcd.data.svc:2379", watchKey: waiting, value: "5"}}`,
+	`{type: azure-queue, authenticationRef: {name: storage}, metadata: {queueName: exports, queueLength: "5"}}`,
+}
+
+// mixOf returns count objects with ten types of trigger, of which a fifth fail and two crash the
+// operator. It adds one object for each of slowTriggers.
 func mixOf(count int) string {
 	sound := []string{
 		`{type: prometheus, metadata: {serverAddress: "http://prometheus.monitoring.svc:9090", query: "sum(NAME)", threshold: "10"}}`,
@@ -39,7 +48,14 @@ func mixOf(count int) string {
 	input.WriteString(`{apiVersion: v1, kind: Secret, metadata: {name: database}, stringData: {password: made-up}}
 ---
 {apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: database}, spec: {secretTargetRef: [{parameter: password, name: database, key: password}]}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: storage}, stringData: {connection: "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey=bWFkZS11cA==;EndpointSuffix=storage.invalid"}}
+---
+{apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: storage}, spec: {secretTargetRef: [{parameter: connection, name: storage, key: connection}]}}
 `)
+	for i, trigger := range slowTriggers {
+		fmt.Fprintf(&input, "---\n{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: slow-%d}, spec: {scaleTargetRef: {name: slow-%[1]d}, triggers: [%s]}}\n", i, trigger)
+	}
 	for i := range count {
 		trigger := sound[(i-i/5)%len(sound)]
 		switch {
@@ -66,6 +82,10 @@ func (s *bench) realisticMix(b *testing.B) {
 		require.NoError(b, err)
 		outcomes := map[matrix.Outcome]int{}
 		for _, cell := range results.Cells {
+			if strings.Contains(cell.Scenario, "slow-") {
+				require.Contains(b, cell.Warnings, matrix.BackendUnreachable, "%s is %s: %s", cell.Scenario, cell.Outcome, cell.Message)
+				continue
+			}
 			outcomes[cell.Outcome]++
 			require.Equal(b, load == "" && cell.Outcome == matrix.Created, len(cell.Scaling) >= 5, "%s is %s: %s", cell.Scenario, cell.Outcome, cell.Message)
 		}
