@@ -5,7 +5,6 @@ package e2e_test
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,6 +21,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/engine"
 	"github.com/keda-compat/keda-compat/e2e/internal/interrupt"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/matrix/report"
@@ -68,15 +68,15 @@ func TestScenarios(t *testing.T) {
 	runner, err := engine.New(ctx, engine.Options{Backend: os.Getenv("BACKEND"), Source: os.Getenv("SOURCE"), Out: out, Progress: os.Stderr}, pairs)
 	require.NoError(t, err)
 	results, err := runner.Run(ctx, pairs, list, func(ctx context.Context, pair *engine.PairRun) {
-		var all []features.Feature
+		var pairFeatures []features.Feature
 		for _, scenario := range pair.Scenarios() {
 			name := scenario.Name
 			if len(pairs) > 1 {
 				name += fmt.Sprintf("@%s-%s", pair.Pair.Kubernetes.Minor, pair.Pair.KEDA.Version)
 			}
-			all = append(all, featureOf(name, scenario, pair, out))
+			pairFeatures = append(pairFeatures, featureOf(name, scenario, pair, out))
 		}
-		environmentOf(pair).WithContext(ctx).TestInParallel(t, all...)
+		environmentOf(pair).WithContext(ctx).TestInParallel(t, pairFeatures...)
 	})
 	require.NoError(t, err)
 	require.NotEmpty(t, results.Cells, "-run and --labels select no scenario")
@@ -87,6 +87,7 @@ func TestScenarios(t *testing.T) {
 	fmt.Println("results.json, report.md and the logs are in", out)
 }
 
+// environmentOf opens the pair's testbed. The features arrive while it starts, and so are played together.
 func environmentOf(pair *engine.PairRun) env.Environment {
 	return env.NewWithConfig(suiteConfig).
 		BeforeEachTest(func(ctx context.Context, _ *envconf.Config, _ *testing.T) (context.Context, error) {
@@ -120,15 +121,11 @@ func featureOf(name string, scenario *scenarios.Scenario, pair *engine.PairRun, 
 	}).Feature()
 }
 
-func triggersOf(scenario *scenarios.Scenario) (types []string) {
+func triggersOf(scenario *scenarios.Scenario) []string {
+	var types []string
 	for _, step := range scenario.Steps {
-		var object struct {
-			Spec struct{ Triggers []struct{ Type string } }
-		}
-		if step.Apply != nil && json.Unmarshal(step.Apply.JSON, &object) == nil {
-			for _, trigger := range object.Spec.Triggers {
-				types = append(types, trigger.Type)
-			}
+		if step.Apply != nil {
+			types = append(types, keda.ReadScalable(step.Apply.JSON).TriggerTypes()...)
 		}
 	}
 	return types

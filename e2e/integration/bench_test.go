@@ -37,7 +37,7 @@ type bench struct {
 	pair             []matrix.Pair
 	scenarios, first []*scenarios.Scenario
 	source           string
-	// floor is the time to start the pair's programs and pass the gate. onProcess plays the first scenarios too.
+	// floor is the time to start the pair's programs and pass the readiness check. onProcess plays the first scenarios too.
 	floor, onProcess time.Duration
 	rows             []string
 }
@@ -162,7 +162,10 @@ func (s *bench) wholeMatrix(b *testing.B) {
 			runnable = append(runnable, pair)
 		}
 	}
-	if options.Out, options.Progress = filepath.Join(cmp.Or(os.Getenv("OUT"), "out"), "bench"), os.Stderr; !filepath.IsAbs(options.Out) {
+	options.Progress = os.Stderr
+	options.Out = filepath.Join(cmp.Or(os.Getenv("OUT"), "out"), "bench")
+	// go test starts in this directory, but OUT is the user's, from the repository's root.
+	if !filepath.IsAbs(options.Out) {
 		options.Out = filepath.Join("..", "..", options.Out)
 	}
 	start, memory := time.Now(), watchMemory()

@@ -23,14 +23,19 @@ func Clean(ctx context.Context, keepCache bool, progress io.Writer) error {
 	for _, name := range images {
 		e.say("removed the image %s", name)
 	}
+	return errors.Join(sweepErr, imagesErr, e.emptyCache())
+}
+
+func (e *Engine) emptyCache() error {
 	cache, err := artifact.OpenCache(e.say)
-	if err == nil {
-		err = cache.Clean()
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		e.say("emptied the cache %s", cache.Dir())
+	if err := cache.Clean(); err != nil {
+		return err
 	}
-	return errors.Join(sweepErr, imagesErr, err)
+	e.say("emptied the cache %s", cache.Dir())
+	return nil
 }
 
 // CleanCluster removes one cluster that a kept or killed run left, and nothing else.

@@ -17,7 +17,7 @@ const noReleases = "none"
 type upgradeRequest struct {
 	matrix   *matrix.Matrix
 	from, to matrix.Pair
-	// via holds the releases on the way, if the user has chosen them.
+	// via holds the releases on the way. It counts only if the user has chosen them, which may be none.
 	via       []matrix.KEDA
 	hasChosen bool
 }
@@ -53,6 +53,7 @@ func newUpgradeRequest(options Options, from, to matrix.Pair) (*upgradeRequest, 
 	return request, nil
 }
 
+// checkRoute says why no upgrade can go from one pair to the other, if none can.
 func checkRoute(m *matrix.Matrix, from, to matrix.Pair) error {
 	for _, pair := range []matrix.Pair{from, to} {
 		if incompatibility := m.ExpectedIncompatibility(pair.Kubernetes.Minor, pair.KEDA.Version); incompatibility != nil {
@@ -70,6 +71,7 @@ func checkRoute(m *matrix.Matrix, from, to matrix.Pair) error {
 	return nil
 }
 
+// releasesBetween reads the value of --via.
 func releasesBetween(m *matrix.Matrix, from, to matrix.Pair, list string) ([]matrix.KEDA, error) {
 	pairs, err := m.Select(string(from.Kubernetes.Minor), list)
 	if err != nil {
@@ -86,7 +88,7 @@ func releasesBetween(m *matrix.Matrix, from, to matrix.Pair, list string) ([]mat
 	return releases, nil
 }
 
-// route returns nil if there is none without the releases to avoid.
+// route returns the steps, or nil if every route needs one of the releases to avoid.
 func (u *upgradeRequest) route(avoid []matrix.Version) []matrix.Pair {
 	if u.hasChosen {
 		return route.Via(u.matrix, u.from, u.to, u.via, avoid)
@@ -99,10 +101,11 @@ func (u *upgradeRequest) describe(steps []matrix.Pair) string {
 	lines := []string{fmt.Sprintf("Route from %s to %s", u.from, u.to)}
 	var unnamed []string
 	for number, pair := range steps {
-		name, note := "start", ""
+		name := "start"
 		if number > 0 {
 			name = fmt.Sprint("step ", number)
 		}
+		note := ""
 		if !pair.KEDA.Window.Contains(pair.Kubernetes.Minor) {
 			note = " (outside KEDA's documented window)"
 		}
@@ -112,8 +115,8 @@ func (u *upgradeRequest) describe(steps []matrix.Pair) string {
 		}
 	}
 	if unnamed != nil {
-		lines = append(lines, fmt.Sprintf("It goes by KEDA %s to stay as near as it can to KEDA's documented windows.", strings.Join(slices.Compact(unnamed), ", ")),
-			"Choose other releases with --via, or go straight with --via "+noReleases+".")
+		lines = append(lines, fmt.Sprintf("It goes by KEDA %s to stay as near as it can to KEDA's documented windows.", strings.Join(slices.Compact(unnamed), ", ")))
+		lines = append(lines, "Choose other releases with --via, or go straight with --via "+noReleases+".")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	// casesPerTestbed keeps memory and disk flat: namespaces, stand-ins and logs only ever grow.
+	// casesPerTestbed is when a cluster is replaced, since its namespaces, stand-ins and logs only ever grow.
 	casesPerTestbed = 1000
-	// maxFaults in a row end the run.
+	// maxFaults is how many of a pair's clusters may fail in a row before the run ends.
 	maxFaults = 3
 )
 
-// Job is a case to play on one pair. Alone keeps others from its crash.
+// Job is a case to play on one pair. If Alone is set, no other case runs beside it.
 type Job struct {
 	Case  vary.Case
 	Alone bool
@@ -41,34 +41,37 @@ type Player interface {
 // Testbeds is the Player with real clusters.
 type Testbeds struct {
 	config testbed.Config
-	// working bounds the clusters that work at a time. All stay up.
+	// working holds a token for each cluster that is at work. The others stay up, but wait.
 	working chan struct{}
 	// idle holds each pair's clusters, while they are not playing.
 	idle []chan *pairBed
 }
 
+// pairBed is a place for one cluster of a pair.
 type pairBed struct {
 	pair    matrix.Pair
 	logName string
 	// bed is nil while there is no cluster.
-	bed            *testbed.Testbed
+	bed *testbed.Testbed
+	// played counts the cases on this cluster, and faults the clusters that have failed in a row.
 	played, faults int
 }
 
 // Opened is how a pair's start went.
 type Opened struct {
 	Pair matrix.Pair
-	// Manifest is the path of KEDA's.
+	// Manifest is the path of the manifest that KEDA was installed from.
 	Manifest       string
 	Err            error
 	IsIncompatible bool
 }
 
-// Open starts the pairs, and keeps those that pass the gate. Where there is room, a pair gets
+// Open starts the pairs, and keeps those whose KEDA becomes ready. Where there is room, a pair gets
 // a cluster for each batch under way. Close them in any case.
 func Open(ctx context.Context, config testbed.Config, pairs []matrix.Pair, atOnce int) (*Testbeds, []Opened) {
 	t := &Testbeds{config: config, working: make(chan struct{}, atOnce)}
-	first, opened := make([]*pairBed, len(pairs)), make([]Opened, len(pairs))
+	first := make([]*pairBed, len(pairs))
+	opened := make([]Opened, len(pairs))
 	var group sync.WaitGroup
 	for i, pair := range pairs {
 		first[i] = &pairBed{pair: pair, logName: config.LogName(pair)}
@@ -78,9 +81,9 @@ func Open(ctx context.Context, config testbed.Config, pairs []matrix.Pair, atOnc
 		})
 	}
 	group.Wait()
-	first = slices.DeleteFunc(first, func(p *pairBed) bool { return p.bed == nil })
-	for _, p := range first {
-		idle := make(chan *pairBed, min(max(1, atOnce/len(first)), batchesAtOnce))
+	ready := lo.Filter(first, func(p *pairBed, _ int) bool { return p.bed != nil })
+	for _, p := range ready {
+		idle := make(chan *pairBed, lo.Clamp(atOnce/len(ready), 1, batchesAtOnce))
 		idle <- p
 		for number := 2; number <= cap(idle); number++ {
 			idle <- &pairBed{pair: p.pair, logName: fmt.Sprint(p.logName, "/cluster-", number)}
@@ -90,6 +93,7 @@ func Open(ctx context.Context, config testbed.Config, pairs []matrix.Pair, atOnc
 	return t, opened
 }
 
+// takeTurn waits until another cluster may work.
 func (t *Testbeds) takeTurn() (end func()) {
 	t.working <- struct{}{}
 	return func() { <-t.working }
@@ -106,7 +110,8 @@ func (t *Testbeds) openFirst(ctx context.Context, p *pairBed) Opened {
 }
 
 func (t *Testbeds) open(ctx context.Context, p *pairBed) {
-	p.played, p.bed = 0, testbed.Open(ctx, t.config, p.pair, p.logName, nil)
+	p.played = 0
+	p.bed = testbed.Open(ctx, t.config, p.pair, p.logName, nil)
 }
 
 func (p *pairBed) close(ctx context.Context) {
@@ -178,7 +183,7 @@ func (t *Testbeds) playOn(ctx context.Context, p *pairBed, jobs []Job, seen []*f
 	p.close(ctx)
 	p.faults++
 	if p.faults == maxFaults {
-		return Fault{p.pair, fault}
+		return Fault{Pair: p.pair, Cause: fault}
 	}
 	return nil
 }
