@@ -19,6 +19,9 @@ const (
 	lastWordsTimeout = 2 * time.Minute
 	// stuckTimeout is when an operator that does not catch up is restarted. It decides no outcome.
 	stuckTimeout = 5 * time.Second
+	// restartTimeout ends the wait for the new operator. In an upgrade it can be held up in turn, by
+	// a stored object whose turn has not yet come.
+	restartTimeout = time.Minute
 )
 
 // trouble returns an install.Crash or a fault of the cluster, if there is one. An operator logs its
@@ -113,6 +116,8 @@ func (t *Testbed) restartOperatorWithout(ctx context.Context, tasks []*task) err
 	if err := t.paceHPA(ctx, false); err != nil {
 		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, restartTimeout)
+	defer cancel()
 	err := t.keda.Recover(ctx, install.Crash{Crash: trace.Crash{Component: string(artifact.Operator)}})
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("restarting KEDA's operator, which was stuck: %w", err)
