@@ -23,7 +23,7 @@ func (r *run) observe(ctx context.Context) error {
 	if err := r.keda.Logs.Await(ctx, func() bool { return r.keda.Logs.Reconciles(r.subject).Started > 0 }); err != nil {
 		return err
 	}
-	result, err := r.operator().settle(ctx, r.subject, r.reconcilesBefore, false)
+	result, err := r.settleSubject(ctx)
 	// Only an object that KEDA goes on serving can be provoked, or have its triggers read.
 	isLive := func() bool { return err == nil && !neverSettles(result) && subject.GetDeletionTimestamp() == nil }
 	var hpa *kube.Object
@@ -50,6 +50,17 @@ func (r *run) observe(ctx context.Context) error {
 		}
 	}
 	return r.noteState(ctx)
+}
+
+// settleSubject does not wait a second time for a server that was absent in the last step, since
+// each try holds up the operator for all other objects.
+func (r *run) settleSubject(ctx context.Context) (trace.Reconciles, error) {
+	steps := r.namespace.scenario.Steps
+	followed := r.followed[r.subject]
+	if steps[len(steps)-1].Apply != nil && followed != nil && followed.failures != nil && judge.WaitsForServer(*followed.failures) {
+		return trace.Reconciles{Failures: followed.failures}, nil
+	}
+	return r.operator().settle(ctx, r.subject, r.reconcilesBefore, false)
 }
 
 // provoke changes the HPA's status, as the HPA controller does on a live cluster, and then forces

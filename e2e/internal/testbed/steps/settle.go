@@ -47,11 +47,16 @@ func (o operator) settle(ctx context.Context, ref kube.Ref, reconcilesBefore int
 	// An object that was failing before may be retried once more before the operator sees the change.
 	stale := specChanged && reconcilesBefore > 0 && now.Failures.InARow > 0 && !judge.WaitsForServer(now.Failures)
 	lasts := rememberingLast(judge.Lasts)
+	waitsForServer := rememberingLast(judge.WaitsForServer)
+	failedBefore := now.LastFailed
 	// givesUp reads the logs into now and result. It needs no barrier, which an object that keeps
 	// the operator busy would hold up.
 	givesUp := func() bool {
 		now = o.logs.Reconciles(ref)
-		if !stale && now.LastFailed > reconcilesBefore && now.LastFailed == now.Started && lasts(now.Failures) {
+		// A reconcile can wait seconds for its server, and the next begins within milliseconds. No look
+		// may ever fall between the two, so such a failure counts as soon as it is logged.
+		isFailing := now.LastFailed == now.Started || now.LastFailed > failedBefore && waitsForServer(now.Failures)
+		if !stale && now.LastFailed > reconcilesBefore && isFailing && lasts(now.Failures) {
 			result.Failures = new(now.Failures)
 		}
 		result.HPAWrites = o.logs.Notes(ref.Namespace).HPAWrites - writesBefore

@@ -122,6 +122,22 @@ func TestAnAbsentServerNeedNotLast(t *testing.T) {
 	assert.Less(t, result.Failures.Seconds, 0.5)
 }
 
+func TestAnAbsentServerIsSeenAlthoughTheRetriesLeaveNoGap(t *testing.T) {
+	for words, isSeen := range map[string]bool{"server selection error: context deadline exceeded": true, "bad": false} {
+		result, _, _ := settleOn(t, func(ctx context.Context, f fakeOperator) {
+			const object = `"controller": "scaledobject", "namespace": "shop", "name": "app"`
+			const started = "t\tINFO\tReconciling ScaledObject\t{" + object + "}"
+			f.busy <- struct{}{}
+			f.log <- started
+			for install.Pause(ctx, 10*time.Second) == nil {
+				f.log <- "t\tERROR\tReconciler error\t{" + object + `, "error": "` + words + `"}` + "\n" + started
+			}
+			<-f.busy
+		})
+		assert.Equal(t, isSeen, result.Failures != nil, words)
+	}
+}
+
 func TestAProgressReportRunsOutOfTimeAndIsNoError(t *testing.T) {
 	result, took, err := settleOn(t, failingFor(99, "ScaledObject paused replicas are being scaled"))
 	require.ErrorIs(t, err, context.DeadlineExceeded)
