@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -13,6 +15,7 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
+// interrupted is the message of a cell that a signal kept from running.
 const interrupted = "the run was interrupted"
 
 // subject is a scenario to play on each pair, with what is expected of its cells.
@@ -28,52 +31,81 @@ type subject struct {
 	expect func(cell *matrix.Cell)
 }
 
+// blankCell has what is known of a cell before its scenario is played.
 func (e *Engine) blankCell(s *subject, pair matrix.Pair) matrix.Cell {
 	return matrix.Cell{
-		Scenario: s.Name, Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Backend: e.backend.Name, Source: e.backend.Source,
-		Warnings: []matrix.Warning{}, Supplied: s.supplied, Fingerprint: e.fingerprint(s, pair),
+		Scenario:    s.Name,
+		Kubernetes:  e.backend.Patch(pair),
+		KEDA:        pair.KEDA.Version,
+		Backend:     e.backend.Name,
+		Source:      e.backend.Source,
+		Warnings:    []matrix.Warning{},
+		Supplied:    slices.Clone(s.supplied),
+		Fingerprint: e.fingerprint(s, pair),
 	}
 }
 
-func (e *Engine) notRun(s *subject, pair matrix.Pair, reason string) matrix.Cell {
+// notRun is the cell of a scenario that did not reach a cluster.
+func (e *Engine) notRun(s *subject, pair matrix.Pair, why string) matrix.Cell {
 	cell := e.blankCell(s, pair)
-	cell.Outcome, cell.Message, cell.Time = matrix.NotRun, reason, time.Now().UTC().Truncate(time.Second)
+	cell.Outcome = matrix.NotRun
+	cell.Message = why
+	cell.Time = time.Now().UTC().Truncate(time.Second)
 	s.expect(&cell)
 	return cell
 }
 
-// cellOf judges a trace. Secrets are hidden only after all is decided, and only in the cluster's words.
+// cellOf judges a trace, which is nil if the run was interrupted.
 func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen *trace.Trace) matrix.Cell {
 	if seen == nil {
 		return e.notRun(s, pair, interrupted)
 	}
-	finding, hide := judge.Judge(seen), e.redactor.String
 	cell := e.blankCell(s, pair)
-	cell.Logs, cell.Components, cell.Bumps = setup.Logs, setup.Components, setup.Bumps
-	cell.Time, cell.Seconds = seen.Start.UTC().Truncate(time.Second), math.Round(seen.Events[len(seen.Events)-1].Seconds*100)/100
-	cell.Outcome, cell.Reason, cell.Warnings = finding.Outcome, string(finding.Reason), finding.Warnings
-	cell.Message, cell.Evidence = finding.Explanation+finding.Quote, finding.Evidence
+	cell.Logs = setup.Logs
+	cell.Components = setup.Components
+	cell.Bumps = setup.Bumps
+	cell.Time = seen.Start.UTC().Truncate(time.Second)
+	cell.Seconds = math.Round(seen.Events[len(seen.Events)-1].Seconds*100) / 100
+
+	// A secret can be a common word, so the outcome and the problem are found before any is hidden.
+	judged := judge.Judge(seen)
+	cell.Outcome = judged.Outcome
+	cell.Reason = string(judged.Reason)
+	cell.Message = judged.Explanation + judged.Quote
+	cell.Evidence = judged.Evidence
 	cell.Problem, cell.Resembles = explain.Resemblance(e.builtIns, s.Scenario.Scenario, cell)
 
-	finding.Quote = hide(finding.Quote)
-	cell.Message, cell.Signature, cell.Evidence = finding.Explanation+finding.Quote, finding.Signature(), finding.Evidence
-	cell.Triggers, cell.Scaling, cell.Supplied = finding.Triggers, finding.Scaling, slices.Clone(s.supplied)
-	for _, supplied := range finding.Supplied {
-		cell.Supplied = append(cell.Supplied, hide(supplied))
-	}
-	for i, trigger := range cell.Triggers {
-		cell.Triggers[i].Request, cell.Triggers[i].Why = hide(trigger.Request), hide(trigger.Why)
-	}
-	for _, missing := range finding.MissingLoads {
-		cell.MissingLoads = append(cell.MissingLoads, matrix.MissingLoad{Load: missing.Load, Why: hide(missing.Why)})
-	}
-	cell.Evidence.HPA = trace.RewriteJSON(cell.Evidence.HPA, hide)
-	for i, quote := range cell.Evidence.Quotes {
-		cell.Evidence.Quotes[i].Text = hide(quote.Text)
-	}
-	for i, d := range cell.Evidence.Differences {
-		cell.Evidence.Differences[i].Sent, cell.Evidence.Differences[i].Stored = hide(d.Sent), hide(d.Stored)
-	}
+	hideSecrets(&judged, e.redactor.String)
+	cell.Message = judged.Explanation + judged.Quote
+	cell.Signature = judged.Signature()
+	cell.Warnings = judged.Warnings
+	cell.Evidence = judged.Evidence
+	cell.Triggers = judged.Triggers
+	cell.Scaling = judged.Scaling
+	cell.MissingLoads = judged.MissingLoads
+	cell.Supplied = append(cell.Supplied, judged.Supplied...)
 	s.expect(&cell)
 	return cell
+}
+
+// hideSecrets rewrites each text that can hold the cluster's words. Our own explanation holds none.
+func hideSecrets(judged *judge.Judgement, hide func(string) string) {
+	judged.Quote = hide(judged.Quote)
+	judged.Supplied = lo.Map(judged.Supplied, func(supplied string, _ int) string { return hide(supplied) })
+	for i, trigger := range judged.Triggers {
+		judged.Triggers[i].Request = hide(trigger.Request)
+		judged.Triggers[i].Why = hide(trigger.Why)
+	}
+	for i, missing := range judged.MissingLoads {
+		judged.MissingLoads[i].Why = hide(missing.Why)
+	}
+	evidence := &judged.Evidence
+	evidence.HPA = trace.RewriteJSON(evidence.HPA, hide)
+	for i, quote := range evidence.Quotes {
+		evidence.Quotes[i].Text = hide(quote.Text)
+	}
+	for i, difference := range evidence.Differences {
+		evidence.Differences[i].Sent = hide(difference.Sent)
+		evidence.Differences[i].Stored = hide(difference.Stored)
+	}
 }
