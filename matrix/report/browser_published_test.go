@@ -46,6 +46,9 @@ func TestPageOfThePublishedRun(t *testing.T) {
 			compared++
 			assertUpgradeView(p, results, string(a.Kubernetes.Minor()+"/"+a.KEDA), string(b.Kubernetes.Minor()+"/"+b.KEDA))
 		}
+		assertUpgradeView(p, results, "1.32/2.19", "1.32/2.21")
+		assert.Len(t, p.names("#breaks"), 4)
+		p.photograph("published-upgrade")
 		assertUpgradeView(p, results, "1.24/2.10", "1.30/2.17")
 		p.MustElement("#to-keda").MustSelect("2.8.2")
 		assert.Contains(t, p.text(), "Only upgrades are planned")

@@ -291,6 +291,19 @@ func TestPage(t *testing.T) {
 		assert.Contains(t, p.eval(`document.querySelector(".legend").textContent`), "○not read")
 	})
 
+	t.Run("a load step without a count is marked, and another pair's count does not fill it", func(t *testing.T) {
+		p := openReport(t, browser, lackingALoad())
+		p.photograph("missing-load")
+		assert.Contains(t, p.text(), "server down → 3 replicas (on 1.27/2.12.1)")
+		assert.Equal(t, "6,5", p.eval(`[...document.querySelectorAll(".chart > svg .line")].map((line) => line.querySelectorAll(".marker").length)`))
+		for _, view := range []string{"k8s=1.27&keda=2.14.1", "k8s=1.27&keda=2.14.1&scenario=shop/orders", "from=1.27/2.12&to=1.27/2.14"} {
+			p.visit(view)
+			text := p.eval(`document.querySelector("main").textContent`)
+			assert.Contains(t, text, "server down: its polling interval is too long", view)
+			assert.NotRegexp(t, "✓|server down → 3|Fine on both: 1", text, view)
+		}
+	})
+
 	t.Run("hostile text in a chart stays text", func(t *testing.T) {
 		p := openReport(t, browser, hostileLoad("check"))
 		assert.Contains(t, p.eval(`document.querySelector(".chart > svg").textContent`), "</script><img")
