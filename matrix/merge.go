@@ -3,13 +3,15 @@ package matrix
 import (
 	"maps"
 	"slices"
+
+	"github.com/samber/lo"
 )
 
 // Merge joins the shards of a run, and leaves them as they were. A cell replaces an earlier one
 // with the same scenario, Kubernetes version, KEDA version, backend and settings. A not-run cell is
 // dropped if the same scenario, KEDA version and settings have a better answer on that Kubernetes version.
 func Merge(all ...*Results) *Results {
-	all = slices.DeleteFunc(slices.Clone(all), func(shard *Results) bool { return shard == nil })
+	all = lo.Compact(all)
 	merged := &Results{
 		FormatVersion: resultsFormat,
 		Command:       sharedCommand(all),
@@ -19,15 +21,17 @@ func Merge(all ...*Results) *Results {
 		Schemas:       map[Version]Schema{},
 		Cells:         []Cell{},
 	}
-	best := map[question]answer{}
+	best := map[cellKey]progress{}
 	for _, shard := range all {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Problems, shard.Problems)
 		maps.Copy(merged.Windows, shard.Windows)
 		maps.Copy(merged.Schemas, shard.Schemas)
 		for _, cell := range shard.Cells {
-			for _, asked := range []question{cell.question(), {scenario: cell.Scenario, kubernetes: cell.Kubernetes.Minor(), keda: cell.KEDA}} {
-				best[asked] = max(best[asked], cell.answer())
+			// A cell also makes up for one that names only its minor, whatever its patch and settings.
+			forMinor := cellKey{scenario: cell.Scenario, kubernetes: cell.Kubernetes.Minor(), keda: cell.KEDA}
+			for _, key := range []cellKey{cell.key(), forMinor} {
+				best[key] = max(best[key], cell.progress())
 			}
 		}
 	}
@@ -37,10 +41,10 @@ func Merge(all ...*Results) *Results {
 		// A ScaledObject and a ScaledJob of one check can share a name; their origins differ.
 		byOrigin := map[identity]map[string]Cell{}
 		for _, cell := range shard.Cells {
-			if cell.answer() < best[cell.question()] {
+			if cell.progress() < best[cell.key()] {
 				continue
 			}
-			id := identity{cell.question(), cell.Backend}
+			id := identity{cell.key(), cell.Backend}
 			if byOrigin[id] == nil {
 				byOrigin[id] = map[string]Cell{}
 			}
@@ -57,53 +61,53 @@ func Merge(all ...*Results) *Results {
 
 // sharedCommand is empty if shards with cells come from different commands.
 func sharedCommand(all []*Results) string {
-	command, decided := "", false
-	for _, shard := range all {
-		switch {
-		case !decided:
-			command, decided = shard.Command, len(shard.Cells) > 0
-		case len(shard.Cells) > 0 && shard.Command != command:
-			return ""
-		}
+	withCells := lo.Filter(all, func(shard *Results, _ int) bool { return len(shard.Cells) > 0 })
+	switch {
+	case len(all) == 0:
+		return ""
+	case len(withCells) == 0:
+		return all[len(all)-1].Command
+	case len(lo.UniqBy(withCells, func(shard *Results) string { return shard.Command })) > 1:
+		return ""
 	}
-	return command
+	return withCells[0].Command
 }
 
+// identity is equal for two cells of which the later replaces the earlier.
 type identity struct {
-	question
+	cellKey
 	backend string
 }
 
-// question is what a cell answers, whichever backend it used. Any patch and settings answer for
-// the minor, but not for another patch or other settings that were asked for.
-type question struct {
+// cellKey is what a cell is about, whichever backend it used.
+type cellKey struct {
 	scenario, settings string
 	kubernetes, keda   Version
 }
 
-func (c *Cell) question() question {
-	return question{c.Scenario, c.Settings.String(), c.Kubernetes, c.KEDA}
+func (c *Cell) key() cellKey {
+	return cellKey{c.Scenario, c.Settings.String(), c.Kubernetes, c.KEDA}
 }
 
-// answer ranks how much a cell says.
-type answer int
+// progress ranks how far a cell got. Of cells with one key, only those that got furthest are kept.
+type progress int
 
 const (
-	// missing stands for a result that never arrived, and so names no patch.
-	missing answer = iota
+	// neverArrived is a cell that was only expected, and so names no patch.
+	neverArrived progress = iota
 	couldNotRun
 	excluded
 	ran
 )
 
-func (c *Cell) answer() answer {
+func (c *Cell) progress() progress {
 	switch {
 	case c.Outcome != NotRun:
 		return ran
 	case c.Verdict == VerdictOK:
 		return excluded
 	case !c.Kubernetes.hasPatch():
-		return missing
+		return neverArrived
 	}
 	return couldNotRun
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
@@ -36,37 +37,48 @@ func (f *expectFlags) validate() error {
 	return nil
 }
 
-// placeholders returns a not-run cell for each expected one. What has arrived tells the source,
-// and so the patch that a minor of KEDA stands for.
-func (f *expectFlags) placeholders(arrived *matrix.Results) (*matrix.Results, error) {
-	fromPackages := slices.ContainsFunc(arrived.Cells, func(cell matrix.Cell) bool { return cell.Source == "packages" })
-	m, matrixErr := matrix.Load(f.matrixFile)
+// withMissingCells adds a cell for each expected result that has not arrived.
+func (f *expectFlags) withMissingCells(arrived *matrix.Results) (*matrix.Results, error) {
+	pairs, pairsErr := f.pairs()
 	list, scenariosErr := f.scenarios.load()
-	if err := errors.Join(matrixErr, scenariosErr); err != nil {
+	if err := errors.Join(pairsErr, scenariosErr); err != nil {
 		return nil, err
 	}
-	results := &matrix.Results{FormatVersion: 1, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
-	for i, kubernetes := range f.kubernetes {
-		keda := ""
-		if i < len(f.keda) {
-			keda = f.keda[i]
+	// What has arrived tells the source, and so the patch that a minor of KEDA stands for.
+	fromPackages := slices.ContainsFunc(arrived.Cells, func(cell matrix.Cell) bool { return cell.Source == "packages" })
+	expected := &matrix.Results{Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
+	for _, scenario := range list {
+		scenarios.Describe(expected, scenario)
+	}
+	for _, pair := range pairs {
+		keda := pair.KEDA.Version
+		if fromPackages {
+			keda = cmp.Or(pair.KEDA.Packages, keda)
 		}
-		pairs, err := m.Select(kubernetes, keda)
+		if pair.KEDA.Window != nil {
+			expected.Windows[keda] = *pair.KEDA.Window
+		}
+		for _, scenario := range list {
+			expected.Cells = append(expected.Cells, verdict.NeverArrived(scenario.Name, pair.Kubernetes.Minor, keda))
+		}
+	}
+	// Merging drops each of these cells for which a real one has arrived.
+	return matrix.Merge(expected, arrived), nil
+}
+
+// pairs gives the default KEDA to an --expect-k8s that has no --expect-keda of its own.
+func (f *expectFlags) pairs() ([]matrix.Pair, error) {
+	m, err := matrix.Load(f.matrixFile)
+	if err != nil {
+		return nil, err
+	}
+	var all []matrix.Pair
+	for i, kubernetes := range f.kubernetes {
+		pairs, err := m.Select(kubernetes, lo.NthOrEmpty(f.keda, i))
 		if err != nil {
 			return nil, err
 		}
-		for _, pair := range pairs {
-			if fromPackages {
-				pair.KEDA.Version = cmp.Or(pair.KEDA.Packages, pair.KEDA.Version)
-			}
-			if pair.KEDA.Window != nil {
-				results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
-			}
-			for _, scenario := range list {
-				scenarios.Describe(results, scenario)
-				results.Cells = append(results.Cells, verdict.NeverArrived(scenario.Name, pair.Kubernetes.Minor, pair.KEDA.Version))
-			}
-		}
+		all = append(all, pairs...)
 	}
-	return results, nil
+	return all, nil
 }

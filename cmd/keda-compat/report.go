@@ -44,15 +44,11 @@ have not tested one of the two pairs.`,
 			} else {
 				results, err = mergeFiles(files)
 			}
+			if err == nil && expected.given() {
+				results, err = expected.withMissingCells(results)
+			}
 			if err != nil {
 				return err
-			}
-			if expected.given() {
-				missing, err := expected.placeholders(results)
-				if err != nil {
-					return err
-				}
-				results = matrix.Merge(missing, results)
 			}
 			if cmd.Flags().Changed("from") {
 				return reportUpgrade(cmd, output, upgrade, expected.matrixFile, files, results)
