@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -117,10 +118,11 @@ func allVersions() (kubernetes, keda []matrix.Version) {
 	return kubernetes, keda
 }
 
-func wholeMatrix() *matrix.Results {
+// wholeMatrix is slow to make, so the tests share it and must not change it.
+var wholeMatrix = sync.OnceValue(func() *matrix.Results {
 	kubernetes, keda := allVersions()
 	return madeUpRun(kubernetes, keda, 33)
-}
+})
 
 func fewPairs() *matrix.Results {
 	results := madeUpRun([]matrix.Version{"1.26.15"}, []matrix.Version{"2.8.2", "2.12.1", "2.13.1", "2.18.3"}, 0)
