@@ -20,7 +20,10 @@ const (
 // It reports whether there is one; a problem that only shares words with the text is none.
 func Explain(w io.Writer, results *matrix.Results, text string, colour bool) (found bool, err error) {
 	x := newIndex(results)
-	known := x.searchIndex()
+	return x.explain(w, x.searchIndex(), text, colour)
+}
+
+func (x *index) explain(w io.Writer, known *explain.Index, text string, colour bool) (found bool, err error) {
 	matches, byWords := known.Search(text)
 	found = len(matches) > 0
 

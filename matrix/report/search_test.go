@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -81,9 +82,9 @@ func inAnotherCluster(message string) string {
 	return strings.NewReplacer(`"app"`, `"invoice-worker"`, "'app'", "'billing'", "keda-hpa-app", "keda-hpa-billing", "[0]", "[2]", "18000", "7200", "=5", "=12", "container main", "container web").Replace(message)
 }
 
-func explained(t *testing.T, results *matrix.Results, text string) (output string, matches, byWords []string) {
+func explained(t *testing.T, explain func(io.Writer, string) (bool, error), text string) (output string, matches, byWords []string) {
 	var out strings.Builder
-	found, err := report.Explain(&out, results, text, false)
+	found, err := explain(&out, text)
 	require.NoError(t, err)
 	for _, line := range regexp.MustCompile(`(?m)^(▲|\?) ([^:(\n]*[^:(\n ])`).FindAllStringSubmatch(out.String(), -1) {
 		if line[1] == "▲" {
@@ -105,9 +106,9 @@ func someRows(results *matrix.Results) *matrix.Results {
 }
 
 func TestSearchCases(t *testing.T) {
-	results := someRows(published(t))
+	explain := report.Explainer(someRows(published(t)))
 	for _, c := range searchCases(t) {
-		output, matches, byWords := explained(t, results, c.text())
+		output, matches, byWords := explained(t, explain, c.text())
 		assert.ElementsMatch(t, c.Matches, matches, c.Text)
 		assert.Subset(t, byWords, c.ByWords, c.Text)
 		assert.Contains(t, output, c.Says, c.Text)
@@ -116,12 +117,13 @@ func TestSearchCases(t *testing.T) {
 
 func TestEveryRecordedMessageIsFound(t *testing.T) {
 	results := someRows(published(t))
+	explain := report.Explainer(results)
 	messages := recordedMessages(results)
 	require.Greater(t, len(messages), 40)
 	for message, names := range messages {
 		line, err := json.Marshal(map[string]string{"level": "error", "ts": "2026-03-04T05:06:07Z", "msg": "Reconciler error", "error": inAnotherCluster(message)})
 		require.NoError(t, err)
-		_, matches, _ := explained(t, results, string(line))
+		_, matches, _ := explained(t, explain, string(line))
 		assert.NotEmpty(t, matches, message)
 		assert.Subset(t, matches, names, message)
 	}
@@ -130,7 +132,7 @@ func TestEveryRecordedMessageIsFound(t *testing.T) {
 func TestTheRepeatsOfALogAreGrouped(t *testing.T) {
 	known := searchCase{Text: "2026-03-04T05:06:0NUMBERZ\tERROR\tReconciler error\t{\"name\": \"app-NUMBER\", \"error\": \"MinReplicaCount=9NUMBER must be less than MaxReplicaCount=4\"}", Repeat: 3}
 	unknown := searchCase{Text: `{"level":"error","msg":"Reconciler error","error":"dial tcp 10.0.0.NUMBER:5672: connect: connection refused"}`, Repeat: 7}
-	output, matches, _ := explained(t, someRows(published(t)), known.text()+"\n"+unknown.text())
+	output, matches, _ := explained(t, report.Explainer(someRows(published(t))), known.text()+"\n"+unknown.text())
 	assert.Equal(t, []string{"min-above-max"}, matches)
 	assert.Contains(t, output, "(3 times)")
 	assert.True(t, strings.HasSuffix(output, "match no known problem: 7 × dial tcp 10.0.0.0:5672: connect: connection refused"), output)
@@ -140,17 +142,17 @@ func TestOneProblemIsOneMatch(t *testing.T) {
 	results := someRows(published(t))
 	twoWordings := "MinReplicaCount=9 must be less than MaxReplicaCount=4\n" +
 		`schema: ScaledObject.keda.sh "web" is invalid: spec: Invalid value: "object": minReplicaCount must be less than or equal to maxReplicaCount`
-	output, matches, _ := explained(t, results, twoWordings)
+	output, matches, _ := explained(t, report.Explainer(results), twoWordings)
 	assert.Equal(t, []string{"min-above-max"}, matches)
 	assert.Contains(t, output, "(2 times)")
 
-	output, matches, _ = explained(t, results, "error parsing cpu metadata: scaler cpu info: The 'type' setting is DEPRECATED and is removed in v2.18 - Use 'metricType' instead.")
+	output, matches, _ = explained(t, report.Explainer(results), "error parsing cpu metadata: scaler cpu info: The 'type' setting is DEPRECATED and is removed in v2.18 - Use 'metricType' instead.")
 	assert.Equal(t, []string{"cpu-metadata-type"}, matches)
 	assert.Contains(t, output, "shown by cpu-metadata-type and cpu-value")
 }
 
 func TestHostileTextInAnExplanationStaysText(t *testing.T) {
-	output, matches, _ := explained(t, hostileRun("", 1), hostile+"\nERROR \x1b[2J ::error::\n")
+	output, matches, _ := explained(t, report.Explainer(hostileRun("", 1)), hostile+"\nERROR \x1b[2J ::error::\n")
 	assert.NotEmpty(t, matches)
 	assert.NotRegexp(t, "[\x1b\u202e]| ::error", output)
 }

@@ -1,0 +1,14 @@
+package report
+
+import (
+	"io"
+
+	"github.com/keda-compat/keda-compat/matrix"
+)
+
+// Explainer is Explain for many texts. Indexing the results takes nearly all the time, and is done once.
+func Explainer(results *matrix.Results) func(w io.Writer, text string) (bool, error) {
+	x := newIndex(results)
+	known := x.searchIndex()
+	return func(w io.Writer, text string) (bool, error) { return x.explain(w, known, text, false) }
+}
