@@ -24,7 +24,7 @@ func TestSecretsOfFlagsAndURLsAreNeverShown(t *testing.T) {
 		"--var", "API_TOKEN=LeakOne", "--set", "password=LeakFour", "--operator-env", "DB_PASSWORD=LeakFive")
 
 	run.assertOutcomes(t, map[string]matrix.Outcome{
-		"shop/token-in-path": matrix.Created, "shop/value-in-path": matrix.Created, "shop/slash-in-password": matrix.Error,
+		"shop/token-in-path": matrix.Created, "shop/value-in-path": matrix.Created, "shop/slash-in-password": matrix.Created,
 		"shop/key-as-user": matrix.Error, "testdata/leaks/broken": matrix.NotRun,
 	})
 	assert.Contains(t, run.cells["testdata/leaks/broken"].Message, "'REDACTED' does not match pattern")
