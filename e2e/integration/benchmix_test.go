@@ -20,7 +20,7 @@ import (
 var slowTriggers = []string{
 	`{type: mongodb, authenticationRef: {name: database}, metadata: {host: mongodb.data.svc, port: "27017", username: app, dbName: shop, collection: exports, query: '{"state":"new"}', queryValue: "1"}}`,
 	`{type: etcd, metadata: {endpoints: "etcd.data.svc:2379", watchKey: waiting, value: "5"}}`,
-	`{type: azure-queue, authenticationRef: {name: storage}, metadata: {queueName: exports, queueLength: "5"}}`,
+	`{type: azure-blob, authenticationRef: {name: storage}, metadata: {blobContainerName: exports, blobCount: "5"}}`,
 }
 
 // mixOf returns count objects with ten types of trigger, of which a fifth fail and two crash the
