@@ -138,7 +138,11 @@ func (r *rehearsal) takeSteps(bed *Upgrading, group []int, answers [][]Answers, 
 		}
 		start := time.Now()
 		asked := r.ask(bed, group)
-		if bed.Err() == nil && wait > 0 {
+		if step < len(r.Route)-1 {
+			bed.startJobs(r.ctx)
+		}
+		// Even without a wait, this looks for a crash that the swap would hide.
+		if bed.Err() == nil {
 			bed.fail(bed.awaitTrouble(r.ctx, wait))
 		}
 		// Until KEDA has been given an object, none can be to blame.

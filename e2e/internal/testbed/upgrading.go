@@ -64,7 +64,6 @@ func (u *Upgrading) taskFor(scenario Scenario, mode Mode) *task {
 
 // swap moves the cluster to another pair, with the stored objects in place.
 func (u *Upgrading) swap(ctx context.Context, pair matrix.Pair, logName string) {
-	u.startJobs(ctx)
 	u.closeKEDA(ctx)
 	u.Setup = Setup{}
 	u.fail(u.cluster.Upgrade(ctx, pair))
@@ -80,7 +79,7 @@ func (u *Upgrading) swap(ctx context.Context, pair matrix.Pair, logName string) 
 
 // startJobs gives the stored ScaledJobs work, to see whether the next step leaves their Jobs alone.
 func (u *Upgrading) startJobs(ctx context.Context) {
-	if u.config.Loads == nil {
+	if u.config.Loads == nil || u.Err() != nil {
 		return
 	}
 	u.setLoad("1")
@@ -89,6 +88,5 @@ func (u *Upgrading) startJobs(ctx context.Context) {
 	for _, namespace := range u.stored {
 		tasks = append(tasks, &task{namespace: namespace})
 	}
-	// The load steps have already shown any crash that this could bring.
-	_ = u.guarded(ctx, tasks, func(ctx context.Context, task *task) { u.steps.StartJobs(ctx, task.namespace) })
+	u.fail(u.guarded(ctx, tasks, func(ctx context.Context, task *task) { u.steps.StartJobs(ctx, task.namespace) }))
 }
