@@ -9,7 +9,7 @@ linters:
     depguard:
       rules:
         data-packages:
-          files: ["**/matrix/**", "**/scenarios/**"]
+          files: ["**/matrix/**", "**/scenarios/**", "${base-path}/internal/**"]
           deny:
             - pkg: github.com/keda-compat/keda-compat/e2e
               desc: data goes one way, from the matrix and the scenarios to the engine

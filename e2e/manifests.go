@@ -9,7 +9,8 @@ type Manifests struct {
 	Stdin io.Reader
 	// AllowNetwork lets KEDA reach the servers that the manifests name.
 	AllowNetwork bool
-	// FailOn lists the outcomes and warnings that fail a check. If empty, every problem does.
+	// FailOn changes what fails a check, which by default is every problem. Outcomes in it replace
+	// the default, and warnings add to it.
 	FailOn []string
 	// SaveScenario, if set, is a directory that gets a scenario file for each finding.
 	SaveScenario string

@@ -67,6 +67,13 @@ func headline(upgrade verdict.Upgrade, problem verdict.UpgradeProblem) string {
 		return "behaves differently: the step deletes its running Jobs"
 	case verdict.LosesField(cell):
 		return "works, but a field of its manifest is dropped"
+	// Only the fresh object goes through the load steps, but the stored one would fail under load too.
+	case verdict.ReasonOf(cell) == verdict.JobRefused:
+		return "its Jobs are refused"
+	case verdict.ReasonOf(cell) == verdict.ScaleRefused:
+		return "its target cannot be scaled"
+	case verdict.ReasonOf(cell) == verdict.FallbackNotStarted:
+		return "its fallback never starts"
 	case problem.Question == verdict.Created && isRefused && keepsWorking:
 		return "keeps working, but cannot be created again, as in a new cluster or after a delete"
 	case problem.Question == verdict.Created && isRefused:

@@ -15,7 +15,7 @@ import (
 var reasons = map[string]verdict.Reason{
 	"ok": verdict.HPACreated, "pinned": verdict.HPAPinned, "paused": verdict.Paused, "unasked": verdict.PausedUnasked, "ignored": verdict.PauseIgnored,
 	"no-hpa": verdict.HPAMissing, "error": verdict.ReconcileFails, "loop": verdict.HPARewritten, "rejected": verdict.RefusedBySchema,
-	"crash": verdict.Crashed, "absent": verdict.ServerAbsent,
+	"crash": verdict.Crashed, "absent": verdict.ServerAbsent, "no-jobs": verdict.JobRefused,
 }
 
 // rehearsalOf reads steps such as "ok/rejected": the three answers, of which the last given stands for
@@ -49,6 +49,7 @@ func TestProblemsBelongToTheStepThatBringsThem(t *testing.T) {
 		"ok ok error":           {1, "step 2 (1.30/2.16.1): no longer reconciles"},
 		"ok ok/rejected":        {1, "keeps working, but can no longer be edited"},
 		"ok ok/ok/rejected":     {1, "keeps working, but cannot be created again"},
+		"ok ok/ok/no-jobs":      {1, "its Jobs are refused"},
 		"ok error ok":           {1, "ends: at step 2"},
 		"loop ok":               {0, "ends: at step 1"},
 		"loop error":            {1, "no longer reconciles"},
