@@ -14,11 +14,13 @@ linters:
             - pkg: github.com/keda-compat/keda-compat/e2e
               desc: data goes one way, from the matrix and the scenarios to the engine
         backends:
-          files: ["**/e2e/**", "**/cmd/**", "!**/e2e/internal/backend/**", "!**/e2e/internal/cluster/**", "!$test"]
+          files: ["**/e2e/**", "**/cmd/**", "!**/e2e/internal/cluster/**", "!$test"]
           deny:
-            - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/
+            - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/kind
               desc: nothing above the cluster interface knows which backend it is on
-            - pkg: github.com/keda-compat/keda-compat/e2e/internal/sandbox
+            - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/process
+              desc: nothing above the cluster interface knows which backend it is on
+            - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox
               desc: the sandbox belongs to the process backend
         judge:
           files: ["**/e2e/internal/judge/**"]

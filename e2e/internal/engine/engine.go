@@ -146,7 +146,7 @@ func (e *Engine) Fetch(ctx context.Context, pairs []matrix.Pair) []error {
 	return errs
 }
 
-// Boot starts a fetched pair, passes the gate, calls ready and stops. It is the benchmark's floor.
+// Boot starts a fetched pair, passes the readiness check, calls ready and stops. It is the benchmark's floor.
 func (e *Engine) Boot(ctx context.Context, pair matrix.Pair, ready func()) error {
 	bed := testbed.Open(ctx, e.testbedConfig(), pair, "boot", nil)
 	defer bed.Close(ctx)
