@@ -61,10 +61,10 @@ func TestADumpLosesItsTiesToTheCluster(t *testing.T) {
 	assert.Contains(t, applied(t, s, "ScaledObject a"), `"metadata":{"labels":{"team":"x"},"name":"a"}`)
 	assert.NotContains(t, applied(t, s, "ScaledObject a"), "status")
 	assert.JSONEq(t, `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "token"}}`, applied(t, s, "Secret token"))
-	assert.Empty(t, s.Supplied)
+	assert.Nil(t, s.Supplied)
 }
 
-func TestStandInTargets(t *testing.T) {
+func TestMadeUpTargets(t *testing.T) {
 	for target, want := range map[string][]string{
 		"name: web":                    {"Deployment web"},
 		"name: web, kind: statefulset": {"StatefulSet web"},

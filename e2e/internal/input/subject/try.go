@@ -82,7 +82,9 @@ func (t *try) subject() (Subject, error) {
 	planned.Label = t.object.Label(t.chosen)
 	planned.Namespace = t.namespace
 	planned.Origin = t.object.Origin()
-	planned.Supplied = lo.Uniq(t.supplied)
+	if t.supplied != nil {
+		planned.Supplied = lo.Uniq(t.supplied)
+	}
 	planned.FromEnv = t.fromEnv
 	return planned, nil
 }
