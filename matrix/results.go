@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// Redacted stands in results and logs where a secret was.
+const Redacted = "REDACTED"
+
 // Results is the content of results.json.
 type Results struct {
 	FormatVersion int `json:"formatVersion"`

@@ -44,3 +44,12 @@ func TestOnlyAPlainFalseIsNoPause(t *testing.T) {
 	}
 	assert.False(t, AsksForPause(map[string]string{PausedScaleIn: "true"}))
 }
+
+func TestAnInvalidQuantityHidesNeitherTriggersNorVariables(t *testing.T) {
+	job := []byte(`{"kind": "ScaledJob", "spec": {
+		"jobTargetRef": {"template": {"spec": {"containers": [{"resources": {"limits": {"memory": "512MB"}}, "env": [{"name": "HOST"}]}]}}},
+		"triggers": [{"type": "redis"}]}}`)
+	assert.Equal(t, []string{"redis"}, ReadScalable(job).TriggerTypes())
+	assert.Len(t, ReadPod(ScaledJob, job).Container("").Env, 1)
+	assert.Empty(t, ReadPod("Deployment", job).Container(""))
+}

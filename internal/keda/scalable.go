@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // These are KEDA's kinds, all of which have one API version.
@@ -58,8 +56,7 @@ type Spec struct {
 	Fallback              *Fallback
 	Advanced              Advanced
 
-	// Only a ScaledJob has these.
-	JobTargetRef           struct{ Template corev1.PodTemplateSpec }
+	// Only a ScaledJob has this. ReadPod reads the pod of its Jobs.
 	EnvSourceContainerName string
 }
 

@@ -1,7 +1,9 @@
 package verdict
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -71,5 +73,16 @@ func showsOutcome(earlier, cell matrix.Cell) bool {
 	case cell.Outcome == matrix.Inconclusive, cell.Outcome == matrix.Flaky, reason == CrashedAtStart:
 		return false
 	}
-	return earlier.Outcome == cell.Outcome && sameWords(earlier, cell)
+	return earlier.Outcome == cell.Outcome && (sameWords(earlier, cell) || spellsOutSecrets(earlier, cell))
+}
+
+// spellsOutSecrets reports whether a baseline has a cell's message, but with a value where the cell
+// hides one. The release that wrote the baseline may not have known that the value is a secret.
+func spellsOutSecrets(earlier, cell matrix.Cell) bool {
+	if !strings.Contains(cell.Message, matrix.Redacted) {
+		return false
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(withoutNumbers(cell.Message)), matrix.Redacted, `[^"\s]+`)
+	matches, _ := regexp.MatchString("^"+pattern+"$", withoutNumbers(earlier.Message)) // A pattern that is too large matches nothing.
+	return matches
 }

@@ -57,6 +57,8 @@ func TestABaselineAcceptsOnlyWhatItShows(t *testing.T) {
 		"with other names and numbers":     {cells{broken()}, cellWith(ReconcileFails, `pod app-q9zzb at 127.0.0.2:80: missing parameter "query"`), "", true},
 		"a baseline without signatures":    {cells{broken(func(c *matrix.Cell) { c.Reason, c.Signature = "", "" })}, broken(), "", true},
 		"another missing key":              {cells{broken()}, cellWith(ReconcileFails, strings.Replace(missingQuery, "query", "host", 1)), "", false},
+		"a secret that is hidden now":      {cells{cellWith(ReconcileFails, `bad URL "http://api/k3y/"`)}, cellWith(ReconcileFails, `bad URL "http://api/REDACTED/"`), "", true},
+		"other words around a secret":      {cells{cellWith(ReconcileFails, `bad URL "http://api/k3y/"`)}, cellWith(ReconcileFails, `bad URL "ftp://api/REDACTED/"`), "", false},
 		"other words":                      {cells{broken()}, cellWith(ReconcileFails, `unknown scaler "query"`), "", false},
 		"another outcome":                  {cells{broken()}, cellWith(Crashed, missingQuery), "", false},
 		"another object":                   {cells{broken(func(c *matrix.Cell) { c.Scenario = "shop/other" })}, broken(), "", false},

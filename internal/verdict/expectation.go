@@ -35,7 +35,7 @@ func (e Expectation) Apply(cell *matrix.Cell) {
 	case e.Outcome == "" || ReasonOf(*cell) == NeedsStandIns:
 		cell.Expected = ""
 		cell.Verdict = matrix.VerdictOK
-	case !slices.Contains(matrix.Findings(), cell.Outcome):
+	case !IsFinding(cell.Outcome):
 		cell.Verdict = matrix.VerdictInconclusive
 	// A known crash is one that the scenario brings about, never one at KEDA's start.
 	case cell.Outcome != e.Outcome || ReasonOf(*cell) == CrashedAtStart:

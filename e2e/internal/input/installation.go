@@ -60,14 +60,14 @@ func installationsIn(inv *build.Inventory, hide func(string) string) (found []In
 	return found
 }
 
-func containerWith(o *build.Object, image *regexp.Regexp) (document.Container, bool) {
+func containerWith(o *build.Object, image *regexp.Regexp) (keda.Container, bool) {
 	if o.Kind != "Deployment" || !o.Mentions(image) {
-		return document.Container{}, false
+		return keda.Container{}, false
 	}
-	return lo.Find(lo.FromPtr(o.Pod()).Containers, func(c document.Container) bool { return image.MatchString(c.Image) })
+	return lo.Find(lo.FromPtr(o.Pod()).Containers, func(c keda.Container) bool { return image.MatchString(c.Image) })
 }
 
-func (i *Installation) takeContainer(operator document.Container) {
+func (i *Installation) takeContainer(operator keda.Container) {
 	for _, variable := range operator.Env {
 		i.addVariable(variable.Name, variable.Value)
 	}

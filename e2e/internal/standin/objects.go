@@ -48,15 +48,12 @@ func (all objects) find(kind, name, namespace string) []byte {
 }
 
 // podOf returns the pod whose variables an object's triggers can read.
-func (all objects) podOf(subject keda.Scalable) corev1.PodSpec {
+func (all objects) podOf(subject keda.Scalable) *keda.Pod {
+	owner := subject.Target()
 	if subject.Kind == keda.ScaledJob {
-		return subject.Spec.JobTargetRef.Template.Spec
+		owner = keda.Target{Kind: subject.Kind, Name: subject.Metadata.Name}
 	}
-	type workload struct {
-		Spec struct{ Template corev1.PodTemplateSpec }
-	}
-	target := subject.Target()
-	return read[workload](all.find(target.Kind, target.Name, ownNamespace)).Spec.Template.Spec
+	return keda.ReadPod(owner.Kind, all.find(owner.Kind, owner.Name, ownNamespace))
 }
 
 func (all objects) secretValue(name, key, namespace string) string {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -33,7 +31,7 @@ func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []Trigg
 			if !fromEnv {
 				parameters[key] = value
 			} else if written.Metadata[parameter] == "" {
-				parameters[parameter] = applied.variable(pod, subject.EnvSourceContainer(), value)
+				parameters[parameter] = applied.variableIn(pod.Container(subject.EnvSourceContainer()), value)
 			}
 		}
 		applied.addAuthentication(parameters, written.AuthenticationRef, pod)
@@ -43,7 +41,7 @@ func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []Trigg
 }
 
 // addAuthentication adds what a trigger's authentication supplies to its parameters.
-func (all objects) addAuthentication(parameters map[string]string, ref keda.AuthenticationRef, pod corev1.PodSpec) {
+func (all objects) addAuthentication(parameters map[string]string, ref keda.AuthenticationRef, pod *keda.Pod) {
 	authentication := keda.ReadAuthentication(all.find(ref.KindOrDefault(), ref.Name, ownNamespace))
 	where := ownNamespace
 	if authentication.Kind == keda.ClusterTriggerAuthentication {
@@ -55,7 +53,7 @@ func (all objects) addAuthentication(parameters map[string]string, ref keda.Auth
 		}
 	}
 	for _, ref := range authentication.Spec.Env {
-		set(ref.Parameter, all.variable(pod, ref.ContainerName, ref.Name))
+		set(ref.Parameter, all.variableIn(pod.Container(ref.ContainerName), ref.Name))
 	}
 	for _, ref := range authentication.Spec.ConfigMapTargetRef {
 		set(ref.Parameter, all.configMapValue(ref.Name, ref.Key, where))
@@ -68,18 +66,8 @@ func (all objects) addAuthentication(parameters map[string]string, ref keda.Auth
 	}
 }
 
-// variable returns the value of a container's variable. No container name means the first container.
-func (all objects) variable(pod corev1.PodSpec, containerName, name string) string {
-	for _, container := range pod.Containers {
-		if containerName == "" || container.Name == containerName {
-			return all.variableIn(container, name)
-		}
-	}
-	return ""
-}
-
 // variableIn follows Kubernetes: a later source wins, and env wins over envFrom.
-func (all objects) variableIn(container corev1.Container, name string) (value string) {
+func (all objects) variableIn(container keda.Container, name string) (value string) {
 	for _, from := range container.EnvFrom {
 		key, matches := strings.CutPrefix(name, from.Prefix)
 		if matches && from.SecretRef != nil {

@@ -3,8 +3,6 @@ package document
 import (
 	"encoding/json"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -39,10 +37,7 @@ func (d *Document) Decode(into any) {
 func (d *Document) Scalable() keda.Scalable {
 	if d.scalable == nil {
 		text, _ := d.JSON()
-		// An invalid quantity in a job's pod would end the reading before the triggers. Pod reads the pod.
-		content := keda.Edit(text)
-		content.Set(keda.PathOf("spec.jobTargetRef"), keda.Absent)
-		d.scalable = new(keda.ReadScalable(content.JSON()))
+		d.scalable = new(keda.ReadScalable(text))
 		// An item of a typed list does not repeat its kind.
 		d.scalable.Kind = d.Kind
 	}
@@ -55,47 +50,8 @@ func (d *Document) Authentication() keda.Authentication {
 	return keda.ReadAuthentication(text)
 }
 
-// Pod is the part of a pod's spec that KEDA takes credentials from. Unlike corev1.PodSpec, it can
-// be read when a quantity in the pod is invalid.
-type Pod struct {
-	ServiceAccountName, ServiceAccount string
-	Containers                         []Container
-}
-
-// Container is one container of a Pod.
-type Container struct {
-	Name, Image string
-	Args        []string
-	Env         []corev1.EnvVar
-	EnvFrom     []corev1.EnvFromSource
-}
-
 // Pod returns the template of a workload's or a ScaledJob's pods, or nil if it has none.
-func (d *Document) Pod() *Pod {
-	type template struct{ Spec *Pod }
-	var workload struct {
-		Spec struct {
-			Template     template
-			JobTargetRef struct{ Template template }
-		}
-	}
-	d.Decode(&workload)
-	if d.Kind == keda.ScaledJob {
-		return workload.Spec.JobTargetRef.Template.Spec
-	}
-	return workload.Spec.Template.Spec
-}
-
-// Container returns the container of a name, or the first if the name is empty. It returns an empty
-// one if there is no such container, or no pod.
-func (p *Pod) Container(name string) Container {
-	if p == nil {
-		return Container{}
-	}
-	for _, container := range p.Containers {
-		if name == "" || container.Name == name {
-			return container
-		}
-	}
-	return Container{}
+func (d *Document) Pod() *keda.Pod {
+	text, _ := d.JSON()
+	return keda.ReadPod(d.Kind, text)
 }

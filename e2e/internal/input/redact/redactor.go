@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // Mark takes a secret's place. It is valid in a URL, in JSON and as base64.
-const Mark = "REDACTED"
+const Mark = matrix.Redacted
 
 // Redactor hides a fixed set of values. It is safe for concurrent use, and nil hides nothing.
 type Redactor struct {

@@ -20,7 +20,7 @@ import (
 type credentials struct {
 	*try
 	// pod is nil if the input lacks the target.
-	pod     *document.Pod
+	pod     *keda.Pod
 	sources []Source
 	missing []trace.Credential
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // environment is the variables of a container from which triggers take parameters.
@@ -47,7 +48,7 @@ func (e environment) lookUp(name string) (value string, isUnseen bool) {
 
 // placeEnvironment places the Secrets and ConfigMaps that a container's variables come from. KEDA
 // resolves them all, whether or not a trigger uses them.
-func (t *try) placeEnvironment(pod *document.Pod, containerName string) environment {
+func (t *try) placeEnvironment(pod *keda.Pod, containerName string) environment {
 	env := environment{container: containerName, named: map[string]variable{}, isPartlyUnseen: pod == nil}
 	takeWhole := func(prefix, kind, name string, optional *bool) {
 		own, isUnseen := t.placeEnvSource(kind, name, optional)

@@ -33,7 +33,7 @@ var builtInWorkloads = []document.Type{
 
 // placeTarget places the user's target and returns its pod, or else makes up a target and returns nil.
 // A target that no cluster could have is not made up, so that KEDA says what is wrong with it.
-func (t *try) placeTarget(wanted target) *document.Pod {
+func (t *try) placeTarget(wanted target) *keda.Pod {
 	workload, isKnown := lo.Find(builtInWorkloads, func(builtIn document.Type) bool { return strings.EqualFold(builtIn.Kind, wanted.Kind) })
 	if definition, isCustom := t.definitions[kindID(wanted.Type)]; isCustom {
 		workload, isKnown = definition.Type, true

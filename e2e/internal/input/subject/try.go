@@ -93,7 +93,7 @@ func (t *try) subject() (Subject, error) {
 // says where the triggers get their parameters, and which of those are missing.
 func (t *try) placeDependencies(o *build.Object) Subject {
 	found := Subject{Workload: scenarios.Reference{Kind: o.Kind, Name: o.Name}}
-	var pod *document.Pod
+	var pod *keda.Pod
 	if o.Kind == keda.ScaledObject {
 		target := targetOf(o)
 		found.Workload = scenarios.Reference{Kind: target.Kind, Name: target.name}
