@@ -38,6 +38,8 @@ func (l *LoadTest) countReplicasWhileDown(ctx context.Context, seen *trace.Load)
 		if err != nil {
 			return err
 		}
+		// A high threshold, or many falls, may take longer than one step is given.
+		l.noteProgress()
 		failedAfter := l.failedReads()
 		seen.FailedReads += max(0, totalOf(failedAfter)-totalOf(failedBefore))
 		fell, err := l.undoFallToZero(ctx, seen)
