@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -8,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -72,39 +73,54 @@ func assertOwnFinding(t *testing.T, keda matrix.Version, name string, reason ver
 	}
 }
 
-// The traces come from scripts/record-traces.sh. A built-in scenario's own file says what is right for it.
-func TestRecordedTracesAreJudgedRightly(t *testing.T) {
-	m, err := matrix.Load("")
-	require.NoError(t, err)
-	all, err := scenarios.Load()
-	require.NoError(t, err)
+// judgeRecorded judges the traces that scripts/record-traces.sh has recorded.
+func judgeRecorded(t *testing.T) []matrix.Cell {
+	t.Helper()
 	files, err := filepath.Glob("testdata/traces/*.jsonl")
 	require.NoError(t, err)
-
-	outcomes := map[matrix.Version][]matrix.Outcome{}
+	var cells []matrix.Cell
 	for _, file := range files {
-		first, second, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".jsonl"), "-")
-		kubernetes, keda := matrix.Version(first), matrix.Version(second)
+		kubernetes, keda, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".jsonl"), "-")
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
 		for line := range strings.Lines(string(text)) {
 			recorded := new(trace.Trace)
 			require.NoError(t, json.Unmarshal([]byte(line), recorded))
-			finding := judge.Judge(recorded)
-			outcomes[keda] = append(outcomes[keda], finding.Outcome)
+			judged := judge.Judge(recorded)
+			cells = append(cells, matrix.Cell{
+				Scenario: recorded.Scenario, Kubernetes: matrix.Version(kubernetes), KEDA: matrix.Version(keda),
+				Outcome: judged.Outcome, Reason: string(judged.Reason), Message: judged.Explanation + judged.Quote, Warnings: judged.Warnings,
+			})
+		}
+	}
+	return cells
+}
 
-			i := slices.IndexFunc(all, func(s *scenarios.Scenario) bool { return s.Name == recorded.Scenario })
-			if i < 0 {
-				assertOwnFinding(t, keda, recorded.Scenario, finding.Reason, finding.Explanation+finding.Quote, finding.Warnings)
-				continue
+func TestEveryBuiltInScenarioHasARecordedTraceWithTheExpectedVerdict(t *testing.T) {
+	versions, err := matrix.Load("")
+	require.NoError(t, err)
+	builtIns, err := scenarios.Load()
+	require.NoError(t, err)
+	recorded := lo.GroupBy(judgeRecorded(t), func(cell matrix.Cell) string { return cell.Scenario })
+	for _, scenario := range builtIns {
+		t.Run(scenario.Name, func(t *testing.T) {
+			wasPlayed := slices.ContainsFunc(recorded[scenario.Name], func(cell matrix.Cell) bool { return cell.Outcome != matrix.Incompatible })
+			assert.True(t, wasPlayed, "it has no trace from a pair that works; run scripts/record-traces.sh")
+			for _, cell := range recorded[scenario.Name] {
+				scenario.SetVerdict(versions, &cell)
+				assert.Contains(t, []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue}, cell.Verdict,
+					"on %s/%s, expected %s: %s", cell.Kubernetes, cell.KEDA, cmp.Or(verdict.UnmetExpectation(cell), "a finding"), cell.Message)
 			}
-			want := all[i].Want
-			if m.ExpectedIncompatibility(kubernetes, keda) != nil {
-				want = matrix.Incompatible
-			} else if known := all[i].KnownOn(kubernetes, keda); known != nil {
-				want = known.Outcome
-			}
-			assert.Equal(t, want, finding.Outcome, "%s in %s: %s", recorded.Scenario, file, finding.Explanation+finding.Quote)
+		})
+	}
+}
+
+func TestRecordedTracesShowEveryOutcomeForTheRightReason(t *testing.T) {
+	outcomes := map[matrix.Version][]matrix.Outcome{}
+	for _, cell := range judgeRecorded(t) {
+		outcomes[cell.KEDA] = append(outcomes[cell.KEDA], cell.Outcome)
+		if strings.HasPrefix(cell.Scenario, "own-") {
+			assertOwnFinding(t, cell.KEDA, cell.Scenario, verdict.ReasonOf(cell), cell.Message, cell.Warnings)
 		}
 	}
 	for _, keda := range releases {
