@@ -99,8 +99,9 @@ type Health struct {
 	NumberOfFailures int
 }
 
-// IsFailing reports whether the last read of the metric failed.
-func (h Health) IsFailing() bool { return h.Status == "Failing" }
+// IsFailing reports whether the last read of the metric failed. A patch of the status that
+// is made from a stale copy can hold the count alone.
+func (h Health) IsFailing() bool { return h.Status == "Failing" || h.NumberOfFailures > 0 }
 
 // ReadScalable reads an object's JSON. A field of the wrong type is left empty, since it is for
 // the API server to refuse it.

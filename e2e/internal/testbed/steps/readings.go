@@ -89,6 +89,8 @@ type triggerReader struct {
 	readings int
 	// counted holds how often each failure had been reported by the end of the last reading.
 	counted map[string]int
+	// readsWithoutHealth counts the reads that were made again because their result was lost.
+	readsWithoutHealth int
 }
 
 // newFailures returns the failures that have been reported since the last reading.
@@ -133,10 +135,25 @@ func (t *triggerReader) byAdapter(ctx context.Context) (reading trace.Reading, e
 	}
 	// In older releases a fallback hides the failure from the log, but not from the status.
 	now, err := t.storedSubject(ctx)
-	if now != nil && failingMetrics(readScalable(now)) > 0 {
-		reading.Failures = slices.Sorted(maps.Keys(t.counted))
+	if now == nil {
+		return reading, err
 	}
-	return reading, err
+	if failingMetrics(readScalable(now)) > 0 {
+		reading.Failures = slices.Sorted(maps.Keys(t.counted))
+	} else if t.mayHaveLostFailure(readScalable(now)) {
+		t.readsWithoutHealth++
+		return t.byAdapter(ctx)
+	}
+	return reading, nil
+}
+
+// maxReadsWithoutHealth bounds the reads of an object whose health KEDA does not record at all.
+const maxReadsWithoutHealth = 5
+
+// mayHaveLostFailure reports whether a trigger has failed before, and the status does not say how
+// the last read went. Before 2.9 the adapter records that, and the operator can overwrite it.
+func (t *triggerReader) mayHaveLostFailure(now keda.Scalable) bool {
+	return len(t.counted) > 0 && len(now.Status.Health) == 0 && t.readsWithoutHealth < maxReadsWithoutHealth
 }
 
 // byPoll waits for a whole poll, since nothing else reads a ScaledJob's triggers.

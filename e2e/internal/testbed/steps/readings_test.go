@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 func TestTheEventOfAFailedPollIsAwaited(t *testing.T) {
@@ -31,4 +33,17 @@ func TestTheEventOfAFailedPollIsAwaited(t *testing.T) {
 			assert.Equal(t, test.want, failures, name)
 		})
 	}
+}
+
+func TestAFailureDoesNotEndUntilTheStatusSaysSo(t *testing.T) {
+	withHealth := func(health string) keda.Scalable {
+		return keda.ReadScalable([]byte(`{"status": {"health": {` + health + `}}}`))
+	}
+	failedBefore := &triggerReader{counted: map[string]int{"unknown time zone": 2}}
+	assert.True(t, failedBefore.mayHaveLostFailure(withHealth("")))
+	assert.False(t, failedBefore.mayHaveLostFailure(withHealth(`"s0": {"status": "Happy"}`)))
+	assert.False(t, new(triggerReader).mayHaveLostFailure(withHealth("")))
+
+	assert.Equal(t, 1, failingMetrics(withHealth(`"s0": {"numberOfFailures": 3}`)))
+	assert.Zero(t, failingMetrics(withHealth(`"s0": {"status": "Happy", "numberOfFailures": 0}`)))
 }
