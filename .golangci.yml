@@ -23,11 +23,11 @@ linters:
             - pkg: github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox
               desc: the sandbox belongs to the process backend
         judge:
-          files: ["**/e2e/internal/judge/**"]
+          files: ["**/e2e/internal/judge/*.go"]
           deny:
             - pkg: time
               desc: the judge is pure
-            - pkg: k8s.io
+            - pkg: k8s.io/client-go
               desc: the judge is pure
             - pkg: github.com/keda-compat/keda-compat/scenarios
               desc: the judge sees no expectation

@@ -61,8 +61,6 @@ func (v Version) hasPatch() bool { return strings.Count(string(v), ".") > 1 }
 
 func (v Version) isPatchOf(other Version) bool { return v.hasPatch() && v.Minor() == other.Minor() }
 
-func (v Version) isCheckout() bool { return v.Commit() != "" }
-
 // semver reads what is no version as 0.0.0. It tries the strict forms first because they need no
 // regular expression, and a report compares versions many thousands of times.
 func (v Version) semver() *semver.Version {

@@ -39,8 +39,10 @@ func checkCommand() *cobra.Command {
 					return fmt.Errorf("--baseline: %w", err)
 				}
 			}
-			options.Matrix, options.Progress = m, cmd.ErrOrStderr()
-			manifests.Paths, manifests.Stdin = paths, interruptible(cmd.Context(), cmd.InOrStdin())
+			options.Matrix = m
+			options.Progress = cmd.ErrOrStderr()
+			manifests.Paths = paths
+			manifests.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
 			manifests.FailOn = strings.Fields(strings.ReplaceAll(string(failOn), ",", " "))
 			results, status, err := e2e.Check(cmd.Context(), options, pairs, manifests)
 			if results == nil {

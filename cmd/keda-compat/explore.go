@@ -32,8 +32,11 @@ func exploreCommand() *cobra.Command {
 				exploration.Seed = rand.Uint64N(1_000_000)
 				cmd.PrintErrf("seed: %d (get the same cases with --seed)\n", exploration.Seed)
 			}
-			options.Matrix, options.Progress, exploration.LeaveOut = m, cmd.ErrOrStderr(), string(leaveOut)
-			manifests.Paths, manifests.Stdin = paths, interruptible(cmd.Context(), cmd.InOrStdin())
+			options.Matrix = m
+			options.Progress = cmd.ErrOrStderr()
+			exploration.LeaveOut = string(leaveOut)
+			manifests.Paths = paths
+			manifests.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
 			return exitWith(0, e2e.Explore(cmd.Context(), options, pairs, exploration, manifests, cmd.OutOrStdout()))
 		},
 	}

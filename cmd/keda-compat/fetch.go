@@ -24,12 +24,14 @@ func fetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options.Matrix, options.Progress = m, cmd.ErrOrStderr()
+			options.Matrix = m
+			options.Progress = cmd.ErrOrStderr()
 			failures, err := e2e.Fetch(cmd.Context(), options, pairs)
 			if err != nil {
 				return exitWith(0, err)
 			}
-			ready, reasons := 0, map[string]bool{}
+			ready := 0
+			reasons := map[string]bool{}
 			for i, failure := range failures {
 				if failure == nil {
 					ready++

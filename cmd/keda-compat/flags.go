@@ -92,7 +92,8 @@ func addOutFlag(cmd *cobra.Command, options *e2e.Options) {
 }
 
 func addSettingsFlags(cmd *cobra.Command, options *e2e.Options) {
-	settings, flags := new(matrix.Settings), cmd.Flags()
+	settings := new(matrix.Settings)
+	flags := cmd.Flags()
 	options.Settings = settings
 	flags.BoolVar(&settings.NoWebhooks, "no-webhooks", false, "run KEDA without its admission webhooks")
 	flags.StringArrayVar(&settings.OperatorEnv, "operator-env", nil, "a variable for KEDA's operator, as `NAME=VALUE`. May be repeated")

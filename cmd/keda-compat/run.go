@@ -29,7 +29,8 @@ func runCommand() *cobra.Command {
 			if err := errors.Join(versionsErr, scenariosErr, output.validate(resultsIn(options.Out))); err != nil {
 				return err
 			}
-			options.Matrix, options.Progress = m, cmd.ErrOrStderr()
+			options.Matrix = m
+			options.Progress = cmd.ErrOrStderr()
 			results, err := e2e.Run(cmd.Context(), options, pairs, list)
 			if results == nil {
 				return exitWith(0, err)

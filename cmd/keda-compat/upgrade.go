@@ -43,11 +43,13 @@ It exits 1 if the upgrade brings a problem.`,
 			if err := errors.Join(fromErr, toErr); err != nil {
 				return err
 			}
-			options.Via, options.Progress = string(via), cmd.ErrOrStderr()
+			options.Via = string(via)
+			options.Progress = cmd.ErrOrStderr()
 			if planOnly {
 				return exitWith(0, e2e.Plan(options, first, last, cmd.OutOrStdout()))
 			}
-			manifests.Paths, manifests.Stdin = paths, interruptible(cmd.Context(), cmd.InOrStdin())
+			manifests.Paths = paths
+			manifests.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
 			return exitWith(e2e.Upgrade(cmd.Context(), options, first, last, manifests, cmd.OutOrStdout()))
 		},
 	}

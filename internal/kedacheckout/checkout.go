@@ -78,7 +78,8 @@ func Revision(dir string) (string, error) {
 			return parts[0], nil
 		}
 	}
-	digest, tree := sha256.New(), os.DirFS(dir)
+	digest := sha256.New()
+	tree := os.DirFS(dir)
 	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

@@ -19,6 +19,10 @@ func MergeRepeats(repeats []matrix.Cell) matrix.Cell {
 	}
 	cell := repeats[0]
 	odd := slices.IndexFunc(repeats, func(repeat matrix.Cell) bool { return !sameResult(cell, repeat) })
+	// A race in KEDA gives its warning in some repeats only.
+	for _, repeat := range repeats[1:] {
+		takeWarnings(&cell, repeat)
+	}
 	if odd < 0 {
 		return cell
 	}

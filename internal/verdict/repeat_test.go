@@ -51,3 +51,12 @@ func TestRepeatsMustAgreeInMoreThanTheOutcome(t *testing.T) {
 		})
 	}
 }
+
+func TestAWarningOfOneRepeatIsKeptAndIsNoChange(t *testing.T) {
+	quiet := cellWith(HPACreated, "made")
+	raced := cellWith(HPACreated, "made", warned(matrix.FallsToZero, "it fell once"))
+	merged := MergeRepeats([]matrix.Cell{quiet, raced})
+	assert.Equal(t, matrix.Created, merged.Outcome)
+	assert.Equal(t, []matrix.Warning{matrix.FallsToZero}, merged.Warnings)
+	assert.False(t, Differ(quiet, raced, ""))
+}

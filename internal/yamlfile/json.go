@@ -32,14 +32,18 @@ func (e *expansion) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.
 		return e.expand(node.Alias, depth+1, cmp.Or(alias, node))
 	}
 	if alias != nil {
-		e.nodes, e.bytes = e.nodes+1, e.bytes+len(node.Value)
+		e.nodes = e.nodes + 1
+		e.bytes = e.bytes + len(node.Value)
 		if e.nodes > maxAliasedNodes || e.bytes > maxAliasedBytes {
 			return nil, At(alias, "aliases expand past the limit of %d values or %d MiB; write the values out", maxAliasedNodes, maxAliasedBytes>>20)
 		}
 		node = new(*node)
 		node.Content = slices.Clone(node.Content)
 	}
-	node.Anchor, node.HeadComment, node.LineComment, node.FootComment = "", "", "", ""
+	node.Anchor = ""
+	node.HeadComment = ""
+	node.LineComment = ""
+	node.FootComment = ""
 	for i, member := range node.Content {
 		expanded, err := e.expand(member, depth+1, alias)
 		if err != nil {

@@ -104,7 +104,10 @@ func newEngine(ctx context.Context, options Options, request backend.Request) (e
 	if err != nil {
 		return nil, err
 	}
-	request.Backend, request.Source, request.Matrix, request.Settings = e.Backend, e.Source, e.Matrix, e.settings
+	request.Backend = e.Backend
+	request.Source = e.Source
+	request.Matrix = e.Matrix
+	request.Settings = e.settings
 	request.Keep = e.Keep
 	if err := request.Validate(); err != nil {
 		return nil, inputError{err}

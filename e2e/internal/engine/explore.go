@@ -128,7 +128,9 @@ func (e *Engine) openPairs(ctx context.Context, x *explore.Exploration, pairs []
 	config := e.testbedConfig()
 	// Cases ask for their own stand-ins, as scenario files do, so that `run` replays them alike.
 	config.StandIns = false
-	config.Quiet, config.StepTimeout, config.SkipsRareCrashes = true, exploredStepTimeout, true
+	config.Quiet = true
+	config.StepTimeout = exploredStepTimeout
+	config.SkipsRareCrashes = true
 	if x.Public {
 		config.Out = ""
 	}

@@ -36,8 +36,10 @@ func (e *Engine) pairsFromSource(listed []matrix.Pair) []matrix.Pair {
 func (e *Engine) upgradeFromSource(listed *upgradeRequest) (*upgradeRequest, error) {
 	request, m := *listed, *listed.matrix
 	request.matrix = &m
-	request.from.KEDA, request.to.KEDA = e.fromSource(listed.from.KEDA), e.fromSource(listed.to.KEDA)
-	m.KEDA, request.via = slices.Clone(m.KEDA), slices.Clone(listed.via)
+	request.from.KEDA = e.fromSource(listed.from.KEDA)
+	request.to.KEDA = e.fromSource(listed.to.KEDA)
+	m.KEDA = slices.Clone(m.KEDA)
+	request.via = slices.Clone(listed.via)
 	for i := range m.KEDA {
 		m.KEDA[i] = e.backend.KEDA(m.KEDA[i])
 	}

@@ -99,7 +99,8 @@ func (f *resultsFile) open() (err error) {
 
 // inherit takes over what an earlier run says about its scenarios and versions, unless this one does.
 func (f *resultsFile) inherit(earlier *matrix.Results) {
-	scenarios, windows := maps.Clone(f.results.Scenarios), maps.Clone(f.results.Windows)
+	scenarios := maps.Clone(f.results.Scenarios)
+	windows := maps.Clone(f.results.Windows)
 	maps.Copy(f.results.Scenarios, earlier.Scenarios)
 	maps.Copy(f.results.Scenarios, scenarios)
 	for name, problem := range earlier.Problems {

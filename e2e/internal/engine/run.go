@@ -56,7 +56,8 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	group.SetLimit(cmp.Or(e.Jobs, max(e.backend.Capacity(e.network), 1)))
 	for _, run := range runs {
 		group.Go(func() error {
-			start, isTried := time.Now(), groupCtx.Err() == nil
+			start := time.Now()
+			isTried := groupCtx.Err() == nil
 			if isTried {
 				progress.starting(run.Pair)
 			}

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
@@ -45,8 +47,8 @@ func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
 }
 
 func (in *Input) removedOn(pairs []matrix.Pair) []input.Outdated {
-	return slices.DeleteFunc(slices.Clone(in.Outdated), func(object input.Outdated) bool {
-		return !slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor.Compare(object.RemovedIn) >= 0 })
+	return lo.Filter(in.Outdated, func(object input.Outdated, _ int) bool {
+		return slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor.Compare(object.RemovedIn) >= 0 })
 	})
 }
 

@@ -123,6 +123,8 @@ func (x *Exploration) advance(s *shrinking, first *suspect, removable []vary.Rem
 		s.removable, s.smaller = removable, first
 		return nil
 	}
-	*s.suspect, s.removable, s.smaller = *first, nil, nil
+	*s.suspect = *first
+	s.removable = nil
+	s.smaller = nil
 	return x.keep(s.suspect)
 }

@@ -46,7 +46,8 @@ func Observe(c vary.Case, seen *trace.Trace) *Observation {
 	unexpecting.Events = lo.Filter(seen.Events, func(event trace.Event, _ int) bool { return event.Expectation == nil })
 	o := &Observation{Judgement: judge.Judge(&unexpecting), AsScenario: judge.Judge(seen)}
 	o.wantsIdentity = o.Outcome == matrix.Error && judge.WantsIdentity(o.Quote)
-	byStep, step := map[int]Count{}, 0
+	byStep := map[int]Count{}
+	step := 0
 	for _, event := range seen.Events {
 		switch {
 		case event.Step != nil:

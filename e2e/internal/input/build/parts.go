@@ -14,7 +14,8 @@ import (
 // withoutParts drops what is deployed only as a part of something else: the files, bases and
 // components of a kustomization, and the charts' values.
 func (r *builder) withoutParts(candidates []files.Candidate) []files.Candidate {
-	parts, components := map[string]bool{}, map[string]bool{}
+	parts := map[string]bool{}
+	components := map[string]bool{}
 	for _, c := range candidates {
 		if c.Form != files.Kustomization {
 			continue
@@ -40,7 +41,8 @@ func (r *builder) withoutParts(candidates []files.Candidate) []files.Candidate {
 // withoutStrays drops the files that lie among a kustomization's own, and that none uses. They are
 // not deployed, and many are patches. It also accounts for the components that none uses.
 func (r *builder) withoutStrays(bundles []*Bundle, candidates []files.Candidate) (kept []*Bundle) {
-	used, holdsUsedFile := map[string]bool{}, map[string]bool{}
+	used := map[string]bool{}
+	holdsUsedFile := map[string]bool{}
 	for _, b := range bundles {
 		if b.Form == files.Kustomization {
 			used[b.real] = true
@@ -52,7 +54,8 @@ func (r *builder) withoutStrays(bundles []*Bundle, candidates []files.Candidate)
 			}
 		}
 	}
-	isKustomization, isNamed := map[string]bool{}, map[string]bool{}
+	isKustomization := map[string]bool{}
+	isNamed := map[string]bool{}
 	for _, c := range candidates {
 		isNamed[c.Real] = c.IsNamed
 		isKustomization[c.Real] = c.Form == files.Kustomization

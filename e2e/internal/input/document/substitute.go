@@ -104,7 +104,8 @@ func (d *Document) isFreeText(path []string) bool {
 	if len(path) < 2 {
 		return false
 	}
-	section, key := path[len(path)-2], path[len(path)-1]
+	section := path[len(path)-2]
+	key := path[len(path)-1]
 	switch {
 	case section == "annotations":
 		return !strings.Contains(key, "keda.sh/")
