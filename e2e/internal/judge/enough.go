@@ -6,6 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // The functions of this file tell whoever records a trace when it holds enough. The rules use the
@@ -74,6 +75,15 @@ func AbsentServer(errors []string) string {
 func HoldsUpOperator(t *trace.Trace) bool {
 	f := gather(t)
 	return IsRunaway(f.reconciles) || f.reconciles.Failures != nil && WaitsForServer(*f.reconciles.Failures)
+}
+
+// IsWrongAndFlapping reports whether an expect step has failed, and the replicas went back and forth
+// within one step. Each such change brings a reconcile, so a few of these objects keep an old
+// operator from ever catching up, and every other object's barrier from ending.
+func IsWrongAndFlapping(t *trace.Trace) bool {
+	f := gather(t)
+	byStep := lo.GroupByMap(f.replicas, func(count trace.Count) (step, replicas int) { return count.Step, count.Replicas })
+	return f.ofExpectations().reason.Outcome() == matrix.Wrong && lo.SomeBy(lo.Values(byStep), Flaps)
 }
 
 // Hidden is what an absent server or credential may keep from being seen.

@@ -19,6 +19,10 @@ func (r *run) observe(ctx context.Context) error {
 	if subject == nil || subject.GetDeletionTimestamp() != nil && !slices.Contains(subject.GetFinalizers(), kedaFinalizer) {
 		return r.noteState(ctx)
 	}
+	// The outcome is settled, and waiting for the operator beside such an object could take for ever.
+	if judge.IsWrongAndFlapping(r.trace) {
+		return r.noteState(ctx)
+	}
 	// Without a reconcile in the log, silence would be taken for success.
 	if err := r.keda.Logs.Await(ctx, func() bool { return r.keda.Logs.Reconciles(r.subject).Started > 0 }); err != nil {
 		return err

@@ -100,6 +100,10 @@ func (c *Cluster) Run(ctx context.Context, n *Namespace, mode Mode) *trace.Trace
 	if err == nil {
 		r.trace.Add(trace.Event{Step: &trace.Step{Action: trace.Observe}})
 		err = r.within(ctx, "observing the result", r.observe)
+		// A loop that was proven before the time-out still needs the HPA to say what is rewritten.
+		if errors.Is(err, errTimeout) {
+			_ = r.within(ctx, "reading the result", r.noteState)
+		}
 	}
 	r.noteStop(err)
 	r.notePanic(ctx)
