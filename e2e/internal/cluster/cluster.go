@@ -83,7 +83,7 @@ type Cluster interface {
 // controller, so that pods can be played too.
 type StandIns interface {
 	// Serve starts what a trigger needs. If it can have no stand-in, why says so.
-	Serve(ctx context.Context, trigger standin.Trigger) (plan standin.Plan, why string, err error)
+	Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error)
 	// SetLoad sets what all of them report. It starts at 0.
 	SetLoad(load standin.Load) error
 	// Requests returns the distinct requests that the present KEDA has sent for a trigger.

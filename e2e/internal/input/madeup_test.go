@@ -16,7 +16,7 @@ import (
 )
 
 // madeUpTrigger returns a subject's first trigger as KEDA sees it with the made-up values.
-func madeUpTrigger(t *testing.T, s subject.Subject) standin.Trigger {
+func madeUpTrigger(t *testing.T, s subject.Subject) standin.ResolvedTrigger {
 	t.Helper()
 	require.NotNil(t, s.MadeUp)
 	filled := *s.Scenario

@@ -35,7 +35,7 @@ type facts struct {
 	log          trace.Log
 	variations   []trace.Variation
 
-	triggers                   []trace.Trigger
+	triggers                   []trace.PlayedTrigger
 	withoutStandIns, underLoad *trace.Trace
 	askedLoads                 []string
 	loads                      []trace.Load

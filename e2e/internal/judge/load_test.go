@@ -14,9 +14,9 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-var onStandIn = trace.Trigger{Type: "redis", StandIn: []string{"redis.shop:6379"}}
+var onStandIn = trace.PlayedTrigger{Type: "redis", StandIn: []string{"redis.shop:6379"}}
 
-func checkedWith(triggers []trace.Trigger, all ...events) *trace.Trace {
+func checkedWith(triggers []trace.PlayedTrigger, all ...events) *trace.Trace {
 	return &trace.Trace{Triggers: triggers, Events: slices.Concat(all...)}
 }
 
@@ -36,7 +36,7 @@ func restingAt(load string, replicas ...int) trace.Load {
 func loadedWith(loads []trace.Load, more ...trace.Event) Judgement {
 	copied := underLoad(loads...)
 	copied[0].UnderLoad.Events = append(copied[0].UnderLoad.Events, more...)
-	seen := checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, copied)
+	seen := checkedWith([]trace.PlayedTrigger{onStandIn}, readings(1), sound, copied)
 	seen.Loads = []string{"0", "100", "down"}
 	return Judge(seen)
 }
@@ -85,7 +85,7 @@ func TestEachStepWithoutACountHasItsReason(t *testing.T) {
 
 func TestOnlyTheStepsThatApplyCanBeMissing(t *testing.T) {
 	missing := func(triggerType string, state events) []string {
-		seen := checkedWith([]trace.Trigger{{Type: triggerType}}, readings(1), state)
+		seen := checkedWith([]trace.PlayedTrigger{{Type: triggerType}}, readings(1), state)
 		seen.Loads = []string{"1", "down"}
 		return lo.Map(Judge(seen).MissingLoads, func(load matrix.MissingLoad, _ int) string { return load.Load })
 	}
@@ -139,17 +139,17 @@ func TestStayingAtTheMinimumNeedsEveryCountOfANumber(t *testing.T) {
 }
 
 func TestAnObjectWithATriggerThatIsNotReadHasNoCounts(t *testing.T) {
-	assert.True(t, CanTakeLoad(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound)))
-	assert.False(t, CanTakeLoad(checkedWith([]trace.Trigger{onStandIn, {Type: "graphite"}}, readings(1, refused), sound)))
+	assert.True(t, CanTakeLoad(checkedWith([]trace.PlayedTrigger{onStandIn}, readings(1), sound)))
+	assert.False(t, CanTakeLoad(checkedWith([]trace.PlayedTrigger{onStandIn, {Type: "graphite"}}, readings(1, refused), sound)))
 
-	blind := Judge(checkedWith([]trace.Trigger{onStandIn, {Type: "cpu"}}, readings(1), sound, underLoad(restingAt("100", 9))))
+	blind := Judge(checkedWith([]trace.PlayedTrigger{onStandIn, {Type: "cpu"}}, readings(1), sound, underLoad(restingAt("100", 9))))
 	assert.Nil(t, blind.Scaling)
 	assert.Equal(t, []bool{true, false}, []bool{blind.Triggers[0].Read, blind.Triggers[1].Read})
 }
 
 func TestAFailureOnAStandInIsAFindingOnlyIfItIsNotTheStandIns(t *testing.T) {
 	failed := func(words string, more ...events) *trace.Trace {
-		return checkedWith([]trace.Trigger{onStandIn}, readings(3, words), sound, slices.Concat(more...))
+		return checkedWith([]trace.PlayedTrigger{onStandIn}, readings(3, words), sound, slices.Concat(more...))
 	}
 	without := func(all ...events) events { return events{{WithoutStandIns: checkedWith(nil, all...)}} }
 	assert.False(t, MayBeTheStandIns(failed("parse error "+verdict.RealRefusal)))
@@ -165,13 +165,13 @@ func TestAFailureOnAStandInIsAFindingOnlyIfItIsNotTheStandIns(t *testing.T) {
 
 func TestACrashUnderLoadIsTheObjects(t *testing.T) {
 	crashed := events{{UnderLoad: checkedWith(nil, events{{Crash: &trace.Crash{Component: "operator"}}})}}
-	judgement := Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, crashed))
+	judgement := Judge(checkedWith([]trace.PlayedTrigger{onStandIn}, readings(1), sound, crashed))
 	assert.Equal(t, verdict.Crashed, judgement.Reason)
 	assert.Contains(t, judgement.Explanation, "under load")
 }
 
 func TestAHostWithoutADotResolvesHereButMayNotInProduction(t *testing.T) {
-	short := trace.Trigger{Type: "redis", StandIn: []string{"redis:6379"}}
-	assert.Equal(t, []matrix.Warning{matrix.ShortHostName}, Judge(checkedWith([]trace.Trigger{short}, readings(1), sound)).Warnings)
-	assert.Empty(t, Judge(checkedWith([]trace.Trigger{onStandIn}, readings(1), sound)).Warnings)
+	short := trace.PlayedTrigger{Type: "redis", StandIn: []string{"redis:6379"}}
+	assert.Equal(t, []matrix.Warning{matrix.ShortHostName}, Judge(checkedWith([]trace.PlayedTrigger{short}, readings(1), sound)).Warnings)
+	assert.Empty(t, Judge(checkedWith([]trace.PlayedTrigger{onStandIn}, readings(1), sound)).Warnings)
 }

@@ -15,7 +15,7 @@ func TestAMadeUpValueCausesNoFinding(t *testing.T) {
 	created := trace.Event{State: &trace.State{Kind: "ScaledJob", Ready: true}}
 	crash := trace.Event{Crash: &trace.Crash{Component: "operator", Words: "panic"}}
 	played := func(events ...trace.Event) *trace.Trace {
-		return &trace.Trace{MadeUp: []string{"P"}, Triggers: []trace.Trigger{{Type: "redis"}}, Events: events}
+		return &trace.Trace{MadeUp: []string{"P"}, Triggers: []trace.PlayedTrigger{{Type: "redis"}}, Events: events}
 	}
 	assert.False(t, MayBeTheStandIns(played(created)))
 	assert.Equal(t, []string{"a value of P"}, Judge(played(created)).Supplied)
@@ -43,7 +43,7 @@ func TestWhatMadeUpValuesCannotCauseIsNotTriedWithoutThem(t *testing.T) {
 		verdict.JobRefused: {FailedWrite: refusal},
 		verdict.TimedOut:   {UnderLoad: &trace.Trace{Events: timedOut}},
 	} {
-		seen := checkedWith([]trace.Trigger{onStandIn}, readings(1), sound, events{event})
+		seen := checkedWith([]trace.PlayedTrigger{onStandIn}, readings(1), sound, events{event})
 		seen.MadeUp = []string{"P"}
 		assert.Equal(t, reason, Judge(seen).Reason)
 		assert.False(t, MayBeMadeUp(seen), reason)

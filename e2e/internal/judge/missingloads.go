@@ -29,7 +29,7 @@ func (f facts) loadsWithoutCount(scaling []matrix.LoadStep) []string {
 	if len(f.askedLoads) == 0 {
 		return nil
 	}
-	types := lo.Map(f.triggers, func(trigger trace.Trigger, _ int) string { return trigger.Type })
+	types := lo.Map(f.triggers, func(trigger trace.PlayedTrigger, _ int) string { return trigger.Type })
 	steps := slices.Clone(f.askedLoads)
 	if !slices.ContainsFunc(types, keda.NeedsServer) {
 		steps = lo.Without(steps, serversDown)

@@ -12,7 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-var playedServer = events{{Played: &trace.Played{Server: &trace.Trigger{Type: "kafka", StandIn: []string{"kafka.test:9092"}}}}}
+var playedServer = events{{Played: &trace.Played{Server: &trace.PlayedTrigger{Type: "kafka", StandIn: []string{"kafka.test:9092"}}}}}
 
 func TestAScenarioSaysWhatWasPlayed(t *testing.T) {
 	judgement := judged(playedServer, events{{Played: &trace.Played{Pods: true}}}, playedServer, sound)

@@ -26,7 +26,7 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	f := gather(t)
 	d := f.decide()
 	failed := (d.reason == verdict.ReconcileFails || d.reason == verdict.TriggerFails) && !isRefusal(d.quote)
-	if slices.ContainsFunc(f.triggers, func(trigger trace.Trigger) bool { return trigger.StandIn != nil }) {
+	if slices.ContainsFunc(f.triggers, func(trigger trace.PlayedTrigger) bool { return trigger.StandIn != nil }) {
 		return failed || d.reason == verdict.TimedOut
 	}
 	// Then KEDA cannot have known that they were there.
@@ -97,7 +97,7 @@ func (f facts) hasRead(position int) bool {
 	})
 }
 
-func (f facts) whyNotRead(trigger trace.Trigger) string {
+func (f facts) whyNotRead(trigger trace.PlayedTrigger) string {
 	switch {
 	case trigger.NoStandIn != "":
 		return trigger.NoStandIn
@@ -120,7 +120,7 @@ func (f facts) supplied() []string {
 	return slices.Compact(supplied)
 }
 
-func suppliedFor(trigger trace.Trigger) (supplied []string) {
+func suppliedFor(trigger trace.PlayedTrigger) (supplied []string) {
 	if trigger.StandIn != nil {
 		supplied = append(supplied, fmt.Sprintf("a stand-in for the %s server at %s", trigger.Type, strings.Join(trigger.StandIn, ", ")))
 	}

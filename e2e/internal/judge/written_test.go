@@ -11,7 +11,7 @@ import (
 )
 
 func judgedAsChecked(all ...events) Judgement {
-	return Judge(&trace.Trace{Triggers: []trace.Trigger{{Type: "cron"}}, Events: slices.Concat(all...)})
+	return Judge(&trace.Trace{Triggers: []trace.PlayedTrigger{{Type: "cron"}}, Events: slices.Concat(all...)})
 }
 
 func admittedWith(warnings ...string) events {

@@ -39,7 +39,7 @@ func TestTriggersAreResolvedAsKEDAResolvesThem(t *testing.T) {
 		`{"kind": "ScaledObject", "metadata": {"name": "o"}, "spec": {"scaleTargetRef": {"name": "d", "envSourceContainerName": "main"}, "triggers": [
 			{"type": "kafka", "metadata": {"topicFromEnv": "APP_TOPIC", "host": "written", "query": "$${x}"}, "authenticationRef": {"name": "a"}},
 			{"type": "redis", "authenticationRef": {"name": "a", "kind": "ClusterTriggerAuthentication"}}]}}`)}})
-	assert.Equal(t, []Trigger{
+	assert.Equal(t, []ResolvedTrigger{
 		{Type: "kafka", Parameters: map[string]string{"topic": "orders", "host": "own", "query": "${x}"}},
 		{Type: "redis", Parameters: map[string]string{"host": "shared", PodIdentity: "aws"}},
 	}, TriggersOf(scenario))

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Trigger is a trigger as KEDA's scaler gets it, with every reference resolved.
-type Trigger struct {
+// ResolvedTrigger is a trigger as KEDA's scaler gets it, with every reference resolved.
+type ResolvedTrigger struct {
 	Type string
 	// Parameters holds its metadata, with each xFromEnv resolved as x, and what its authentication supplies.
 	Parameters map[string]string
@@ -58,7 +58,7 @@ func OneLine(query string) string { return strings.Join(strings.Fields(query), "
 // Protocol is one kind of server.
 type Protocol interface {
 	// Plan returns false for a trigger of another protocol, and for one that this cannot serve.
-	Plan(trigger Trigger) (Plan, bool)
+	Plan(trigger ResolvedTrigger) (Plan, bool)
 	// Start serves one address in the background, until the listener is closed. All triggers that name it share it.
 	Start(listener net.Listener, host Host) (Server, error)
 }
@@ -66,7 +66,7 @@ type Protocol interface {
 // Server is a running stand-in. It is safe for concurrent use.
 type Server interface {
 	// Expect prepares it for a trigger. It may be called again for the same one.
-	Expect(trigger Trigger) error
+	Expect(trigger ResolvedTrigger) error
 }
 
 // Host is what a server runs on. While the load is "down", the host itself cuts all connections,

@@ -13,17 +13,17 @@ const PodIdentity = "podIdentity"
 
 // TriggersOf resolves the triggers of a scenario's subject from the objects that it applies, which
 // are the ones that KEDA gets: with their secrets in disguise.
-func TriggersOf(scenario *scenarios.Scenario) []Trigger {
+func TriggersOf(scenario *scenarios.Scenario) []ResolvedTrigger {
 	return TriggersWith(scenario, scenarios.Values{})
 }
 
 // TriggersWith is TriggersOf with the placeholders filled in.
-func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []Trigger {
+func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []ResolvedTrigger {
 	applied := objectsOf(scenario, values)
 	reference, _ := scenario.SubjectReference()
 	subject := keda.ReadScalable(applied.find(reference.Kind, reference.Name, ownNamespace))
 	pod := applied.podOf(subject)
-	var triggers []Trigger
+	var triggers []ResolvedTrigger
 	for _, written := range subject.Spec.Triggers {
 		parameters := map[string]string{}
 		for key, value := range written.Metadata {
@@ -35,7 +35,7 @@ func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []Trigg
 			}
 		}
 		applied.addAuthentication(parameters, written.AuthenticationRef, pod)
-		triggers = append(triggers, Trigger{Type: written.Type, Parameters: parameters})
+		triggers = append(triggers, ResolvedTrigger{Type: written.Type, Parameters: parameters})
 	}
 	return triggers
 }

@@ -257,7 +257,7 @@ func TestATailGivesEachByteOnceAndWaitsForItsFile(t *testing.T) {
 
 func TestATriggerWithoutAStandInStartsNothingAndSaysWhy(t *testing.T) {
 	standIns := newInstallation(t).plane.standIns
-	_, why, err := standIns.Serve(t.Context(), standin.Trigger{Type: "unheard-of"})
+	_, why, err := standIns.Serve(t.Context(), standin.ResolvedTrigger{Type: "unheard-of"})
 	require.NoError(t, err)
 	assert.Contains(t, why, "no stand-in")
 	assert.NoError(t, standIns.SetLoad(standin.Down))

@@ -31,7 +31,7 @@ func (c *controlPlane) StandIns() (cluster.StandIns, error) {
 	return c.standIns, nil
 }
 
-func (s *standIns) Serve(ctx context.Context, trigger standin.Trigger) (plan standin.Plan, why string, err error) {
+func (s *standIns) Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error) {
 	plan, err = network.PlanFor(trigger)
 	if err != nil {
 		return plan, err.Error(), nil

@@ -51,7 +51,7 @@ func loadRecording(t *testing.T) *recording {
 // objects returns objects with the triggers and made-up values that their traces name.
 func (r *recording) objects(names ...string) []Object {
 	return lo.Map(names, func(name string, _ int) Object {
-		triggers := lo.Map(r.traces[name].Triggers, func(trigger trace.Trigger, _ int) string { return fmt.Sprintf(`{"type": %q}`, trigger.Type) })
+		triggers := lo.Map(r.traces[name].Triggers, func(trigger trace.PlayedTrigger, _ int) string { return fmt.Sprintf(`{"type": %q}`, trigger.Type) })
 		object := Object{Scenario: scenarioOf(keda.ScaledObject, strings.Join(triggers, ","))}
 		object.Name = name
 		if madeUp := r.traces[name].MadeUp; madeUp != nil {
@@ -74,7 +74,7 @@ func (r *recording) Requests(served testbed.Served) []string { return served.Req
 func (r *recording) Conclude([]*trace.Trace)                 {}
 
 func (r *recording) Serve(_ context.Context, scenario testbed.Scenario) []testbed.Served {
-	return lo.Map(r.traces[scenario.Name].Triggers, func(trigger trace.Trigger, _ int) testbed.Served { return testbed.Served{Trigger: trigger} })
+	return lo.Map(r.traces[scenario.Name].Triggers, func(trigger trace.PlayedTrigger, _ int) testbed.Served { return testbed.Served{Trigger: trigger} })
 }
 
 var modeNames = map[testbed.Mode]string{testbed.AsGiven: "own", testbed.Varied: "varied", testbed.WithoutStandIns: "without", testbed.UnderLoad: "load"}

@@ -18,7 +18,7 @@ var dottedNumber = regexp.MustCompile(`\d+(\.[\w-]+){3,}`)
 
 // nameAddresses puts a host name in place of each IPv4 address that keeps a trigger from its
 // stand-in, and says where. Only a name can be led to loopback.
-func nameAddresses(scenario *scenarios.Scenario, triggers []standin.Trigger) (supplied []string) {
+func nameAddresses(scenario *scenarios.Scenario, triggers []standin.ResolvedTrigger) (supplied []string) {
 	names := map[string]string{}
 	for i, trigger := range triggers {
 		numbers := network.NumericHosts(trigger)

@@ -31,14 +31,14 @@ func (s shapes) with(parameters ...string) shapes {
 
 // valueFor returns a value that works on the trigger's stand-in. It returns "" if the parameter
 // has one, or if no shape is sure to work, as for a certificate or a query.
-func valueFor(trigger standin.Trigger, parameter string, sources []subject.Source) string {
+func valueFor(trigger standin.ResolvedTrigger, parameter string, sources []subject.Source) string {
 	if trigger.Parameters[parameter] != "" || trigger.Parameters[standin.PodIdentity] != "" {
 		return ""
 	}
 	return shapesOf(trigger, sources)[parameter]
 }
 
-func shapesOf(trigger standin.Trigger, sources []subject.Source) shapes {
+func shapesOf(trigger standin.ResolvedTrigger, sources []subject.Source) shapes {
 	given := trigger.Parameters
 	switch trigger.Type {
 	case "kafka", "apache-kafka":

@@ -16,14 +16,14 @@ type Trace struct {
 	// MadeUp names the values that it was played with in their place.
 	MadeUp []string `json:"madeUp,omitempty"`
 	// Triggers are a checked object's, in its order.
-	Triggers []Trigger `json:"triggers,omitempty"`
+	Triggers []PlayedTrigger `json:"triggers,omitempty"`
 	// Loads are the load steps that were asked for, whether or not the object got as far as those.
 	Loads  []string `json:"loads,omitempty"`
 	Events []Event  `json:"events"`
 }
 
-// Trigger is one of a checked object's, and the stand-in that it had.
-type Trigger struct {
+// PlayedTrigger is one of a checked object's, and the stand-in that it had.
+type PlayedTrigger struct {
 	Type string `json:"type"`
 	// StandIn holds the addresses that one answered on. NoStandIn says why there was none.
 	StandIn   []string `json:"standIn,omitempty"`
@@ -160,8 +160,8 @@ func (e Expectation) Values() []string {
 // Played is something that stood in for a scenario file's servers or pods.
 type Played struct {
 	// Server is a trigger's stand-in.
-	Server *Trigger `json:"server,omitempty"`
-	Pods   bool     `json:"pods,omitempty"`
+	Server *PlayedTrigger `json:"server,omitempty"`
+	Pods   bool           `json:"pods,omitempty"`
 	// Unavailable is set if the scenario needs either, and the cluster can have none.
 	Unavailable bool `json:"unavailable,omitempty"`
 	// NeverLookedUp is set if KEDA asked for the address of none of the scenario's stand-ins.

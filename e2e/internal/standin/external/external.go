@@ -22,7 +22,7 @@ const (
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if trigger.Type != "external" && trigger.Type != "external-push" {
 		return standin.Plan{}, false
 	}

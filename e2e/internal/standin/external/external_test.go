@@ -62,7 +62,7 @@ func call(t *testing.T, server, method, message string) string {
 func expect(t *testing.T, host *standintest.Host, parameters map[string]string) string {
 	t.Helper()
 	parameters["scalerAddress"] = "scaler:6000"
-	trigger := standin.Trigger{Type: "external", Parameters: parameters}
+	trigger := standin.ResolvedTrigger{Type: "external", Parameters: parameters}
 	plan, ok := Protocol{}.Plan(trigger)
 	require.True(t, ok)
 	require.NoError(t, host.Expect(trigger))
@@ -84,12 +84,12 @@ func TestPlan(t *testing.T) {
 		"%":                       "",
 		"":                        "",
 	} {
-		plan, ok := Protocol{}.Plan(standin.Trigger{Type: "external-push", Parameters: map[string]string{"scalerAddress": target}})
+		plan, ok := Protocol{}.Plan(standin.ResolvedTrigger{Type: "external-push", Parameters: map[string]string{"scalerAddress": target}})
 		assert.Equal(t, want != "", ok, target)
 		assert.Equal(t, want, strings.Join(plan.Addresses, " "), target)
 		assert.Equal(t, ok, len(plan.Supplied) > 0, target)
 	}
-	_, ok := Protocol{}.Plan(standin.Trigger{Type: "kafka", Parameters: map[string]string{"scalerAddress": "scaler:6000"}})
+	_, ok := Protocol{}.Plan(standin.ResolvedTrigger{Type: "kafka", Parameters: map[string]string{"scalerAddress": "scaler:6000"}})
 	assert.False(t, ok)
 }
 

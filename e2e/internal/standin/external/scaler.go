@@ -29,7 +29,7 @@ type scaler struct {
 }
 
 // Expect implements standin.Server.
-func (s *scaler) Expect(trigger standin.Trigger) error {
+func (s *scaler) Expect(trigger standin.ResolvedTrigger) error {
 	_, planned := Protocol{}.Plan(trigger)
 	if !planned {
 		return fmt.Errorf("the stand-in for an external scaler cannot serve this %s trigger", trigger.Type)

@@ -12,7 +12,7 @@ import (
 
 const storageAccount = "AccountName=shop;AccountKey=a2V5cw=="
 
-func storageQueue(connection string, pairs ...string) standin.Trigger {
+func storageQueue(connection string, pairs ...string) standin.ResolvedTrigger {
 	return trigger("azure-queue", append([]string{"queueName", "jobs", "connection", connection}, pairs...)...)
 }
 

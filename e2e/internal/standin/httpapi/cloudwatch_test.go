@@ -15,7 +15,7 @@ import (
 
 type object = map[string]any
 
-func metric(pairs ...string) standin.Trigger {
+func metric(pairs ...string) standin.ResolvedTrigger {
 	usual := []string{
 		"namespace", "Shop", "metricName", "Jobs", "dimensionValue", "orders; eu",
 		"awsRegion", "eu-west-1", "awsAccessKeyID", "id", "awsSecretAccessKey", "word",

@@ -12,7 +12,7 @@ import (
 )
 
 func TestDisguisedConnectionStringsLeadToAStandIn(t *testing.T) {
-	for address, written := range map[string]standin.Trigger{
+	for address, written := range map[string]standin.ResolvedTrigger{
 		`^\w{4}\.queue\.core\.windows\.net:443$`: storageQueue(storageAccount + ";DefaultEndpointsProtocol=https;EndpointSuffix=core.windows.net"),
 		`^\w{7}:\d{5}$`:                          storageQueue(storageAccount + ";QueueEndpoint=http://azurite:10001/shop"),
 		`^\w{4}\.servicebus\.windows\.net:443$`:  bus("queueName", "jobs"),

@@ -35,7 +35,7 @@ func newAPIs() []api {
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	for _, candidate := range newAPIs() {
 		if candidate.triggerType() == trigger.Type {
 			return candidate.plan(trigger.Parameters)
@@ -62,7 +62,7 @@ type server struct {
 }
 
 // Expect implements standin.Server.
-func (s *server) Expect(trigger standin.Trigger) error {
+func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	_, planned := Protocol{}.Plan(trigger)
 	if !planned {
 		return fmt.Errorf("the HTTP stand-in cannot serve this %s trigger", trigger.Type)

@@ -26,16 +26,16 @@ func start(t *testing.T) *standintest.Host {
 }
 
 // trigger takes its parameters as pairs of a key and a value.
-func trigger(triggerType string, pairs ...string) standin.Trigger {
+func trigger(triggerType string, pairs ...string) standin.ResolvedTrigger {
 	parameters := map[string]string{}
 	for i := 0; i < len(pairs); i += 2 {
 		parameters[pairs[i]] = pairs[i+1]
 	}
-	return standin.Trigger{Type: triggerType, Parameters: parameters}
+	return standin.ResolvedTrigger{Type: triggerType, Parameters: parameters}
 }
 
 // expect prepares the server for a trigger, and returns its subject.
-func expect(t *testing.T, host *standintest.Host, wanted standin.Trigger) string {
+func expect(t *testing.T, host *standintest.Host, wanted standin.ResolvedTrigger) string {
 	t.Helper()
 	plan, ok := httpapi.Protocol{}.Plan(wanted)
 	require.True(t, ok)
@@ -44,7 +44,7 @@ func expect(t *testing.T, host *standintest.Host, wanted standin.Trigger) string
 }
 
 // assertAddress takes "" to mean that the trigger cannot be served.
-func assertAddress(t *testing.T, want string, planned standin.Trigger) {
+func assertAddress(t *testing.T, want string, planned standin.ResolvedTrigger) {
 	t.Helper()
 	plan, ok := httpapi.Protocol{}.Plan(planned)
 	assert.Equal(t, want != "", ok, planned)
@@ -122,7 +122,7 @@ func FuzzPlan(f *testing.F) {
 		for _, triggerType := range []string{
 			"prometheus", "loki", "datadog", "nats-jetstream", "aws-sqs-queue", "aws-cloudwatch", "azure-queue", "azure-servicebus", "metrics-api",
 		} {
-			httpapi.Protocol{}.Plan(standin.Trigger{Type: triggerType})
+			httpapi.Protocol{}.Plan(standin.ResolvedTrigger{Type: triggerType})
 			for _, format := range []string{"json", "yaml", "xml", "prometheus", text} {
 				httpapi.Protocol{}.Plan(trigger(triggerType, "serverAddress", address, "url", address, "connection", address,
 					"query", text, "valueLocation", text, "format", format))

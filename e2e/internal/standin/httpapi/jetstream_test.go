@@ -8,7 +8,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
-func consumer(endpoint, account, name string) standin.Trigger {
+func consumer(endpoint, account, name string) standin.ResolvedTrigger {
 	return trigger("nats-jetstream", "natsServerMonitoringEndpoint", endpoint, "account", account, "stream", "orders", "consumer", name)
 }
 

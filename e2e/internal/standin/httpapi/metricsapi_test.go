@@ -9,7 +9,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
-func located(format, location string) standin.Trigger {
+func located(format, location string) standin.ResolvedTrigger {
 	return trigger("metrics-api", "url", "http://shop/stats", "format", format, "valueLocation", location)
 }
 
@@ -56,7 +56,7 @@ func TestMetricsAPILocationsThatCannotBeBuilt(t *testing.T) {
 func TestMetricsAPIKeepsTheFirstOfTwoThatClash(t *testing.T) {
 	host := start(t)
 	expect(t, host, located("json", "a.b"))
-	for _, clashing := range []standin.Trigger{located("json", "a"), located("json", "a.b.c"), located("json", "a.#"), located("yaml", "c")} {
+	for _, clashing := range []standin.ResolvedTrigger{located("json", "a"), located("json", "a.b.c"), located("json", "a.#"), located("yaml", "c")} {
 		assert.Error(t, host.Expect(clashing))
 	}
 	_, body := get(t, host, "/stats")

@@ -11,7 +11,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/httpapi"
 )
 
-func bus(pairs ...string) standin.Trigger {
+func bus(pairs ...string) standin.ResolvedTrigger {
 	const connection = "Endpoint=sb://shop.servicebus.windows.net/;SharedAccessKeyName=keda;SharedAccessKey=a2V5cw=="
 	return trigger("azure-servicebus", append([]string{"connection", connection}, pairs...)...)
 }
@@ -31,7 +31,7 @@ func TestServiceBusReportsTheLoad(t *testing.T) {
 		ofSubscription = "<entry><title></title><content><SubscriptionDescription>"
 	)
 	for _, test := range []struct {
-		trigger      standin.Trigger
+		trigger      standin.ResolvedTrigger
 		path, begins string
 	}{
 		{bus("queueName", "eu/jobs"), "/eu/jobs", ofQueue},

@@ -10,7 +10,7 @@ import (
 	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
-func queue(pairs ...string) standin.Trigger {
+func queue(pairs ...string) standin.ResolvedTrigger {
 	usual := []string{"queueURL", "jobs", "awsRegion", "eu-west-1", "awsAccessKeyID", "id", "awsSecretAccessKey", "word"}
 	return trigger("aws-sqs-queue", append(usual, pairs...)...)
 }

@@ -44,7 +44,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 }
 
 // Expect implements standin.Server.
-func (b *broker) Expect(trigger standin.Trigger) error {
+func (b *broker) Expect(trigger standin.ResolvedTrigger) error {
 	wanted, ok := parse(trigger)
 	if !ok {
 		return errors.New("the Kafka stand-in cannot serve this trigger")

@@ -20,13 +20,13 @@ import (
 
 type parameters = map[string]string
 
-func trigger(kind string, more parameters) standin.Trigger {
+func trigger(kind string, more parameters) standin.ResolvedTrigger {
 	all := parameters{"bootstrapServers": "broker.test:9092", "consumerGroup": "orders", "topic": "invoices"}
 	maps.Copy(all, more)
-	return standin.Trigger{Type: kind, Parameters: all}
+	return standin.ResolvedTrigger{Type: kind, Parameters: all}
 }
 
-func expect(t *testing.T, host *standintest.Host, wanted standin.Trigger) (subject string) {
+func expect(t *testing.T, host *standintest.Host, wanted standin.ResolvedTrigger) (subject string) {
 	t.Helper()
 	plan, ok := Protocol{}.Plan(wanted)
 	require.True(t, ok)
@@ -103,7 +103,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 }
 
 func TestPlanDeclines(t *testing.T) {
-	for name, declined := range map[string]standin.Trigger{
+	for name, declined := range map[string]standin.ResolvedTrigger{
 		"other type":        trigger("redis", nil),
 		"no parameters":     {Type: "apache-kafka"},
 		"disguise":          trigger("kafka", parameters{"bootstrapServers": "qwhzkx"}),

@@ -35,7 +35,7 @@ var (
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	wanted, ok := parse(trigger)
 	if !ok {
 		return standin.Plan{}, false
@@ -60,7 +60,7 @@ type consumer struct {
 	needsSpread bool
 }
 
-func parse(trigger standin.Trigger) (consumer, bool) {
+func parse(trigger standin.ResolvedTrigger) (consumer, bool) {
 	apache := trigger.Type == "apache-kafka"
 	if !apache && trigger.Type != "kafka" {
 		return consumer{}, false

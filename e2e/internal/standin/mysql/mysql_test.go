@@ -32,7 +32,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 		"nothing":            {nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			standintest.AssertAddresses(t, mysql.Protocol{}, standin.Trigger{Type: "mysql", Parameters: test.parameters}, test.want)
+			standintest.AssertAddresses(t, mysql.Protocol{}, standin.ResolvedTrigger{Type: "mysql", Parameters: test.parameters}, test.want)
 		})
 	}
 }
@@ -50,7 +50,7 @@ func TestAQueryGivesTheLoadAtEachRead(t *testing.T) {
 		t.Run(options, func(t *testing.T) {
 			host := standintest.Start(t, mysql.Protocol{})
 			dsn := "anyone:anything@tcp(" + host.Address + ")/shop?" + options
-			plan, served := mysql.Protocol{}.Plan(standin.Trigger{Type: "mysql", Parameters: parameters{"connectionString": dsn, "query": query}})
+			plan, served := mysql.Protocol{}.Plan(standin.ResolvedTrigger{Type: "mysql", Parameters: parameters{"connectionString": dsn, "query": query}})
 			require.True(t, served)
 			database, err := sql.Open("mysql", dsn)
 			require.NoError(t, err)

@@ -20,7 +20,7 @@ var dsnAddress = regexp.MustCompile(`(?s)^(?:.*@)?(?:tcp[46]?)?\(([^@/]*)\)/[^/]
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if trigger.Type != "mysql" {
 		return standin.Plan{}, false
 	}

@@ -27,7 +27,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 }
 
 // Expect has nothing to prepare: all queries get the same answer.
-func (server) Expect(standin.Trigger) error { return nil }
+func (server) Expect(standin.ResolvedTrigger) error { return nil }
 
 func (s server) serve(conn net.Conn) {
 	client := &wire{conn: conn}

@@ -26,7 +26,7 @@ func (c *Client) call(method string, argument, reply any) error {
 }
 
 // Serve starts what a trigger needs, or says why not. Connect first.
-func (c *Client) Serve(trigger standin.Trigger) (why string, err error) {
+func (c *Client) Serve(trigger standin.ResolvedTrigger) (why string, err error) {
 	err = c.call("Network.Serve", trigger, &why)
 	return why, err
 }

@@ -52,14 +52,14 @@ func (n *Network) resolve(name string) (netip.Addr, bool) {
 }
 
 // Serve starts what a trigger needs. If that cannot be, why says so.
-func (n *Network) Serve(trigger standin.Trigger, why *string) error {
+func (n *Network) Serve(trigger standin.ResolvedTrigger, why *string) error {
 	if err := n.serve(trigger); err != nil {
 		*why = err.Error()
 	}
 	return nil
 }
 
-func (n *Network) serve(trigger standin.Trigger) error {
+func (n *Network) serve(trigger standin.ResolvedTrigger) error {
 	protocol, plan, err := planFor(trigger)
 	if err != nil {
 		return err

@@ -16,8 +16,8 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
-func prometheusAt(address string) standin.Trigger {
-	return standin.Trigger{Type: "prometheus", Parameters: map[string]string{"serverAddress": address, "query": "up"}}
+func prometheusAt(address string) standin.ResolvedTrigger {
+	return standin.ResolvedTrigger{Type: "prometheus", Parameters: map[string]string{"serverAddress": address, "query": "up"}}
 }
 
 func TestOnlyAHostNameGetsAStandIn(t *testing.T) {
@@ -76,10 +76,10 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 	assert.Equal(t, 42, network.hosts[address].Load(), "what a request that was under way is told")
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)
-	assert.ErrorContains(t, network.serve(standin.Trigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
+	assert.ErrorContains(t, network.serve(standin.ResolvedTrigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")
 
 	retrying := map[string]string{"connection": "QueueEndpoint=http://" + address, "queueName": "jobs"}
-	require.NoError(t, network.serve(standin.Trigger{Type: "azure-queue", Parameters: retrying}))
+	require.NoError(t, network.serve(standin.ResolvedTrigger{Type: "azure-queue", Parameters: retrying}))
 	assert.Equal(t, "the stand-in is down\n", read(standin.Down))
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)

@@ -23,7 +23,7 @@ var protocols = []standin.Protocol{
 }
 
 // planFor returns a trigger's protocol and plan. An error says why it has no stand-in.
-func planFor(trigger standin.Trigger) (standin.Protocol, standin.Plan, error) {
+func planFor(trigger standin.ResolvedTrigger) (standin.Protocol, standin.Plan, error) {
 	if trigger.Parameters[standin.PodIdentity] != "" {
 		return nil, standin.Plan{}, errors.New("it needs a cloud identity, which has no stand-in")
 	}
@@ -45,13 +45,13 @@ func planFor(trigger standin.Trigger) (standin.Protocol, standin.Plan, error) {
 
 // PlanFor returns what a trigger needs. An error says why it can have no stand-in. If that is
 // because of an address, the plan comes with it.
-func PlanFor(trigger standin.Trigger) (standin.Plan, error) {
+func PlanFor(trigger standin.ResolvedTrigger) (standin.Plan, error) {
 	_, plan, err := planFor(trigger)
 	return plan, err
 }
 
 // NumericHosts returns the IPv4 addresses, other than loopback, at which a trigger would need a stand-in.
-func NumericHosts(trigger standin.Trigger) (hosts []string) {
+func NumericHosts(trigger standin.ResolvedTrigger) (hosts []string) {
 	plan, _ := PlanFor(trigger)
 	for _, address := range plan.Addresses {
 		host, _, _ := net.SplitHostPort(address)

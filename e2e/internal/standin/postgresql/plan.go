@@ -9,7 +9,7 @@ import (
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if trigger.Type != "postgresql" {
 		return standin.Plan{}, false
 	}

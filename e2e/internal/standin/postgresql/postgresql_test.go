@@ -32,7 +32,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 		"nothing":            {nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			standintest.AssertAddresses(t, postgresql.Protocol{}, standin.Trigger{Type: "postgresql", Parameters: test.parameters}, test.want)
+			standintest.AssertAddresses(t, postgresql.Protocol{}, standin.ResolvedTrigger{Type: "postgresql", Parameters: test.parameters}, test.want)
 		})
 	}
 }
@@ -57,7 +57,7 @@ func TestAQueryGivesTheLoadAtEachRead(t *testing.T) {
 		t.Run(options, func(t *testing.T) {
 			host := standintest.Start(t, postgresql.Protocol{})
 			connection := "postgres://anyone:anything@" + host.Address + "/shop?" + options
-			trigger := standin.Trigger{Type: "postgresql", Parameters: parameters{"connection": connection, "query": query}}
+			trigger := standin.ResolvedTrigger{Type: "postgresql", Parameters: parameters{"connection": connection, "query": query}}
 			plan, served := postgresql.Protocol{}.Plan(trigger)
 			require.True(t, served)
 			require.NoError(t, host.Expect(trigger))

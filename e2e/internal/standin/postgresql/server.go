@@ -30,7 +30,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 }
 
 // Expect takes the role that a trigger insists on, since its client would leave a server in the other.
-func (s *server) Expect(trigger standin.Trigger) error {
+func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	switch settingsOf(trigger.Parameters)["target_session_attrs"] {
 	case "standby", "read-only":
 		s.standby.Store(true)

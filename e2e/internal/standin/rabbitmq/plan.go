@@ -35,7 +35,7 @@ var schemes = map[string]struct {
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	wanted, ok := parse(trigger)
 	if !ok {
 		return standin.Plan{}, false
@@ -67,7 +67,7 @@ type target struct {
 	rates   rates
 }
 
-func parse(trigger standin.Trigger) (target, bool) {
+func parse(trigger standin.ResolvedTrigger) (target, bool) {
 	parameters := trigger.Parameters
 	if trigger.Type != "rabbitmq" || parameters["queueName"] == "" {
 		return target{}, false

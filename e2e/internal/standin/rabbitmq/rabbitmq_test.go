@@ -21,13 +21,13 @@ import (
 
 type parameters = map[string]string
 
-func trigger(host string, more parameters) standin.Trigger {
+func trigger(host string, more parameters) standin.ResolvedTrigger {
 	all := parameters{"host": host, "queueName": "orders"}
 	maps.Copy(all, more)
-	return standin.Trigger{Type: "rabbitmq", Parameters: all}
+	return standin.ResolvedTrigger{Type: "rabbitmq", Parameters: all}
 }
 
-func expect(t *testing.T, host *standintest.Host, wanted standin.Trigger) (subject string) {
+func expect(t *testing.T, host *standintest.Host, wanted standin.ResolvedTrigger) (subject string) {
 	t.Helper()
 	plan, ok := Protocol{}.Plan(wanted)
 	require.True(t, ok)
@@ -70,7 +70,7 @@ func TestPlanFindsTheAddress(t *testing.T) {
 }
 
 func TestPlanDeclines(t *testing.T) {
-	for name, declined := range map[string]standin.Trigger{
+	for name, declined := range map[string]standin.ResolvedTrigger{
 		"other type":     {Type: "redis", Parameters: trigger("amqp://mq.test", nil).Parameters},
 		"no parameters":  {Type: "rabbitmq"},
 		"disguise":       trigger("qwhzkx", nil),

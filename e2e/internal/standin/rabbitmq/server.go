@@ -25,7 +25,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 }
 
 // Expect implements standin.Server.
-func (s *server) Expect(trigger standin.Trigger) error {
+func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	wanted, ok := parse(trigger)
 	if !ok {
 		return errors.New("the RabbitMQ stand-in cannot serve this trigger")

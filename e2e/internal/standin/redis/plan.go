@@ -15,7 +15,7 @@ import (
 type Protocol struct{}
 
 // Plan implements standin.Protocol.
-func (Protocol) Plan(trigger standin.Trigger) (standin.Plan, bool) {
+func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	wanted, known := targetOf(trigger)
 	found := addresses(trigger.Parameters)
 	if !known || len(found) == 0 {
@@ -39,7 +39,7 @@ type target struct {
 	database int
 }
 
-func targetOf(trigger standin.Trigger) (target, bool) {
+func targetOf(trigger standin.ResolvedTrigger) (target, bool) {
 	parameters := trigger.Parameters
 	var wanted target
 	switch trigger.Type {

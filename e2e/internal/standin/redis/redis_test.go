@@ -37,7 +37,7 @@ func TestPlanFindsTheAddresses(t *testing.T) {
 		"nothing":         {nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			standintest.AssertAddresses(t, redis.Protocol{}, standin.Trigger{Type: "redis", Parameters: test.parameters}, test.want)
+			standintest.AssertAddresses(t, redis.Protocol{}, standin.ResolvedTrigger{Type: "redis", Parameters: test.parameters}, test.want)
 		})
 	}
 }
@@ -68,7 +68,7 @@ func dial(t *testing.T, host *standintest.Host) net.Conn {
 func expect(t *testing.T, host *standintest.Host, kind string, given parameters) string {
 	t.Helper()
 	given["address"] = host.Address
-	trigger := standin.Trigger{Type: kind, Parameters: given}
+	trigger := standin.ResolvedTrigger{Type: kind, Parameters: given}
 	plan, served := redis.Protocol{}.Plan(trigger)
 	require.True(t, served)
 	require.NoError(t, host.Expect(trigger))

@@ -38,7 +38,7 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 }
 
 // Expect notes a consumer group: a request for lag names only the stream, and the answer lists its groups.
-func (s *server) Expect(trigger standin.Trigger) error {
+func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	wanted, known := targetOf(trigger)
 	if !known || wanted.group == "" {
 		return nil

@@ -10,7 +10,7 @@ import (
 
 // AssertAddresses checks where a protocol would serve a trigger; nil means nowhere. The same
 // parameters must mean nothing to it in a kafka trigger.
-func AssertAddresses(t *testing.T, protocol standin.Protocol, trigger standin.Trigger, want []string) {
+func AssertAddresses(t *testing.T, protocol standin.Protocol, trigger standin.ResolvedTrigger, want []string) {
 	t.Helper()
 	plan, served := protocol.Plan(trigger)
 	assert.Equal(t, want != nil, served)

@@ -16,7 +16,7 @@ import (
 // servedTrigger is a scenario's trigger that has a stand-in. Its name is the label before ${STAND_IN} in its host.
 type servedTrigger struct {
 	name    string
-	trigger standin.Trigger
+	trigger standin.ResolvedTrigger
 	plan    standin.Plan
 }
 
@@ -43,13 +43,13 @@ func (r *run) serve(ctx context.Context, steps []scenarios.Step) error {
 		}
 		host, _, _ := strings.Cut(plan.Addresses[0], domain)
 		r.served = append(r.served, servedTrigger{name: host[strings.LastIndex(host, ".")+1:], trigger: trigger, plan: plan})
-		r.trace.Add(trace.Event{Played: &trace.Played{Server: &trace.Trigger{Type: trigger.Type, StandIn: plan.Addresses, Supplied: plan.Supplied}}})
+		r.trace.Add(trace.Event{Played: &trace.Played{Server: &trace.PlayedTrigger{Type: trigger.Type, StandIn: plan.Addresses, Supplied: plan.Supplied}}})
 	}
 	return r.setMetrics(ctx, r.metrics)
 }
 
 // mayShareHost allows a host that KEDA does not let a trigger choose, as long as no step changes its load.
-func (r *run) mayShareHost(trigger standin.Trigger) bool {
+func (r *run) mayShareHost(trigger standin.ResolvedTrigger) bool {
 	return standin.HasFixedHost(trigger.Type) && !slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.Metric != "" })
 }
 
