@@ -30,7 +30,8 @@ func TestUpgradeOfKubernetesTellsOldProblemsApart(t *testing.T) {
 	assert.Regexp(t, `step 1 +Kubernetes 1\.25\.\d+ +KEDA 2\.12\.1 +of 6: 2 work, 6 can be applied, 6 can be created`, output)
 	assert.Regexp(t, `exist at the start\n  shop/looping .* loop\n(.*\n)*    fix: `, output)
 	assert.Regexp(t, `Inconclusive\n  shop/serverless `, output)
-	assert.Regexp(t, `Fine: .*\n  shop/sound `, output)
+	assert.Regexp(t, `Not read: .*\n  shop/sound .*\n.*trigger 1 \(memory\)`, output)
+	assert.NotRegexp(t, `shop/sound .* at (the start|step)`, output)
 }
 
 func TestUpgradeOfKEDAMakesALoopIntoAnError(t *testing.T) {
@@ -42,7 +43,8 @@ func TestUpgradeOfKEDAMakesALoopIntoAnError(t *testing.T) {
 	// The API server refuses the operator's own patches too.
 	assert.Regexp(t, `shop/capital .* at step 1 .*: no longer reconciles\n.*Unsupported value: "Accurate"`, output)
 	assert.Regexp(t, `shop/capital .* at step 1 .*: can no longer be applied`, output)
-	assert.Regexp(t, `Fine: .*\n  shop/sound `, output)
+	assert.Regexp(t, `Not read: .*\n  shop/sound .*\n.*trigger 1 \(memory\)`, output)
+	assert.NotRegexp(t, `shop/sound .* at (the start|step)`, output)
 }
 
 // From 1.30 an update may keep a value that the schema refuses.

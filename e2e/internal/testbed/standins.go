@@ -45,17 +45,17 @@ func (t *Testbed) Serve(ctx context.Context, scenario Scenario) []Served {
 func (t *Testbed) serveTrigger(ctx context.Context, trigger standin.ResolvedTrigger) Served {
 	standIns, unavailable := t.standIns()
 	if unavailable != nil {
-		return Served{Trigger: trace.PlayedTrigger{Type: trigger.Type, NoStandIn: unavailable.Error()}}
+		return Served{PlayedTrigger: trace.PlayedTrigger{Type: trigger.Type, NoStandIn: unavailable.Error()}}
 	}
 	if !keda.NeedsServer(trigger.Type) {
-		return Served{Trigger: trace.PlayedTrigger{Type: trigger.Type}}
+		return Served{PlayedTrigger: trace.PlayedTrigger{Type: trigger.Type}}
 	}
 	plan, whyNot, err := standIns.Serve(ctx, trigger)
 	t.fail(err)
 	if whyNot != "" {
-		return Served{Trigger: trace.PlayedTrigger{Type: trigger.Type, NoStandIn: whyNot}}
+		return Served{PlayedTrigger: trace.PlayedTrigger{Type: trigger.Type, NoStandIn: whyNot}}
 	}
-	return Served{Trigger: trace.PlayedTrigger{Type: trigger.Type, StandIn: plan.Addresses, Supplied: plan.Supplied}, plan: plan}
+	return Served{PlayedTrigger: trace.PlayedTrigger{Type: trigger.Type, StandIn: plan.Addresses, Supplied: plan.Supplied}, plan: plan}
 }
 
 // Requests returns what KEDA has asked of a trigger's stand-in so far.

@@ -59,7 +59,7 @@ func variationOf(owner *run, positions []int) *run {
 	for _, position := range positions {
 		variation.replaced.Replaced = append(variation.replaced.Replaced, fmt.Sprintf("trigger %d (%s)", position+1, types[position]))
 		if position < len(variation.served) {
-			variation.served[position] = testbed.Served{Trigger: trace.PlayedTrigger{Type: keda.Cron}}
+			variation.served[position] = testbed.Served{PlayedTrigger: trace.PlayedTrigger{Type: keda.Cron}}
 		}
 	}
 	return variation

@@ -74,7 +74,7 @@ func (r *recording) Requests(served testbed.Served) []string { return served.Req
 func (r *recording) Conclude([]*trace.Trace)                 {}
 
 func (r *recording) Serve(_ context.Context, scenario testbed.Scenario) []testbed.Served {
-	return lo.Map(r.traces[scenario.Name].Triggers, func(trigger trace.PlayedTrigger, _ int) testbed.Served { return testbed.Served{Trigger: trigger} })
+	return lo.Map(r.traces[scenario.Name].Triggers, func(trigger trace.PlayedTrigger, _ int) testbed.Served { return testbed.Served{PlayedTrigger: trigger} })
 }
 
 var modeNames = map[testbed.Mode]string{testbed.AsGiven: "own", testbed.Varied: "varied", testbed.WithoutStandIns: "without", testbed.UnderLoad: "load"}

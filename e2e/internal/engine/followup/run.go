@@ -54,7 +54,7 @@ func (r *run) joined() *trace.Trace {
 	joined.MadeUp = r.madeUp
 	joined.Loads = r.loads
 	for _, served := range r.served {
-		joined.Triggers = append(joined.Triggers, served.Trigger)
+		joined.Triggers = append(joined.Triggers, served.PlayedTrigger)
 	}
 	for _, followUp := range slices.Concat(r.variations, []*run{r.underLoad, r.withoutStandIns}) {
 		if followUp == nil {
