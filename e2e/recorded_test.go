@@ -89,7 +89,7 @@ func judgeRecorded(t *testing.T) []matrix.Cell {
 			judged := judge.Judge(recorded)
 			cells = append(cells, matrix.Cell{
 				Scenario: recorded.Scenario, Kubernetes: matrix.Version(kubernetes), KEDA: matrix.Version(keda),
-				Outcome: judged.Outcome, Reason: string(judged.Reason), Message: judged.Explanation + judged.Quote, Warnings: judged.Warnings,
+				Outcome: judged.Outcome, Reason: string(judged.Reason), Message: judged.Message(), Warnings: judged.Warnings,
 			})
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Redacted stands in results and logs where a secret was.
+// Redacted stands in results and logs where a secret was. It is valid in a URL, in JSON and as base64.
 const Redacted = "REDACTED"
 
 // Results is the content of results.json.

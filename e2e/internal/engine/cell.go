@@ -71,12 +71,12 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	judged := judge.Judge(seen)
 	cell.Outcome = judged.Outcome
 	cell.Reason = string(judged.Reason)
-	cell.Message = judged.Explanation + judged.Quote
+	cell.Message = judged.Message()
 	cell.Evidence = judged.Evidence
 	cell.Problem, cell.Resembles = explain.Resemblance(e.builtIns, s.Scenario.Scenario, cell)
 
 	hideSecrets(&judged, e.redactor.String)
-	cell.Message = judged.Explanation + judged.Quote
+	cell.Message = judged.Message()
 	cell.Signature = judged.Signature()
 	cell.Warnings = judged.Warnings
 	cell.Evidence = judged.Evidence

@@ -30,6 +30,14 @@ type Judgement struct {
 	MissingLoads []matrix.MissingLoad
 }
 
+// Message is what the judgement's cell says.
+func (j Judgement) Message() string { return j.Explanation + j.Quote }
+
+// Cell holds just what tells one result from another. It has no pair, verdict, warnings or evidence.
+func (j Judgement) Cell() matrix.Cell {
+	return matrix.Cell{Outcome: j.Outcome, Reason: string(j.Reason), Message: j.Message(), Signature: j.Signature()}
+}
+
 // Signature is a problem with its names, numbers and addresses taken out. It is empty for any other finding.
 func (j Judgement) Signature() string {
 	if !j.Reason.IsBroken() {

@@ -128,7 +128,7 @@ func TestReasons(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			judgement := judged(test.events...)
 			assert.Equal(t, test.reason, judgement.Reason)
-			assert.Contains(t, judgement.Explanation+judgement.Quote, test.message)
+			assert.Contains(t, judgement.Message(), test.message)
 			assert.ElementsMatch(t, test.warnings, judgement.Warnings)
 		})
 	}

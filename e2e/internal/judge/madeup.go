@@ -54,7 +54,7 @@ func crashWithMadeUp(t *trace.Trace, final Judgement) []matrix.Quote {
 	if first.Outcome != matrix.Crash && first.Reason != verdict.UnexplainedCrash {
 		return nil
 	}
-	text := "with made-up values in place of those that the input lacks, KEDA crashed, and it may with yours: " + first.Explanation + first.Quote
+	text := "with made-up values in place of those that the input lacks, KEDA crashed, and it may with yours: " + first.Message()
 	return []matrix.Quote{{From: fromSuite, Text: text, Warning: matrix.CrashWithMadeUp}}
 }
 

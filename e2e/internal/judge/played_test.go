@@ -4,11 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keda-compat/keda-compat/internal/verdict"
-
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -46,7 +45,7 @@ func TestAValueThatMustStayMayNotEvenDip(t *testing.T) {
 	assert.Equal(t, verdict.HPACreated, judged(stayed("12"), sound).Reason)
 	dipped := judged(stayed("12", "0", "12"), timedOut)
 	assert.Equal(t, verdict.Unmet, dipped.Reason)
-	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Explanation+dipped.Quote)
+	assert.Equal(t, "an expected value did not stay: 0, not 12", dipped.Message())
 }
 
 func TestTheReplicasOverTimeAreEvidence(t *testing.T) {

@@ -65,5 +65,5 @@ func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, problem matrix.Pro
 			return true
 		}
 	}
-	return slices.ContainsFunc(problem.Symptoms, func(symptom string) bool { return strings.Contains(seen.Explanation+seen.Quote, symptom) })
+	return slices.ContainsFunc(problem.Symptoms, func(symptom string) bool { return strings.Contains(seen.Message(), symptom) })
 }

@@ -9,16 +9,16 @@ import (
 
 // changeBetween asks package verdict what differs between two observations of one case.
 func changeBetween(before, after *Observation) verdict.Change {
-	return verdict.Compare(before.cell(), after.cell(), "")
+	return verdict.Compare(before.forVerdict(), after.forVerdict(), "")
 }
 
-// cell is the observation in the form that package verdict compares. It leaves out the warnings,
+// forVerdict is the observation in the form that package verdict compares. It leaves out the warnings,
 // since a field that is merely newer than a release is no finding here.
-func (o *Observation) cell() matrix.Cell {
+func (o *Observation) forVerdict() matrix.Cell {
 	if !o.IsDecisive() {
 		return matrix.Cell{Outcome: matrix.Inconclusive}
 	}
-	cell := matrix.Cell{Outcome: o.Outcome, Reason: string(o.Reason), Message: o.Explanation + o.Quote, Signature: o.Signature()}
+	cell := o.Cell()
 	if o.isFine() {
 		cell.Verdict = matrix.VerdictOK
 	}

@@ -18,7 +18,7 @@ const privateRoute = "**Report this privately, and not in a public issue.** Whoe
 // Got is the bad pair's own words.
 func (c Claim) Got(p Played) string {
 	seen := p.Seen[c.Bad].AsScenario
-	return seen.Explanation + seen.Quote
+	return seen.Message()
 }
 
 // Draft is a report for upstream, for a person to check and to send. shownBy is a built-in scenario's name, if any.

@@ -91,11 +91,10 @@ func (c Claim) Scenario(p Played) scenarios.Scenario {
 	var cells []matrix.Cell
 	for i, seen := range p.Seen {
 		if seen.IsDecisive() || seen != nil && seen.WasCutShort {
-			judged := seen.AsScenario
-			cells = append(cells, matrix.Cell{
-				Kubernetes: p.Pairs[i].Kubernetes.Minor, KEDA: p.Pairs[i].KEDA.Version,
-				Outcome: judged.Outcome, Reason: string(judged.Reason), Message: judged.Explanation + judged.Quote, Signature: judged.Signature(),
-			})
+			cell := seen.AsScenario.Cell()
+			cell.Kubernetes = p.Pairs[i].Kubernetes.Minor
+			cell.KEDA = p.Pairs[i].KEDA.Version
+			cells = append(cells, cell)
 		}
 	}
 	return scenariofile.WithKnown(scenario, cells)

@@ -7,12 +7,7 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
-
-	"github.com/keda-compat/keda-compat/matrix"
 )
-
-// Mark takes a secret's place. It is valid in a URL, in JSON and as base64.
-const Mark = matrix.Redacted
 
 // Redactor hides a fixed set of values. It is safe for concurrent use, and nil hides nothing.
 type Redactor struct {
@@ -56,7 +51,7 @@ func ForSecrets(secrets []string) *Redactor {
 	return &Redactor{whole: finderOfEchoes(parts), fragments: tokens}
 }
 
-// String returns s with Mark in place of every secret.
+// String returns s with matrix.Redacted in place of every secret.
 func (r *Redactor) String(s string) string {
 	if r == nil {
 		return s

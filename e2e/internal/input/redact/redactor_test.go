@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 func TestEveryEchoOfASecretIsHidden(t *testing.T) {
@@ -39,7 +41,7 @@ func TestOrdinaryWordsSurvive(t *testing.T) {
 }
 
 func TestASecretThatBeginsWithAnotherIsHiddenWhole(t *testing.T) {
-	assert.Equal(t, Mark, ForSecrets([]string{"swordfish-1", "swordfish-1-and-more"}).String("swordfish-1-and-more"))
+	assert.Equal(t, matrix.Redacted, ForSecrets([]string{"swordfish-1", "swordfish-1-and-more"}).String("swordfish-1-and-more"))
 }
 
 func TestPasswordsInsideText(t *testing.T) {

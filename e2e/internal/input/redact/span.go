@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // Span is a part of a text, in bytes.
@@ -49,7 +51,7 @@ func Replace(text string, spans []Span, replacement func(i int) string) string {
 	return result.String()
 }
 
-// Hide returns a text with Mark in place of each span.
+// Hide returns a text with matrix.Redacted in place of each span.
 func Hide(text string, spans []Span) string {
-	return Replace(text, spans, func(int) string { return Mark })
+	return Replace(text, spans, func(int) string { return matrix.Redacted })
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -69,7 +68,7 @@ func including(alternatives scenarios.AnyOf, text string) scenarios.AnyOf {
 func symptomOf(cell matrix.Cell) string {
 	_, words, _ := strings.Cut(cell.Signature, ": ")
 	words, _, _ = strings.Cut(words, skippedRules)
-	breaks := []string{": ", signature.Blank, redact.Mark}
+	breaks := []string{": ", signature.Blank, matrix.Redacted}
 	if namespace, _, isObject := strings.Cut(cell.Scenario, "/"); isObject {
 		breaks = append(breaks, `\b`+regexp.QuoteMeta(namespace)+`\b`)
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
-	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // credentials follows the references of one trigger, and places what they lead to.
@@ -59,7 +59,7 @@ func (c *credentials) addVariable(env environment, name, parameter string, canBe
 	c.take(value)
 	// With `passwordFromEnv: ${DB_PASSWORD}`, a user has put the secret itself where a name belongs.
 	if c.secrets[name] != nil && !document.IsVariableName(name) {
-		name = redact.Mark
+		name = matrix.Redacted
 		canBeMadeUp = false
 	}
 	if canBeMadeUp {

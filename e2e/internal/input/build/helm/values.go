@@ -14,6 +14,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // values is what has gone into a chart, as far as it is needed to hide secrets.
@@ -100,7 +101,7 @@ func (v values) hide(text string) string {
 		if inner == "" || !isPartOfSecret && !slices.Contains(v.all, inner) {
 			return quoted
 		}
-		return quoted[:1] + redact.Mark + quoted[:1]
+		return quoted[:1] + matrix.Redacted + quoted[:1]
 	})
 	unusual := lo.Reject(v.all, func(value string, _ int) bool { return plainName.MatchString(value) })
 	return redact.ForSecrets(slices.Concat(v.secrets, unusual)).String(text)
