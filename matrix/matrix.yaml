@@ -34,7 +34,6 @@ kubernetes:
     nodeDigest: sha256:c79602a44b4056d7e48dc20f7504350f1e87530fe953428b792def00bc1076dd
     packages: 1.26.15
     compile: true
-    controllerManager: 1.25.3 # one minor behind, as the version-skew policy allows
   - minor: "1.27"
     release: 1.27.16
     nodeDigest: sha256:2d21a61643eafc439905e18705b8186f3296384750a835ad7a005dceb9546d20

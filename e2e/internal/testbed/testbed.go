@@ -27,10 +27,11 @@ import (
 
 const closeTimeout = 3 * time.Second
 
-// Backend makes clusters, and knows which patch of Kubernetes they run.
+// Backend makes clusters, and knows which patch of Kubernetes they run, and what that is compiled with.
 type Backend interface {
 	cluster.Backend
 	Patch(pair matrix.Pair) matrix.Version
+	Substitutes(pair matrix.Pair) map[string]string
 }
 
 // Config is what all testbeds of a run share.
@@ -186,6 +187,7 @@ func (t *Testbed) fail(err error) {
 
 func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName string) (err error) {
 	t.Setup = Setup{Logs: "logs/" + logName, Components: maps.Clone(t.cluster.Versions())}
+	maps.Copy(t.Components, t.config.Backend.Substitutes(pair))
 	for _, component := range artifact.Components(pair.KEDA) {
 		t.Components["keda-"+string(component)] = string(pair.KEDA.Version)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -32,28 +31,10 @@ func (p Packages) ControlPlane(ctx context.Context, version matrix.Kubernetes) (
 }
 
 func (p Packages) server(ctx context.Context, command string, version matrix.Version, compile bool) (Program, error) {
-	if !compile {
-		return p.conda(ctx, "kubernetes-server", version, command)
+	if compile {
+		return p.compile(ctx, command, version)
 	}
-	dir, err := p.Cache.Get(ctx, fmt.Sprintf("go-%s-%s", command, version), fmt.Sprintf("compiling %s %s", command, version),
-		func(dir, scratch string) error {
-			module, err := downloadModule(ctx, scratch, "k8s.io/kubernetes", "v"+string(version))
-			if err != nil {
-				return err
-			}
-			major, rest, _ := strings.Cut(string(version), ".")
-			minor, _, _ := strings.Cut(rest, ".")
-			if err := writeBuildModule(scratch, module, "v0."+rest, nil); err != nil {
-				return err
-			}
-			build := goBuild{dir: scratch, scratch: scratch, flags: []string{"-mod=mod"}}
-			// --version reads the first, and the API's /version the second.
-			for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
-				build.stamps = append(build.stamps, pkg+".gitVersion="+module.Version, pkg+".gitMajor="+major, pkg+".gitMinor="+minor)
-			}
-			return build.run(ctx, module.Path+"/cmd/"+command, filepath.Join(dir, command))
-		})
-	return Program{Path: filepath.Join(dir, command), Version: version}, err
+	return p.conda(ctx, "kubernetes-server", version, command)
 }
 
 // conda installs one conda-forge package, keeps its bin directory, and returns a command in it.

@@ -19,9 +19,6 @@ const (
 
 // NodeImage implements Source. It gets the programs; the hook assembles and loads the image.
 func (p Packages) NodeImage(ctx context.Context, version matrix.Kubernetes) (NodeImage, error) {
-	if version.Compile {
-		return NodeImage{}, NoNodeError{fmt.Sprintf("conda-forge has no kubelet or kubeadm for Kubernetes %s; use --source release", version.Minor)}
-	}
 	hook := os.Getenv(nodeImageHook)
 	if hook == "" {
 		return NodeImage{}, NoNodeError{"kind runs from packages only under scripts/offline-kind.sh; use that, or --source release"}
@@ -32,7 +29,7 @@ func (p Packages) NodeImage(ctx context.Context, version matrix.Kubernetes) (Nod
 	}
 	edition := fmt.Sprintf("%.4x", sha256.Sum256(recipe))
 
-	programs, err := p.nodePrograms(ctx, version.Packages)
+	programs, err := p.nodePrograms(ctx, version)
 	if err != nil {
 		return NodeImage{}, err
 	}
@@ -57,19 +54,31 @@ func (p Packages) NodeImage(ctx context.Context, version matrix.Kubernetes) (Nod
 }
 
 // nodePrograms returns the directories that hold the programs of a node and its control plane.
-func (p Packages) nodePrograms(ctx context.Context, version matrix.Version) (dirs []string, err error) {
-	for _, want := range []struct {
+func (p Packages) nodePrograms(ctx context.Context, version matrix.Kubernetes) (dirs []string, err error) {
+	type condaPackage struct {
 		name    string
 		version matrix.Version
 		command string
-	}{
-		{"kubernetes-server", version, "kube-apiserver"},
-		{"kubernetes-node", version, "kubelet"},
-		{"kubernetes-client", version, "kubectl"},
-		{"etcd", p.Etcd, "etcd"},
-		{"coredns", condaCoreDNS, "coredns"},
-	} {
-		program, err := p.conda(ctx, want.name, want.version, want.command)
+	}
+	packages := []condaPackage{{"etcd", p.Etcd, "etcd"}, {"coredns", condaCoreDNS, "coredns"}}
+	var compiled []string
+	if version.Compile {
+		compiled = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy", "kubelet", "kubeadm", "kubectl"}
+	} else {
+		packages = append(packages,
+			condaPackage{"kubernetes-server", version.Packages, "kube-apiserver"},
+			condaPackage{"kubernetes-node", version.Packages, "kubelet"},
+			condaPackage{"kubernetes-client", version.Packages, "kubectl"})
+	}
+	for _, wanted := range packages {
+		program, err := p.conda(ctx, wanted.name, wanted.version, wanted.command)
+		if err != nil {
+			return nil, err
+		}
+		dirs = append(dirs, filepath.Dir(program.Path))
+	}
+	for _, command := range compiled {
+		program, err := p.compile(ctx, command, version.Packages)
 		if err != nil {
 			return nil, err
 		}

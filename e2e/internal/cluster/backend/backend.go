@@ -154,6 +154,14 @@ func (c Choice) Patch(pair matrix.Pair) matrix.Version {
 	return pair.Kubernetes.Release
 }
 
+// Substitutes are the modules of other releases, with their versions, that a pair's Kubernetes is compiled with.
+func (c Choice) Substitutes(pair matrix.Pair) map[string]string {
+	if c.Source != packages || !pair.Kubernetes.Compile {
+		return nil
+	}
+	return artifact.Substitutes(pair.Kubernetes.Packages)
+}
+
 // Sweep removes the clusters of every backend that kept or killed runs left, and names them.
 // If only is set, it removes just the cluster of that name.
 func Sweep(ctx context.Context, only string) ([]string, error) {
