@@ -10,6 +10,7 @@ import (
 // Merge joins the shards of a run, and leaves them as they were. A cell replaces an earlier one
 // with the same scenario, Kubernetes version, KEDA version, backend and settings. A not-run cell is
 // dropped if the same scenario, KEDA version and settings have a better answer on that Kubernetes version.
+// For an awaited cell, that answer must come from its own backend.
 func Merge(all ...*Results) *Results {
 	all = lo.Compact(all)
 	merged := &Results{
@@ -21,7 +22,8 @@ func Merge(all ...*Results) *Results {
 		Schemas:       map[Version]Schema{},
 		Cells:         []Cell{},
 	}
-	best := map[cellKey]progress{}
+	// best is kept for each backend, and for all of them together.
+	best := map[identity]progress{}
 	for _, shard := range all {
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Problems, shard.Problems)
@@ -31,7 +33,9 @@ func Merge(all ...*Results) *Results {
 			// A cell also makes up for one that names only its minor, whatever its patch and settings.
 			forMinor := cellKey{scenario: cell.Scenario, kubernetes: cell.Kubernetes.Minor(), keda: cell.KEDA}
 			for _, key := range []cellKey{cell.key(), forMinor} {
-				best[key] = max(best[key], cell.progress())
+				for _, id := range []identity{{key, anyBackend}, {key, cell.Backend}} {
+					best[id] = max(best[id], cell.progress())
+				}
 			}
 		}
 	}
@@ -41,7 +45,7 @@ func Merge(all ...*Results) *Results {
 		// A ScaledObject and a ScaledJob of one check can share a name; their origins differ.
 		byOrigin := map[identity]map[string]Cell{}
 		for _, cell := range shard.Cells {
-			if cell.progress() < best[cell.key()] {
+			if cell.progress() < best[cell.rivals()] {
 				continue
 			}
 			id := identity{cell.key(), cell.Backend}
@@ -77,6 +81,17 @@ func sharedCommand(all []*Results) string {
 type identity struct {
 	cellKey
 	backend string
+}
+
+// anyBackend stands in an identity for all backends together.
+const anyBackend = "*"
+
+// rivals names the cells that displace this one if they got further.
+func (c *Cell) rivals() identity {
+	if c.Awaited {
+		return identity{c.key(), c.Backend}
+	}
+	return identity{c.key(), anyBackend}
 }
 
 // cellKey is what a cell is about, whichever backend it used.

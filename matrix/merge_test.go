@@ -11,7 +11,7 @@ import (
 )
 
 // resultsOf reads lines of "scenario kubernetes keda backend outcome". The outcome "excluded" is
-// a not-run cell whose verdict is ok.
+// a not-run cell whose verdict is ok, and "awaited" is one that only its own backend makes up for.
 func resultsOf(lines ...string) *matrix.Results {
 	results := &matrix.Results{}
 	for _, line := range lines {
@@ -20,6 +20,10 @@ func resultsOf(lines ...string) *matrix.Results {
 		switch cell.Outcome {
 		case "excluded":
 			cell.Outcome = matrix.NotRun
+		case "awaited":
+			cell.Outcome = matrix.NotRun
+			cell.Verdict = matrix.VerdictInconclusive
+			cell.Awaited = true
 		case matrix.NotRun:
 			cell.Verdict = matrix.VerdictInconclusive
 		}
@@ -33,6 +37,9 @@ func cellLines(cells []matrix.Cell) []string {
 	for _, c := range cells {
 		if c.Outcome == matrix.NotRun && c.Verdict == matrix.VerdictOK {
 			c.Outcome = "excluded"
+		}
+		if c.Awaited {
+			c.Outcome = "awaited"
 		}
 		lines = append(lines, fmt.Sprintf("%s %s %s %s %s", c.Scenario, c.Kubernetes, c.KEDA, c.Backend, c.Outcome))
 	}
@@ -55,6 +62,13 @@ func TestMergeOfTwoCells(t *testing.T) {
 		"not-run on another minor stays":   {loop, "a 1.27 2.12.1 kind not-run", "both"},
 		"not-run with another KEDA stays":  {loop, "a 1.26.15 2.12.2 kind not-run", "both"},
 		"not-run of another scenario does": {loop, "b 1.26.15 2.12.1 kind not-run", "both"},
+
+		"not-run yields to another backend":      {loop, "a 1.26.15 2.12.1 process not-run", "first"},
+		"an awaited cell does not":               {loop, "a 1.26.15 2.12.1 process awaited", "both"},
+		"nor to another backend's exclusion":     {"a 1.26 2.12.1 process awaited", "a 1.26.15 2.12.1 kind excluded", "both"},
+		"it yields to its own backend":           {loop, "a 1.26 2.12.1 kind awaited", "first"},
+		"and to its own backend's exclusion":     {"a 1.26.15 2.12.1 kind excluded", "a 1.26 2.12.1 kind awaited", "first"},
+		"and to its own backend's reason for it": {"a 1.26.15 2.12.1 kind awaited", "a 1.26 2.12.1 kind awaited", "first"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			want := map[string][]string{"first": {c.first}, "second": {c.second}, "both": {c.first, c.second}}[c.survivors]

@@ -75,6 +75,9 @@ type Cell struct {
 	Settings *Settings `json:"settings,omitempty"`
 	// Accepted is set if the cell would have failed a check, had the baseline not shown the same.
 	Accepted bool `json:"accepted,omitempty"`
+	// Awaited is set on a cell that its backend was expected to play, and did not. A result from
+	// another backend neither makes up for it nor contradicts it.
+	Awaited bool `json:"awaited,omitempty"`
 
 	// Reason says which of the outcome's grounds holds. Signature is a problem's message without its
 	// names, numbers and addresses. docs/outcomes.md defines both.

@@ -39,13 +39,13 @@ have not tested one of the two pairs.`,
 				return err
 			}
 			var results *matrix.Results
-			if len(paths) == 0 && !expected.given() {
+			switch {
+			case expected.given():
+				results, err = expected.mergeWithMissingCells(files)
+			case len(paths) == 0:
 				results, err = matrix.Published()
-			} else {
+			default:
 				results, err = mergeFiles(files)
-			}
-			if err == nil && expected.given() {
-				results, err = expected.withMissingCells(results)
 			}
 			if err != nil {
 				return err

@@ -31,6 +31,14 @@ func readResults(cmd *cobra.Command, path string) (*matrix.Results, error) {
 }
 
 func mergeFiles(files []string) (*matrix.Results, error) {
+	all, err := readFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	return matrix.Merge(all...), nil
+}
+
+func readFiles(files []string) ([]*matrix.Results, error) {
 	var all []*matrix.Results
 	for _, file := range files {
 		results, err := matrix.ReadResults(file)
@@ -39,7 +47,7 @@ func mergeFiles(files []string) (*matrix.Results, error) {
 		}
 		all = append(all, results)
 	}
-	return matrix.Merge(all...), nil
+	return all, nil
 }
 
 // findResults returns the paths that are files, and each results.json in and below the others.

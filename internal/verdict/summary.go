@@ -71,6 +71,10 @@ func WantOf(results *matrix.Results, cell matrix.Cell) matrix.Outcome {
 // AnswerOf picks the cell that speaks for all the tries of one scenario on one pair, on whichever
 // backends, patches and settings. It returns nil if they disagree. There must be at least one try.
 func AnswerOf(tries []*matrix.Cell, want matrix.Outcome) *matrix.Cell {
+	// A backend whose result is missing fails the run, but it does not contradict one that has a result.
+	if slices.ContainsFunc(tries, func(try *matrix.Cell) bool { return WasPlayed(*try) }) {
+		tries = lo.Reject(tries, func(try *matrix.Cell, _ int) bool { return try.Awaited })
+	}
 	for i, a := range tries {
 		for _, b := range tries[:i] {
 			if applies(a) && applies(b) && Differ(*b, *a, want) {
