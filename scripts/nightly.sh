@@ -6,35 +6,60 @@ usage() {
   cat >&2 <<'TEXT'
 usage: scripts/nightly.sh STEP
 
-  plan         print the Kubernetes versions as a JSON array, one for each job
-  run VERSION  run one of them with each KEDA release
+  plan         print the Kubernetes versions as a JSON array, one for each job of a backend
+  run VERSION  run one of them on each backend, with that backend's KEDA releases
   unreleased   say how the checkout at KEDA_CHECKOUT differs from the newest release; that fails nothing
   explore      look for problems in that checkout and the newest release; crashes are only counted
   upstream     print the lines that matrix.yaml lacks for upstream's newer releases
   report       merge what those left, into OUT/site; what is missing shows as not-run
   judge        fail unless the merged results are complete and as expected
 
-Give every step the same K8S, KEDA, SCENARIO, KEDA_CHECKOUT and OUT; see docs/nightly.md.
+Give every step the same K8S, KEDA, SCENARIO, KEDA_CHECKOUT and OUT, and give report every
+BACKEND that should have run; see docs/nightly.md.
 TEXT
   exit 2
 }
 
 tool=${KEDA_COMPAT_BINARY:-$(dirname "$0")/../bin/keda-compat}
 k8s=${K8S:-all}
-keda=${KEDA:-default,newest}
+IFS=, read -ra backends <<<"${BACKEND:-kind,process}"
 scenario=${SCENARIO:-*}
 checkout=${KEDA_CHECKOUT:-}
 out=${OUT:-out/nightly}
 site=$out/site
 
-plan() {
-  # Listing the pairs refuses a mistyped input here, rather than once in every job.
-  "$tool" list --format=github --k8s="$k8s" --keda="$keda" --scenario="$scenario"
+# A pair takes minutes on kind, so only the process backend runs the whole matrix.
+keda_on() {
+  if [[ $1 == process ]]; then
+    echo "${KEDA:-all}"
+  else
+    echo "${KEDA:-default,newest}"
+  fi
 }
 
+plan() {
+  local backend versions
+  # Listing the pairs refuses a mistyped input here, rather than once in every job.
+  for backend in "${backends[@]}"; do
+    versions=$("$tool" list --format=github --k8s="$k8s" --keda="$(keda_on "$backend")" --scenario="$scenario")
+  done
+  echo "$versions"
+}
+
+# A backend that fails does not keep the next from running. The step exits as the first failure did.
 run() {
-  "$tool" run --k8s="$1" --keda="$keda" --scenario="$scenario" \
-    --backend="${BACKEND:-kind}" --source="${SOURCE:-release}" --out="$out/jobs/$1"
+  local backend dir status first_failure=0
+  # The tool exits by itself on Ctrl-C, after which the loop would otherwise go on.
+  trap 'exit 130' INT
+  for backend in "${backends[@]}"; do
+    dir=$out/jobs/$1
+    [[ $backend != process ]] || dir+=-process
+    status=0
+    "$tool" run --k8s="$1" --keda="$(keda_on "$backend")" --scenario="$scenario" \
+      --backend="$backend" --source="${SOURCE:-release}" --out="$dir" || status=$?
+    ((first_failure != 0)) || first_failure=$status
+  done
+  return "$first_failure"
 }
 
 # Both run here, on one backend, so that a difference is KEDA's.
@@ -81,7 +106,11 @@ unreleased_section() {
 }
 
 report() {
-  local expected=(--expect-scenario="$scenario" --expect-k8s="$k8s" --expect-keda="$keda")
+  local backend expected=(--expect-scenario="$scenario")
+  # Each backend is expected by name, or the results of one would hide a dead job of the other.
+  for backend in "${backends[@]}"; do
+    expected+=(--expect-k8s="$k8s" --expect-keda="$(keda_on "$backend")" --expect-backend="$backend")
+  done
   # There is no directory of jobs if every one of them died.
   mkdir -p "$out/jobs" "$site"
   "$tool" report "$out/jobs" "${expected[@]}" --format=json -o "$site/results.json"

@@ -10,7 +10,7 @@ on:
         description: Kubernetes minor versions, such as 1.26,1.30 or 1.21-1.30 (empty for all)
         type: string
       keda:
-        description: KEDA releases, such as 2.12.1,2.16 (empty for default,newest)
+        description: KEDA releases, such as 2.12.1,2.16 (empty for default,newest on kind, and all on the process backend)
         type: string
       scenario:
         description: Scenario names or globs (empty for all)
@@ -75,6 +75,7 @@ jobs:
         # Shorter than the job's limit, so that there is time left to upload.
         timeout-minutes: 60
         env:
+          BACKEND: kind
           VERSION: ${{ matrix.k8s }}
         run: scripts/nightly.sh run "$VERSION"
       - uses: actions/upload-artifact@v7.0.1
@@ -82,6 +83,48 @@ jobs:
         with:
           name: results-${{ matrix.k8s }}
           path: ${{ env.OUT }}/jobs/${{ matrix.k8s }}
+          retention-days: 14
+          overwrite: true
+
+  # There is no cache. Each version's programs would take gigabytes of the repository's allowance,
+  # and downloading them is what shows that the release source still works.
+  process:
+    name: Kubernetes ${{ matrix.k8s }}, process backend
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 135
+    strategy:
+      fail-fast: false
+      matrix:
+        k8s: ${{ fromJSON(needs.plan.outputs.versions) }}
+    steps:
+      - uses: actions/checkout@v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/binary
+      # Ubuntu's AppArmor restricts them, and each cluster would then be copied into a container.
+      - name: Allow user namespaces
+        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Run the scenarios
+        # Shorter than the job's limit, so that there is time left to upload the pairs that have ended.
+        timeout-minutes: 120
+        env:
+          BACKEND: process
+          VERSION: ${{ matrix.k8s }}
+        run: scripts/nightly.sh run "$VERSION"
+      # The logs go apart, so that the report does not download those of the whole matrix.
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: results-${{ matrix.k8s }}-process
+          path: ${{ env.OUT }}/jobs/${{ matrix.k8s }}-process/results.json
+          retention-days: 14
+          overwrite: true
+      - uses: actions/upload-artifact@v7.0.1
+        if: always()
+        with:
+          name: logs-${{ matrix.k8s }}-process
+          path: ${{ env.OUT }}/jobs/${{ matrix.k8s }}-process
           retention-days: 14
           overwrite: true
 
@@ -150,7 +193,7 @@ jobs:
 
   report:
     name: Report
-    needs: [plan, released, unreleased]
+    needs: [plan, released, process, unreleased]
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 15
