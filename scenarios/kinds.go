@@ -11,7 +11,7 @@ func defaultAPIVersion(kind string) (apiVersion string, common bool) {
 		return "apps/v1", true
 	case "Job":
 		return "batch/v1", true
-	case "Secret", "ConfigMap":
+	case "Secret", "ConfigMap", "Pod", "PersistentVolumeClaim":
 		return "v1", true
 	case "HorizontalPodAutoscaler":
 		// Only the running cluster can say whether it serves v2 or v2beta2.

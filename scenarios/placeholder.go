@@ -16,6 +16,8 @@ type Values struct {
 	// StandInDomain ends the host names that the scenario's stand-ins answer on.
 	StandInDomain string
 	Now           time.Time
+	// TokenSecret is the name of the Secret that Kubernetes generated for the scenario's ServiceAccount.
+	TokenSecret string
 }
 
 const (
@@ -23,6 +25,7 @@ const (
 	namespacePlaceholder    = "${NAMESPACE}"
 	metricServerPlaceholder = "${METRIC_SERVER}"
 	standInPlaceholder      = "${STAND_IN}"
+	tokenSecretPlaceholder  = "${TOKEN_SECRET}"
 )
 
 var (
@@ -51,10 +54,27 @@ func (s *Scenario) UsesMetricServer() bool { return s.uses(metricServerPlacehold
 // UsesStandIns reports whether an object of the scenario names a host for a stand-in to answer on.
 func (s *Scenario) UsesStandIns() bool { return s.uses(standInPlaceholder) }
 
+// UsesTokenSecret reports whether an object of the scenario names the Secret of a ServiceAccount's token.
+func (s *Scenario) UsesTokenSecret() bool { return s.uses(tokenSecretPlaceholder) }
+
 func (s *Scenario) uses(placeholder string) bool {
 	return slices.ContainsFunc(s.Steps, func(step Step) bool {
-		return step.Apply != nil && slices.Contains(placeholdersIn(string(step.Apply.JSON)), placeholder)
+		return step.Apply != nil && mentions(step.Apply, placeholder)
 	})
+}
+
+func mentions(object *Object, placeholder string) bool {
+	return slices.Contains(placeholdersIn(string(object.JSON)), placeholder)
+}
+
+// ServiceAccounts returns the names of those that some steps store.
+func ServiceAccounts(steps []Step) (names []string) {
+	for _, step := range steps {
+		if step.Apply != nil && step.Apply.Kind == "ServiceAccount" && !step.DryRun && !slices.Contains(names, step.Apply.Name) {
+			names = append(names, step.Apply.Name)
+		}
+	}
+	return names
 }
 
 func placeholdersIn(text string) []string { return placeholderSyntax.FindAllString(text, -1) }
@@ -69,10 +89,12 @@ func (v Values) resolve(placeholder string) (string, error) {
 		return v.MetricServer, nil
 	case standInPlaceholder:
 		return v.StandInDomain, nil
+	case tokenSecretPlaceholder:
+		return v.TokenSecret, nil
 	}
 	parts := clockPlaceholder.FindStringSubmatch(placeholder)
 	if parts == nil {
-		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${STAND_IN}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
+		return "", fmt.Errorf("unknown placeholder %s; use ${NAMESPACE}, ${METRIC_SERVER}, ${STAND_IN}, ${TOKEN_SECRET}, ${CRON+2h} or ${TIME+2h}, or write $${ for a literal ${", placeholder)
 	}
 	moment := v.Now.UTC()
 	if offsetText := parts[2]; offsetText != "" {

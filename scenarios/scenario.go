@@ -37,7 +37,8 @@ type Scenario struct {
 	// Class, if empty, is a trap where the object should be rejected, and else a fault.
 	Class    matrix.Class `yaml:"class,omitempty"`
 	Requires Requires     `yaml:"requires,omitempty"`
-	// Alone keeps other scenarios off the cluster meanwhile. A restart step implies it.
+	// Alone keeps other scenarios off the cluster meanwhile. A restart step implies it, and so
+	// does olderSchema.
 	Alone bool `yaml:"alone,omitempty"`
 	// Subject names the ScaledObject or ScaledJob that the outcome is about, if not the last one
 	// that a step applies or deletes.
@@ -53,7 +54,12 @@ type Scenario struct {
 
 // RunsAlone reports whether the scenario could harm others that ran beside it.
 func (s *Scenario) RunsAlone() bool {
-	return s.Alone || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Restart != "" })
+	return s.Alone || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Restart != "" || step.OlderSchema })
+}
+
+// HasPods reports whether a step plays the kubelet, so that the scenario's workloads get pods.
+func (s *Scenario) HasPods() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Readings != nil || step.Pods != "" })
 }
 
 // SubjectReference returns the ScaledObject or ScaledJob that the outcome is about: the last one

@@ -77,6 +77,10 @@ func (s *Scenario) checkStepsHaveEffect(root *yaml.Node) error {
 			return yamlfile.At(node, "scale sets the replicas of a ScaledObject's target, and the subject is a %s; remove the step", subject.Kind)
 		case step.Readings != nil && subject.Kind != "ScaledObject":
 			return yamlfile.At(node, "readings are of a ScaledObject's target, and the subject is a %s; remove the step", subject.Kind)
+		case step.Pods.Ends() && !stores(s.Steps[:i], subject):
+			return yamlfile.At(node, "no pod runs yet; apply the %s first", subject.Kind)
+		case step.Apply != nil && mentions(step.Apply, tokenSecretPlaceholder) && len(ServiceAccounts(s.Steps[:i])) != 1:
+			return yamlfile.At(node, "%s is the Secret of a ServiceAccount; apply exactly one in an earlier step", tokenSecretPlaceholder)
 		case step.Times > 0 && !stores(s.Steps[:i], subject):
 			return yamlfile.At(node, "nothing reads the metric yet, so it would fail for ever; apply the %s first", subject.Kind)
 		case step.Metric != "":
@@ -108,7 +112,7 @@ func (s *Scenario) checkMetricIsRead(step Step, node *yaml.Node) error {
 	switch {
 	case !onMetricServer && !onStandIn:
 		return yamlfile.At(node, "no trigger reads this metric; point one at %s or at %s", path, host)
-	case onStandIn && step.Metric != "fail" && notWhole != nil:
+	case onStandIn && step.Metric != MetricFails && notWhole != nil:
 		return yamlfile.At(node, "a stand-in cannot report %s; use a whole number from 0 to a million", step.Metric)
 	}
 	return nil

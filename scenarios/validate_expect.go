@@ -25,7 +25,7 @@ func (e *Expect) validate(node *yaml.Node) error {
 		return yamlfile.At(node, "an object that is absent cannot be the same; remove one of the two")
 	case claims > 1 || claims == 0 && !e.Same:
 		return yamlfile.At(node, "expect takes exactly one of fields, `absent: true` and count; use a step for each")
-	case e.Count == nil && e.Name == "":
+	case e.Count == nil && e.Name == "" && (len(e.Fields) == 0 || !e.HasGeneratedNames()):
 		return yamlfile.At(node, "without count, expect is about one object; add its name")
 	case e.Count != nil && e.Name != "":
 		return yamlfile.At(node, "count is about all objects of a kind; remove the name")

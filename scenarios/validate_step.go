@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -17,11 +18,19 @@ import (
 func (s Step) validate(node *yaml.Node) error {
 	switch actions := s.actions(); {
 	case len(actions) == 0:
-		return yamlfile.At(node, "this step does nothing; give a value to one of apply, delete, restart, scale, metric, readings and expect")
+		return yamlfile.At(node, "this step does nothing; give a value to one of apply, delete, restart, scale, metric, readings, pods, namespaceLabels and expect")
 	case len(actions) > 1:
 		return yamlfile.At(node, "this step has %s; start a new step with \"- \" for each", strings.Join(actions, " and "))
 	case s.Apply == nil && (s.DryRun || s.MayBeRejected):
 		return yamlfile.At(node, "dryRun and mayBeRejected go only with apply; remove them from this %s step", actions[0])
+	case s.Apply == nil && (s.Strict || s.ServerSide || s.OlderSchema):
+		return yamlfile.At(node, "strict, serverSide and olderSchema go only with apply; remove them from this %s step", actions[0])
+	case s.OlderSchema && (!s.Apply.IsScalable() || s.DryRun):
+		return yamlfile.At(node, "olderSchema stores a ScaledObject or a ScaledJob; remove it from a dry run, and from any other kind")
+	case has(node, "pod") && s.Readings == nil && !s.Pods.Ends():
+		return yamlfile.At(node, "pod goes only with readings, `pods: succeed` and `pods: fail`; remove it from this step")
+	case has(node, "pod") && (s.Pod == 0 || !isCount(yamlfile.Find(node, "pod"), s.Pod)):
+		return yamlfile.At(node, "pod counts the pods that run, from the oldest; use a whole number, 1 or more")
 	case s.Metric == "" && (s.Of != "" || has(node, "times")):
 		return yamlfile.At(node, "of and times go only with metric; remove them from this %s step", actions[0])
 	}
@@ -42,17 +51,31 @@ func (s Step) validate(node *yaml.Node) error {
 		return s.validateMetric(node)
 	case s.Readings != nil:
 		return s.Readings.validate(yamlfile.Find(node, "readings"))
+	case s.Pods != "" && !slices.Contains([]PodAction{PodsReady, PodsEndSlowly, PodsSucceed, PodsFail}, s.Pods):
+		return yamlfile.At(node, "pods cannot be %q; use ready, end-slowly, succeed or fail", s.Pods)
+	case len(s.NamespaceLabels) > 0:
+		return checkLabels(yamlfile.Find(node, "namespaceLabels"), s.NamespaceLabels)
+	}
+	return nil
+}
+
+func checkLabels(node *yaml.Node, labels map[string]string) error {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		mistakes := slices.Concat(validation.IsQualifiedName(key), validation.IsValidLabelValue(labels[key]))
+		if len(mistakes) > 0 {
+			return yamlfile.At(yamlfile.Find(node, key), "%q with the value %q is no label: %s", key, labels[key], mistakes[0])
+		}
 	}
 	return nil
 }
 
 func (s Step) validateMetric(node *yaml.Node) error {
 	switch {
-	case s.Metric != "fail" && !isFinite(s.Metric):
-		return yamlfile.At(node, "metric cannot be %q; use a finite number such as 2.5, or `fail`", s.Metric)
+	case !slices.Contains([]string{MetricFails, MetricNaN, MetricNone}, s.Metric) && !isFinite(s.Metric):
+		return yamlfile.At(node, "metric cannot be %q; use a finite number such as 2.5, or `fail`, `NaN` or `none`", s.Metric)
 	case s.Of != "" && (!nameSyntax.MatchString(s.Of) || s.Of == "api"):
 		return yamlfile.At(node, "of cannot be %q; use lower-case letters, digits and inner hyphens, other than \"api\"", s.Of)
-	case has(node, "times") && s.Metric != "fail":
+	case has(node, "times") && s.Metric != MetricFails:
 		return yamlfile.At(node, "times counts failures; write `metric: fail`, or remove it")
 	case has(node, "times") && (s.Times == 0 || !isCount(yamlfile.Find(node, "times"), s.Times)):
 		return yamlfile.At(node, "times is a number of failures; use a whole number, 1 or more")
@@ -63,7 +86,10 @@ func (s Step) validateMetric(node *yaml.Node) error {
 func (r *Readings) validate(node *yaml.Node) error {
 	isEmpty := !has(node, "cpu") && !has(node, "memory")
 	areWhole := isCount(yamlfile.Find(node, "cpu"), r.CPU) && isCount(yamlfile.Find(node, "memory"), r.Memory)
-	if isEmpty || !areWhole {
+	switch {
+	case r.Absent && (!isEmpty || r.Without != ""):
+		return yamlfile.At(node, "readings that are absent have no values; remove absent, or all else")
+	case isEmpty && !r.Absent, !areWhole:
 		return yamlfile.At(node, "readings takes cpu, memory or both, in whole percent of one pod's request, as in `readings: {cpu: 150}`")
 	}
 	return nil
@@ -72,13 +98,15 @@ func (r *Readings) validate(node *yaml.Node) error {
 // actions names the actions that the step has, of which there must be one.
 func (s Step) actions() []string {
 	present := map[string]bool{
-		"apply":    s.Apply != nil,
-		"delete":   s.Delete != nil,
-		"restart":  s.Restart != "",
-		"scale":    s.Scale != nil,
-		"metric":   s.Metric != "",
-		"readings": s.Readings != nil,
-		"expect":   s.Expect != nil,
+		"apply":           s.Apply != nil,
+		"delete":          s.Delete != nil,
+		"restart":         s.Restart != "",
+		"scale":           s.Scale != nil,
+		"metric":          s.Metric != "",
+		"readings":        s.Readings != nil,
+		"pods":            s.Pods != "",
+		"namespaceLabels": len(s.NamespaceLabels) > 0,
+		"expect":          s.Expect != nil,
 	}
 	return slices.Sorted(maps.Keys(lo.PickByValues(present, []bool{true})))
 }
@@ -99,8 +127,10 @@ func (o *Object) validate(node *yaml.Node) error {
 			return err
 		}
 	}
-	if has(node, "dryRun") || has(node, "mayBeRejected") {
-		return yamlfile.At(node, "dryRun and mayBeRejected belong to the step, not to the object; indent them as far as apply")
+	for _, key := range []string{"dryRun", "mayBeRejected", "strict", "serverSide", "olderSchema"} {
+		if has(node, key) {
+			return yamlfile.At(node, "%s belongs to the step, not to the object; indent it as far as apply", key)
+		}
 	}
 	return eachPlaceholder(node, func(_ string, unknown error) error { return unknown })
 }

@@ -15,8 +15,12 @@ import (
 const (
 	// KEDANamespace is where KEDA's manifest installs it.
 	KEDANamespace = "keda"
-	// ScenarioLabel marks the namespaces that scenarios run in. No pod may start in them.
+	// ScenarioLabel marks the namespaces that scenarios run in. No container may start in them.
 	ScenarioLabel = "keda-compat/scenario"
+	// ControlledLabel hands an object to the controllers that StartWorkloadControllers starts.
+	ControlledLabel = "keda-compat/controlled"
+	// StatusHeld is the value of ControlledLabel that keeps a workload's status as it is.
+	StatusHeld = "status-held"
 )
 
 // Backend makes clusters from the programs of one source.
@@ -68,6 +72,9 @@ type Cluster interface {
 	PaceHPA(ctx context.Context, quick bool) error
 	// StandIns returns an error, for the user, if this cluster can have none.
 	StandIns() (StandIns, error)
+	// StartWorkloadControllers starts the controllers that make pods, unless they run. Only a cluster
+	// with StandIns has them apart, and no kubelet. Any other returns errors.ErrUnsupported.
+	StartWorkloadControllers(ctx context.Context) error
 	// Upgrade stops KEDA, and moves the control plane to a fetched pair over the same etcd. Call
 	// InstallKEDA next. A backend that cannot do that returns errors.ErrUnsupported.
 	Upgrade(ctx context.Context, pair matrix.Pair) error
@@ -79,8 +86,8 @@ type Cluster interface {
 	Stop() error
 }
 
-// StandIns play the servers that a user's triggers name. A cluster that has them runs no workload
-// controller, so that pods can be played too.
+// StandIns play the servers that a user's triggers name. A cluster that has them runs no kubelet,
+// so that one can be played too.
 type StandIns interface {
 	// Serve starts what a trigger needs. If it can have no stand-in, why says so.
 	Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error)

@@ -127,14 +127,20 @@ func suppliedFor(trigger trace.PlayedTrigger) (supplied []string) {
 	return append(supplied, trigger.Supplied...)
 }
 
-const readyPods = "ready pods, with cpu and memory readings"
+const (
+	readyPods  = "the kubelet: ready pods, with cpu and memory readings"
+	podsOfJobs = "the kubelet: pods of Jobs, which end only when a step says so"
+)
 
 // playedForScenario names the stand-ins and pods that a scenario file asked for.
 func (f facts) playedForScenario() (supplied []string) {
 	for _, played := range f.played {
-		if played.Server != nil {
+		switch {
+		case played.Server != nil:
 			supplied = append(supplied, suppliedFor(*played.Server)...)
-		} else if played.Pods {
+		case played.OfJobs:
+			supplied = append(supplied, podsOfJobs)
+		case played.Pods:
 			supplied = append(supplied, readyPods)
 		}
 	}

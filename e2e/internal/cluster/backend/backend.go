@@ -14,6 +14,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/container"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kind"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/process"
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster/process/workloadproxy"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -184,4 +185,5 @@ func RemoveImages(ctx context.Context) ([]string, error) {
 func Supervise() {
 	sandbox.Supervise()
 	network.Main()
+	workloadproxy.Main()
 }

@@ -121,6 +121,8 @@ func (c *kindCluster) StandIns() (cluster.StandIns, error) {
 	return nil, errors.New("the kind backend has no stand-ins; use --backend process")
 }
 
+func (c *kindCluster) StartWorkloadControllers(context.Context) error { return errors.ErrUnsupported }
+
 func (c *kindCluster) Upgrade(context.Context, matrix.Pair) error { return errors.ErrUnsupported }
 
 func (c *kindCluster) Keep() (name, kubeconfig string, err error) {

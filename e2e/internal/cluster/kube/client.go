@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -177,14 +178,19 @@ func (c *Client) Patch(ctx context.Context, ref Ref, patch string, subresource .
 	return err
 }
 
-// SetConditionStatus changes the status of one entry of status.conditions.
-func (c *Client) SetConditionStatus(ctx context.Context, ref Ref, index int, status string) error {
+// Replace sets the value, given as JSON, to which a JSON pointer leads.
+func (c *Client) Replace(ctx context.Context, ref Ref, pointer, value string, subresource ...string) error {
 	api, err := c.Resource(ctx, ref)
 	if err == nil {
-		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/status", "value": %q}]`, index, status)
-		_, err = api.Patch(ctx, ref.Name, types.JSONPatchType, patch, metav1.PatchOptions{}, "status")
+		patch := fmt.Appendf(nil, `[{"op": "replace", "path": %q, "value": %s}]`, pointer, value)
+		_, err = api.Patch(ctx, ref.Name, types.JSONPatchType, patch, metav1.PatchOptions{}, subresource...)
 	}
 	return err
+}
+
+// SetConditionStatus changes the status of one entry of status.conditions.
+func (c *Client) SetConditionStatus(ctx context.Context, ref Ref, index int, status string) error {
+	return c.Replace(ctx, ref, fmt.Sprintf("/status/conditions/%d/status", index), strconv.Quote(status), "status")
 }
 
 // Delete asks for the object's deletion. An object that is not there is no error.
@@ -199,13 +205,14 @@ func (c *Client) Delete(ctx context.Context, ref Ref) error {
 	return err
 }
 
-// DeleteAll deletes the objects of ref's kind in ref's namespace.
+// DeleteAll deletes the objects of ref's kind in ref's namespace, and gives pods no time to end.
 func (c *Client) DeleteAll(ctx context.Context, ref Ref) error {
 	api, err := c.Resource(ctx, ref)
 	if err != nil {
 		return err
 	}
-	return api.DeleteCollection(ctx, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}, metav1.ListOptions{})
+	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground), GracePeriodSeconds: new(int64(0))}
+	return api.DeleteCollection(ctx, options, metav1.ListOptions{})
 }
 
 // Replicas returns the count that an object's scale subresource asks for.

@@ -3,10 +3,12 @@ package kube
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
@@ -84,6 +86,33 @@ func watchError(err error) error {
 		return errExpired
 	}
 	return err
+}
+
+// WatchEach is like Watch, but passes the objects of a list one by one. Any that it has passed before,
+// and that a later list lacks, it passes as deleted.
+func (c *Client) WatchEach(ctx context.Context, ref Ref, each func(object *Object, isDeleted bool) error) error {
+	known := map[types.UID]*Object{}
+	changed := func(object *Object, isDeleted bool) error {
+		known[object.GetUID()] = object
+		if isDeleted {
+			delete(known, object.GetUID())
+		}
+		return each(object, isDeleted)
+	}
+	return c.Watch(ctx, ref, Handler{Changed: changed, Listed: func(objects []Object) error {
+		gone := maps.Clone(known)
+		for i := range objects {
+			delete(gone, objects[i].GetUID())
+		}
+		var errs []error
+		for _, object := range gone {
+			errs = append(errs, changed(object, true))
+		}
+		for i := range objects {
+			errs = append(errs, changed(&objects[i], false))
+		}
+		return errors.Join(errs...)
+	}})
 }
 
 // Follow passes the objects of ref's kind in ref's namespace to each, now and after every change,

@@ -52,6 +52,7 @@ type controlPlane struct {
 	metricsAddress string
 	keda           *installation
 	standIns       *standIns
+	workloads      workloads
 }
 
 func loopback(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
@@ -140,7 +141,7 @@ func (c *controlPlane) await(ctx context.Context, name string, up func() (bool, 
 }
 
 func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error) {
-	errs := []error{c.box.Stop(hpaController), c.box.Stop(garbageCollector)}
+	errs := []error{c.box.Stop(hpaController), c.box.Stop(garbageCollector), c.stopWorkloadControllers()}
 	for _, component := range artifact.Components(c.pair.KEDA) {
 		errs = append(errs, c.box.Stop(c.keda.name(component)))
 	}
@@ -177,7 +178,7 @@ func (c *controlPlane) Audit() cluster.Tail { return c.tail(c.path(auditLog)) }
 
 func (c *controlPlane) Logs() map[string]cluster.Tail {
 	tails := map[string]cluster.Tail{}
-	for _, name := range []string{etcd, apiServer, hpaController, garbageCollector} {
+	for _, name := range []string{etcd, apiServer, hpaController, garbageCollector, workloadControllers} {
 		tails[name] = c.tail(c.box.LogPath(name))
 	}
 	return tails
@@ -195,7 +196,7 @@ func (c *controlPlane) Fault(context.Context) error {
 		return err
 	}
 	for _, exit := range exits {
-		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, standInsName}, exit.Name) {
+		if slices.Contains([]string{etcd, apiServer, hpaController, garbageCollector, workloadControllers, workloadProxy, standInsName}, exit.Name) {
 			// If a program died for lack of disk space, what it had asked for is free again by now.
 			death := fmt.Errorf("%s died (%s); its last lines:\n%s", exit.Name, exit.Status, c.lastLines(exit.Name))
 			return errors.Join(c.box.CheckRoom(startMiB), death)

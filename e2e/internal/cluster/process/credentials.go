@@ -1,8 +1,10 @@
 package process
 
 import (
+	"crypto/rand"
 	"crypto/x509/pkix"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -15,12 +17,14 @@ import (
 
 // The files in the sandbox's directory. KEDA can see only kedaHome.
 const (
-	adminKubeconfig   = "kubeconfig"
-	managerKubeconfig = "controller-manager.kubeconfig"
-	kedaHome          = "keda"
-	kedaKubeconfig    = kedaHome + "/kubeconfig"
-	kedaCerts         = kedaHome + "/certs"
-	systemRoots       = kedaHome + "/roots.crt"
+	adminKubeconfig     = "kubeconfig"
+	managerKubeconfig   = "controller-manager.kubeconfig"
+	workloadsKubeconfig = "workload-controllers.kubeconfig"
+	tokenFile           = "tokens.csv"
+	kedaHome            = "keda"
+	kedaKubeconfig      = kedaHome + "/kubeconfig"
+	kedaCerts           = kedaHome + "/certs"
+	systemRoots         = kedaHome + "/roots.crt"
 )
 
 func (c *controlPlane) path(name string) string { return filepath.Join(c.box.Dir, name) }
@@ -69,7 +73,9 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 	user := func(name string) *clientcmdapi.AuthInfo {
 		return &clientcmdapi.AuthInfo{ClientCertificateData: issued[name].CertPEM, ClientKeyData: issued[name].KeyPEM}
 	}
+	c.workloads.token = rand.Text()
 	return errors.Join(
+		c.write(tokenFile, fmt.Appendf(nil, "%s,%s,%[2]s,system:masters\n", c.workloads.token, workloadControllers)),
 		c.write("ca.crt", c.authority.CertPEM),
 		c.write(kedaCerts+"/ca.crt", c.authority.CertPEM),
 		standInAuthority.Save(network.AuthorityFile, c.write),

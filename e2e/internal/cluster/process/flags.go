@@ -57,7 +57,9 @@ func (c *controlPlane) apiServerSpec() sandbox.Spec {
 		"--audit-policy-file=" + c.path(auditPolicy), "--audit-log-path=" + c.path(auditLog),
 		// The log is read by offset, so it must never be rotated.
 		"--audit-log-mode=blocking", "--audit-log-maxsize=100000",
-		"--enable-priority-and-fairness=false", "--profiling=false",
+		"--enable-priority-and-fairness=false", "--profiling=false", "--token-auth-file=" + c.path(tokenFile),
+		// These refuse a pod that names an object which the user's cluster has, and this one lacks.
+		"--disable-admission-plugins=ServiceAccount,Priority,RuntimeClass",
 	}}
 	// These versions build the OpenAPI v3 documents, which nothing here reads, at every change of a CRD.
 	if matrix.Range("1.24-1.26").Contains(c.programs.APIServer.Version) {
@@ -66,10 +68,9 @@ func (c *controlPlane) apiServerSpec() sandbox.Spec {
 	return spec
 }
 
-// controllerSpec runs one controller of kube-controller-manager. Only two are needed, and with no
-// workload controller, no pod is ever made.
-func (c *controlPlane) controllerSpec(name, controller string, args ...string) sandbox.Spec {
-	args = append(args, "--controllers="+controller, "--kubeconfig="+c.path(managerKubeconfig), "--leader-elect=false",
+// controllerSpec runs some of kube-controller-manager's controllers.
+func (c *controlPlane) controllerSpec(name, kubeconfig, controllers string, args ...string) sandbox.Spec {
+	args = append(args, "--controllers="+controllers, "--kubeconfig="+c.path(kubeconfig), "--leader-elect=false",
 		"--secure-port=0", "--kube-api-qps=1000", "--kube-api-burst=1000")
 	if c.programs.ControllerManager.Version.Compare("1.22") < 0 {
 		args = append(args, "--port=0")
@@ -82,5 +83,12 @@ func (c *controlPlane) hpaControllerSpec(quick bool) sandbox.Spec {
 	if quick {
 		period = "400ms"
 	}
-	return c.controllerSpec(hpaController, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)
+	return c.controllerSpec(hpaController, managerKubeconfig, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)
+}
+
+// workloadControllersSpec also runs the controllers that release a StatefulSet's claims, and that
+// give a ServiceAccount its token.
+func (c *controlPlane) workloadControllersSpec() sandbox.Spec {
+	return c.controllerSpec(workloadControllers, workloadsKubeconfig, "deployment,replicaset,statefulset,job,pvc-protection,serviceaccount-token",
+		"--service-account-private-key-file="+c.path("service-accounts.key"), "--root-ca-file="+c.path("ca.crt"))
 }

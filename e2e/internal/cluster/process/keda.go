@@ -73,7 +73,7 @@ func (i *installation) install(ctx context.Context) (err error) {
 		}
 	}
 	// The controllers start only now, because the garbage collector looks for new kinds just twice a minute.
-	if err := c.box.Start(c.controllerSpec(garbageCollector, "garbagecollector")); err != nil {
+	if err := c.box.Start(c.controllerSpec(garbageCollector, managerKubeconfig, "garbagecollector")); err != nil {
 		return err
 	}
 	if err := c.box.Start(c.hpaControllerSpec(c.options.QuickHPA)); err != nil {

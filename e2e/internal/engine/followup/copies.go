@@ -83,6 +83,13 @@ func copyForLoad(scenario testbed.Scenario) testbed.Scenario {
 		setCronWindows(subject, "${CRON+2h}", "${CRON+3h}")
 		steps.ShortenTimers(subject)
 	})
+	for i, step := range closed.Steps {
+		if step.Apply != nil && step.Apply.APIVersion == "apps/v1" {
+			workload := keda.Edit(step.Apply.JSON)
+			steps.UnblockPods(step.Apply.Kind, workload)
+			closed.Steps[i].Apply = &scenarios.Object{Reference: step.Apply.Reference, JSON: workload.JSON()}
+		}
+	}
 	if slices.Contains(closed.ReadSubject().TriggerTypes(), keda.Cron) {
 		open := editSubject(closed, func(subject *keda.Document) { setCronWindows(subject, "${CRON-1h}", "${CRON+1h}") })
 		closed.CronOpen = open.AppliedSubject()

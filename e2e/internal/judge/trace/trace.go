@@ -104,15 +104,17 @@ type Action string
 
 // All but Observe and CleanUp are the steps of a scenario file.
 const (
-	Apply    Action = "apply"
-	Delete   Action = "delete"
-	Restart  Action = "restart"
-	Scale    Action = "scale"
-	Metric   Action = "metric"
-	Readings Action = "readings"
-	Expect   Action = "expect"
-	Observe  Action = "observe"
-	CleanUp  Action = "clean-up"
+	Apply           Action = "apply"
+	Delete          Action = "delete"
+	Restart         Action = "restart"
+	Scale           Action = "scale"
+	Metric          Action = "metric"
+	Readings        Action = "readings"
+	Pods            Action = "pods"
+	NamespaceLabels Action = "namespace-labels"
+	Expect          Action = "expect"
+	Observe         Action = "observe"
+	CleanUp         Action = "clean-up"
 )
 
 // Admission is the API server's acceptance of the subject, or of an HPA.
@@ -161,7 +163,9 @@ func (e Expectation) Values() []string {
 type Played struct {
 	// Server is a trigger's stand-in.
 	Server *PlayedTrigger `json:"server,omitempty"`
-	Pods   bool           `json:"pods,omitempty"`
+	// Pods is set if the kubelet was played, with readings unless the pods were those of Jobs.
+	Pods   bool `json:"pods,omitempty"`
+	OfJobs bool `json:"ofJobs,omitempty"`
 	// Unavailable is set if the scenario needs either, and the cluster can have none.
 	Unavailable bool `json:"unavailable,omitempty"`
 	// NeverLookedUp is set if KEDA asked for the address of none of the scenario's stand-ins.

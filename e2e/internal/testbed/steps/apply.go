@@ -12,7 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
@@ -25,6 +28,8 @@ const (
 	editAnnotation = "keda-compat/reapplied"
 	// nameLabel is the operator's own label on a ScaledObject.
 	nameLabel = "scaledobject.keda.sh/name"
+	// applyManager owns the fields of a server-side apply.
+	applyManager = "keda-compat-apply"
 )
 
 // apply stores an object, or tries to, and returns once the operator has dealt with it.
@@ -44,7 +49,7 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 		return err
 	}
 	sendCtx, warnings := kube.CollectWarnings(ctx)
-	stored, err := r.send(sendCtx, object, step.DryRun)
+	stored, err := r.send(sendCtx, object, step)
 	switch {
 	case isRefusal(err):
 		return r.noteRefusal(err, step.MayBeRejected)
@@ -62,7 +67,8 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 		return nil
 	}
 	err = r.afterChange(ctx)
-	if err == nil && ref == r.subject && r.subjectApplies == 1 && WaitsForScaling(r.namespace.scenario) {
+	needsFieldOwners := slices.ContainsFunc(r.namespace.scenario.Steps, func(step scenarios.Step) bool { return step.ServerSide })
+	if err == nil && ref == r.subject && r.subjectApplies == 1 && WaitsForScaling(r.namespace.scenario) && !needsFieldOwners {
 		r.stopTrackingFields(ctx)
 	}
 	return err
@@ -70,7 +76,7 @@ func (r *run) apply(ctx context.Context, step scenarios.Step) error {
 
 func (r *run) values() scenarios.Values {
 	name := r.namespace.Name
-	return scenarios.Values{Namespace: name, MetricServer: r.files.URL() + "/" + name, StandInDomain: name + ".test", Now: r.namespace.now}
+	return scenarios.Values{Namespace: name, MetricServer: r.files.URL() + "/" + name, StandInDomain: name + ".test", Now: r.namespace.now, TokenSecret: r.tokenSecret}
 }
 
 // annotate leaves annotations of the wrong type as they are, for the API server to judge.
@@ -112,7 +118,7 @@ func (r *run) noteAdmission(ctx context.Context, sent, stored *kube.Object, warn
 }
 
 // send stores an object, and notes it for the clean-up.
-func (r *run) send(ctx context.Context, object *kube.Object, dryRun bool) (*kube.Object, error) {
+func (r *run) send(ctx context.Context, object *kube.Object, step scenarios.Step) (*kube.Object, error) {
 	namespaced, err := r.client.Namespaced(ctx, kube.RefOf(object))
 	if err != nil {
 		return nil, err
@@ -121,16 +127,16 @@ func (r *run) send(ctx context.Context, object *kube.Object, dryRun bool) (*kube
 		object.SetNamespace("")
 	}
 	switch {
-	case dryRun:
-		return r.createOrUpdate(ctx, object, true)
+	case step.DryRun:
+		return r.createOrUpdate(ctx, object, step)
 	case object.GetNamespace() != r.namespace.Name:
-		return r.sendShared(ctx, object)
+		return r.sendShared(ctx, object, step)
 	}
 	// It is noted first, because a request that is cut short may still be carried out.
 	ref := kube.RefOf(object)
 	uid, wasSent := r.namespace.sent[ref]
 	r.namespace.sent[ref] = uid
-	stored, err := r.createOrUpdate(ctx, object, false)
+	stored, err := r.createOrUpdate(ctx, object, step)
 	if err == nil {
 		r.namespace.sent[ref] = stored.GetUID()
 	} else if isRefusal(err) && !wasSent {
@@ -139,15 +145,11 @@ func (r *run) send(ctx context.Context, object *kube.Object, dryRun bool) (*kube
 	return stored, err
 }
 
-// createOrUpdate asks for no strict field validation, so that every version prunes unknown fields.
-func (r *run) createOrUpdate(ctx context.Context, object *kube.Object, dryRun bool) (stored *kube.Object, err error) {
+// createOrUpdate tries again for as long as only a race keeps the API server from judging the object.
+func (r *run) createOrUpdate(ctx context.Context, object *kube.Object, step scenarios.Step) (stored *kube.Object, err error) {
 	api, err := r.client.Resource(ctx, kube.RefOf(object))
 	if err != nil {
 		return nil, err
-	}
-	var modes []string
-	if dryRun {
-		modes = []string{metav1.DryRunAll}
 	}
 	mayExist := r.mode == Reapply || slices.Contains(r.present, kube.RefOf(object))
 	err = poll(ctx, func(ctx context.Context) (done bool, err error) {
@@ -158,21 +160,39 @@ func (r *run) createOrUpdate(ctx context.Context, object *kube.Object, dryRun bo
 			}
 		}
 		mayExist = true
-		if existing == nil {
-			stored, err = api.Create(ctx, object, metav1.CreateOptions{DryRun: modes})
-		} else {
-			stored, err = api.Update(ctx, asUpdateOf(existing, object), metav1.UpdateOptions{DryRun: modes})
-		}
+		stored, err = write(ctx, api, existing, object, step)
 		wentMeanwhile := existing != nil && apierrors.IsNotFound(err) && !isDenial(err)
-		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || wentMeanwhile || r.isStaleDenial(err) {
+		if apierrors.IsConflict(err) && !isFieldConflict(err) || apierrors.IsAlreadyExists(err) || wentMeanwhile || r.isStaleDenial(err) {
 			return false, nil
 		}
-		if followed := r.followed[kube.RefOf(object)]; followed != nil && err == nil && !dryRun {
+		if followed := r.followed[kube.RefOf(object)]; followed != nil && err == nil && !step.DryRun {
 			followed.due = existing == nil || existing.GetGeneration() != stored.GetGeneration()
 		}
 		return true, err
 	})
 	return stored, err
+}
+
+// write sends an object once, in the way that a step asks for. existing is nil if there is none.
+func write(ctx context.Context, api dynamic.ResourceInterface, existing, object *kube.Object, step scenarios.Step) (*kube.Object, error) {
+	var dryRun []string
+	if step.DryRun {
+		dryRun = []string{metav1.DryRunAll}
+	}
+	// By default every version prunes unknown fields.
+	validation := ""
+	if step.Strict {
+		validation = metav1.FieldValidationStrict
+	}
+	switch {
+	case step.ServerSide:
+		text, _ := object.MarshalJSON() // It came from JSON.
+		options := metav1.PatchOptions{DryRun: dryRun, FieldValidation: validation, FieldManager: applyManager}
+		return api.Patch(ctx, object.GetName(), types.ApplyPatchType, text, options)
+	case existing == nil:
+		return api.Create(ctx, object, metav1.CreateOptions{DryRun: dryRun, FieldValidation: validation})
+	}
+	return api.Update(ctx, asUpdateOf(existing, object), metav1.UpdateOptions{DryRun: dryRun, FieldValidation: validation})
 }
 
 // asUpdateOf keeps what the operator added to an object, as `kubectl apply` does.
@@ -182,8 +202,10 @@ func asUpdateOf(existing, object *kube.Object) *kube.Object {
 	if slices.Contains(existing.GetFinalizers(), kedaFinalizer) && !slices.Contains(update.GetFinalizers(), kedaFinalizer) {
 		update.SetFinalizers(append(update.GetFinalizers(), kedaFinalizer))
 	}
-	if name, found := existing.GetLabels()[nameLabel]; found {
-		update.SetLabels(labels.Merge(labels.Set{nameLabel: name}, update.GetLabels()))
+	for _, key := range []string{nameLabel, cluster.ControlledLabel} {
+		if value, found := existing.GetLabels()[key]; found {
+			update.SetLabels(labels.Merge(labels.Set{key: value}, update.GetLabels()))
+		}
 	}
 	return update
 }
@@ -200,8 +222,13 @@ func isDenial(err error) bool {
 	return err != nil && strings.HasPrefix(err.Error(), "admission webhook ") && strings.Contains(err.Error(), "denied the request")
 }
 
+// isFieldConflict recognises a server-side apply of a field that another manager has changed.
+func isFieldConflict(err error) bool {
+	return apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict)
+}
+
 // isRefusal tells the API server's judgement of an object from its failure to give one.
 func isRefusal(err error) bool {
 	status, answered := errors.AsType[*apierrors.StatusError](err)
-	return meta.IsNoMatchError(err) || answered && (isDenial(err) || judge.IsRefusalCode(int(status.Status().Code)))
+	return meta.IsNoMatchError(err) || answered && (isDenial(err) || isFieldConflict(err) || judge.IsRefusalCode(int(status.Status().Code)))
 }

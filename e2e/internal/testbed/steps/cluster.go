@@ -46,7 +46,8 @@ type Cluster struct {
 	keda   *install.KEDA
 	files  cluster.FileServer
 	// standIns is nil if the cluster can have none. Then no pods are played either.
-	standIns cluster.StandIns
+	standIns                 cluster.StandIns
+	startWorkloadControllers func(context.Context) error
 	// hpaAPI is the newest HPA API that the cluster serves.
 	hpaAPI string
 	shared sharedObjects
@@ -65,7 +66,7 @@ type Cluster struct {
 
 // NewCluster returns the cluster of an installation that has passed the readiness check.
 func NewCluster(ctx context.Context, client *kube.Client, keda *install.KEDA, running cluster.Cluster) *Cluster {
-	c := &Cluster{client: client, keda: keda, files: running.Files(), hpaAPI: "autoscaling/v2"}
+	c := &Cluster{client: client, keda: keda, files: running.Files(), hpaAPI: "autoscaling/v2", startWorkloadControllers: running.StartWorkloadControllers}
 	if standIns, unavailable := running.StandIns(); unavailable == nil {
 		c.standIns = standIns
 	}

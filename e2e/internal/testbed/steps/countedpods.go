@@ -25,24 +25,34 @@ func (l *LoadTest) playCountedPods(ctx context.Context, count int) error {
 			return err
 		}
 		for i, set := range sets {
-			template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: set}}
-			l.counted = append(l.counted, l.newPods(fmt.Sprint("counted", i), template, false))
+			metadata := metav1.ObjectMeta{Labels: set, Annotations: map[string]string{countedAnnotation: "true"}}
+			l.counted = append(l.counted, l.newBarePods(fmt.Sprint("counted", i), corev1.PodTemplateSpec{ObjectMeta: metadata}))
 		}
+	}
+	if l.target == nil {
+		return l.setCountedPods(ctx, count)
 	}
 	// The pods come one by one, and the HPA's tolerance would keep whatever count it had reached
 	// shortly before the last. So the target's status is held until the HPA has seen them all.
-	if l.target != nil {
-		l.target.mirroring.Lock()
-		defer l.target.mirroring.Unlock()
-	}
+	return l.target.whileStatusIsHeld(ctx, func() error {
+		if err := l.setCountedPods(ctx, count); err != nil {
+			return err
+		}
+		return l.awaitHPA(ctx)
+	})
+}
+
+func (l *LoadTest) setCountedPods(ctx context.Context, count int) error {
 	for _, set := range l.counted {
 		if err := set.setCount(ctx, count); err != nil {
 			return err
 		}
 	}
-	if l.target == nil {
-		return nil
-	}
+	return nil
+}
+
+// awaitHPA returns once the HPA controller has read its metrics anew.
+func (l *LoadTest) awaitHPA(ctx context.Context) error {
 	if err := l.keda.Logs.Read(ctx); err != nil {
 		return err
 	}

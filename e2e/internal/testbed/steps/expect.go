@@ -36,9 +36,12 @@ func mustStay(step scenarios.Step) bool { return step.Expect != nil && step.Expe
 // isWatched is true for an expect step whose value must stay, or is brought about by polls and the HPA
 // controller. Any other value is set by a reconcile, and needs only one look.
 func isWatched(step scenarios.Step) bool {
+	expect := step.Expect
 	return mustStay(step) ||
-		step.Expect != nil && (step.Expect.Kind == "Job" || hasPath(step.Expect, func(path string) bool { return path == replicasPath || isStatus(path) }))
+		expect != nil && (expect.Kind == "Job" || isMadeByWorkloads(expect.Kind) || hasPath(expect, func(path string) bool { return path == replicasPath || isStatus(path) }))
 }
+
+func isMadeByWorkloads(kind string) bool { return kind == "Pod" || kind == "PersistentVolumeClaim" }
 
 // expectReconciled looks at what a reconcile sets, which is at rest after a barrier.
 func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) error {
@@ -54,11 +57,7 @@ func (r *run) expectReconciled(ctx context.Context, expect *scenarios.Expect) er
 		return err
 	}
 	r.identities[referenceOf(expect)] = identitiesOf(objects, expect.Name)
-	seen := &trace.Expectation{Samples: []trace.Sample{sample}, AtRest: true}
-	if sample.Mismatch != "" && expect.Kind == "Pod" {
-		seen.NeedsPods = "pods"
-	}
-	r.trace.Add(trace.Event{Expectation: seen})
+	r.trace.Add(trace.Event{Expectation: &trace.Expectation{Samples: []trace.Sample{sample}, AtRest: true}})
 	return nil
 }
 
@@ -146,7 +145,7 @@ func (r *run) expectAtRest(ctx context.Context, w *watchedSteps, index int) erro
 		}
 		latest := value.samples[len(value.samples)-1]
 		mismatch = latest.Mismatch
-		asked := questionOf(expect, mismatch == "")
+		asked := questionOf(expect, latest)
 		asked.hasLeft = lo.Count(seen.Values(), latest.Value) > 1
 		atRest, err := w.clock.isAtRest(ctx, value.since, asked)
 		// The value may have changed during that look.

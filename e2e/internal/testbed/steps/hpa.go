@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -79,6 +80,37 @@ func (h typedHPA) podMetric() string {
 		}
 	}
 	return ""
+}
+
+// podResources returns what the HPA's cpu and memory metrics read.
+func (h typedHPA) podResources() (resources []podResource) {
+	for _, metric := range h.Spec.Metrics {
+		if metric.Resource != nil {
+			resources = append(resources, podResource{name: metric.Resource.Name})
+		}
+	}
+	return append(resources, h.singleContainerResources()...)
+}
+
+func (h typedHPA) singleContainerResources() (resources []podResource) {
+	for _, metric := range h.Spec.Metrics {
+		if source := metric.ContainerResource; source != nil {
+			resources = append(resources, podResource{name: source.Name, container: source.Container})
+		}
+	}
+	return resources
+}
+
+// rateLimitEnds returns when the policies that hold the HPA back let it take its next step at the
+// latest. It is the zero time if none does.
+func (h typedHPA) rateLimitEnds() time.Time {
+	behavior := lo.FromPtr(h.Spec.Behavior)
+	rules := map[string]*autoscalingv2.HPAScalingRules{"ScaleUpLimit": behavior.ScaleUp, "ScaleDownLimit": behavior.ScaleDown}[h.holdsBack()]
+	if rules == nil || h.Status.LastScaleTime == nil {
+		return time.Time{}
+	}
+	longest := lo.Max(lo.Map(rules.Policies, func(policy autoscalingv2.HPAScalingPolicy, _ int) int32 { return policy.PeriodSeconds }))
+	return h.Status.LastScaleTime.Add(time.Duration(longest) * time.Second)
 }
 
 // resourcesRead names the resources, such as cpu, of which the HPA has got readings.

@@ -25,6 +25,10 @@ func tooManyPods(count int) limitError {
 	return limitError(fmt.Sprintf("%d pods are more than the %d that can be played", count, maxPods))
 }
 
+func podsRefused(words string) limitError {
+	return limitError("its pods cannot be played: " + words)
+}
+
 // limitAt says why one load step cannot be taken with an object. It is empty if the step can.
 func limitAt(load standin.Load, object keda.Scalable) string {
 	fallback := object.Spec.Fallback

@@ -21,8 +21,10 @@ type LoadTest struct {
 	object   *kube.Object
 	scalable keda.Scalable
 	// counted holds the pods that its kubernetes-workload triggers count.
-	counted  []*pods
-	lastLoad standin.Load
+	counted []*barePods
+	// stopPlaying ends the playing of the target and of pods.
+	stopPlaying context.CancelFunc
+	lastLoad    standin.Load
 	// ended is set once no further step can tell anything. The trace then says why.
 	ended bool
 }
@@ -31,6 +33,7 @@ type LoadTest struct {
 func (c *Cluster) StartLoad(ctx context.Context, n *Namespace) *LoadTest {
 	l := &LoadTest{run: c.newRun(n, trace.New(n.scenario.Name, n.missing)), lastLoad: "0"}
 	l.mode = Create
+	ctx, l.stopPlaying = context.WithCancel(ctx)
 	l.endOn(l.takeSteps(ctx))
 	l.do(ctx, "playing the workload", func(stepCtx context.Context) error {
 		object, err := l.storedSubject(stepCtx)
@@ -43,10 +46,13 @@ func (c *Cluster) StartLoad(ctx context.Context, n *Namespace) *LoadTest {
 		l.object = object
 		l.scalable = readScalable(object)
 		l.stopTrackingFields(stepCtx)
+		// Pods and the target are played until Stop, so they must outlive this step's context.
+		if slices.Contains(l.scalable.TriggerTypes(), keda.KubernetesWorkload) {
+			l.playKubelet(ctx)
+		}
 		if l.scalable.Kind == keda.ScaledJob {
 			return nil
 		}
-		// The target is played until Stop, so it must outlive this step's context.
 		return l.playTargetOfHPA(ctx)
 	})
 	return l
@@ -61,7 +67,14 @@ func (l *LoadTest) playTargetOfHPA(ctx context.Context) error {
 		return limitError("its copy with short timers got no HPA")
 	}
 	// The HPA names the target's kind as KEDA resolved it.
-	l.target, err = l.playWorkload(ctx, targetOf(hpa), readHPA(hpa).podMetric() != "")
+	target := targetOf(hpa)
+	needsPods := readHPA(hpa).podMetric() != ""
+	if needsPods {
+		if err := l.playPods(ctx, target); err != nil {
+			return err
+		}
+	}
+	l.target, err = l.playWorkload(ctx, target, needsPods)
 	return err
 }
 
@@ -93,9 +106,7 @@ func (l *LoadTest) OpenCron(ctx context.Context, opened *scenarios.Object) {
 
 // Stop ends the playing of the target, and records any panic.
 func (l *LoadTest) Stop(ctx context.Context) {
-	if l.target != nil {
-		l.target.stop()
-	}
+	l.stopPlaying()
 	l.notePanic(ctx)
 }
 
@@ -139,8 +150,10 @@ func (l *LoadTest) count(ctx context.Context, seen *trace.Load) error {
 		return l.countJobs(ctx, load, seen)
 	}
 	seen.Pods = l.target.hasPods()
-	if err := l.target.setReadings(ctx, scenarios.Readings{CPU: load.Number(), Memory: load.Number()}); err != nil {
-		return err
+	if seen.Pods {
+		if err := l.kubelet.setReadings(ctx, scenarios.Readings{CPU: load.Number(), Memory: load.Number()}, 0); err != nil {
+			return err
+		}
 	}
 	if load == standin.Down {
 		return l.countReplicasWhileDown(ctx, seen)

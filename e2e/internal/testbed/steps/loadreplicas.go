@@ -62,6 +62,9 @@ func (l *LoadTest) staysFor(ctx context.Context, round activity, seen *trace.Loa
 	if err := l.awaitPolls(ctx, l.object, round.polls); err != nil {
 		return false, err
 	}
+	if err := l.awaitPods(ctx); err != nil {
+		return false, err
+	}
 	if err := l.keda.Logs.Read(ctx); err != nil {
 		return false, err
 	}
@@ -85,7 +88,11 @@ func (l *LoadTest) staysFor(ctx context.Context, round activity, seen *trace.Loa
 	}
 	// The watch on the target may be behind, so the API server has the last word.
 	now, err := l.client.Replicas(ctx, l.target.ref)
-	return now == seen.Last() && !l.target.hasChanged(), err
+	if err != nil {
+		return false, err
+	}
+	work, err := l.lookAtPods(ctx)
+	return now == seen.Last() && !l.target.hasChanged() && !work.isDue, err
 }
 
 // checkHPA notes the readings of pods that the HPA has got. If the HPA has not worked out the
@@ -104,6 +111,8 @@ func (l *LoadTest) checkHPA(ctx context.Context, seen *trace.Load) (failure stri
 		return "", nil
 	case active.Status != "True":
 		return cmp.Or(active.Message, "the HPA has read no metric"), nil
+	case l.target.hasPods() && l.kubelet.cannotLoad(hpa.singleContainerResources()):
+		return "the container that a trigger names has no request, of which the load would be a percentage", nil
 	case hpa.holdsBack() != "":
 		return "the HPA is holding back: " + hpa.holdsBack(), nil
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // Fail is the metric of a step that has servers fail.
-const Fail = "fail"
+const Fail = scenarios.MetricFails
 
 // everyTrigger is what a metric step is of if it names no trigger.
 const everyTrigger = ""
@@ -57,12 +57,23 @@ func (n *Namespace) metricPath(of string) string { return path.Join(n.Name, of, 
 
 // metricAnswer suits both a prometheus and a metrics-api trigger. It is nil for a failure.
 func metricAnswer(text string) []byte {
+	switch text {
+	case scenarios.MetricNone:
+		return []byte(`{"status": "success", "data": {"resultType": "vector", "result": []}}`)
+	case scenarios.MetricNaN:
+		return answerWith(`"NaN"`, text)
+	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return nil
 	}
 	number := strconv.FormatFloat(value, 'f', -1, 64)
-	return fmt.Appendf(nil, `{"value": %s, "status": "success", "data": {"resultType": "vector", "result": [{"metric": {}, "value": [0, %q]}]}}`, number, number)
+	return answerWith(number, number)
+}
+
+// answerWith takes the value as JSON for a metrics-api trigger, and as text for a prometheus trigger.
+func answerWith(value, sample string) []byte {
+	return fmt.Appendf(nil, `{"value": %s, "status": "success", "data": {"resultType": "vector", "result": [{"metric": {}, "value": [0, %q]}]}}`, value, sample)
 }
 
 // setMetrics has the metric server and the scenario's stand-ins give these answers.

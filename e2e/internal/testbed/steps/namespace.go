@@ -24,6 +24,8 @@ type Namespace struct {
 	sent map[kube.Ref]types.UID
 	// hasPods is set if pods were played in it.
 	hasPods bool
+	// controlled holds the kinds whose real controllers make those.
+	controlled []kube.Ref
 	// jobs are those that ran before an upgrade.
 	jobs []string
 }
@@ -118,10 +120,13 @@ func (c *Cluster) Purge(ctx context.Context, n *Namespace) {
 			_ = c.client.Delete(ctx, ref)
 		}
 	}
+	// Pods go after their controllers, which would replace them.
+	for _, kind := range n.controlled {
+		_ = c.client.DeleteAll(ctx, kind)
+	}
 	if n.hasPods {
-		pod := kube.Ref{APIVersion: "v1", Kind: "Pod", Namespace: n.Name}
-		_ = c.client.DeleteAll(ctx, pod)
-		_ = c.client.DeleteAll(ctx, readingOf(pod))
+		_ = c.client.DeleteAll(ctx, podsIn(n.Name))
+		_ = c.client.DeleteAll(ctx, readingOf(podsIn(n.Name)))
 	}
 	for _, of := range n.servedMetrics() {
 		_ = c.files.Put(ctx, n.metricPath(of), nil)

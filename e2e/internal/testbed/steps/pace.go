@@ -45,5 +45,5 @@ func WaitsForScaling(scenario *scenarios.Scenario) bool {
 func waitsForScaling(step scenarios.Step) bool {
 	// A warning comes with the API server's answer, but any other text may take polls and passes.
 	expectsLateText := step.Expect != nil && step.Expect.Kind == "" && step.Expect.Warning == ""
-	return step.Metric != "" || step.Readings != nil || isWatched(step) || expectsLateText
+	return step.Metric != "" || step.Readings != nil || step.Pods != "" || isWatched(step) || expectsLateText
 }

@@ -56,6 +56,10 @@ type run struct {
 	// target is set while its controller is played, and history while its replicas are followed.
 	target  *workload
 	history *history
+	// kubelet is set while pods are played.
+	kubelet *kubelet
+	// tokenSecret is the value of the placeholder for a ServiceAccount's Secret, once that is known.
+	tokenSecret string
 	// identities holds the objects that the last expect step on them saw.
 	identities map[scenarios.Reference][]types.UID
 }

@@ -51,12 +51,14 @@ func sampleValue(expect *scenarios.Expect, objects []kube.Object) (trace.Sample,
 		sample := trace.Sample{Value: fmt.Sprintf("%d of kind %s", len(objects), expect.Kind), Count: new(len(objects))}
 		if len(objects) != *expect.Count {
 			sample.Mismatch = fmt.Sprintf("expected %d of kind %s, but there are %d", *expect.Count, expect.Kind, len(objects))
-			// The names of Jobs are random, and would make equal results differ.
-			if len(names) > 0 && expect.Kind != "Job" {
+			// Random names would make equal results differ.
+			if len(names) > 0 && !expect.HasGeneratedNames() {
 				sample.Mismatch += ": " + strings.Join(names, ", ")
 			}
 		}
 		return sample, nil
+	case expect.Name == "":
+		return sampleEach(expect, objects)
 	case i < 0 && expect.Absent:
 		return trace.Sample{Value: "no " + what}, nil
 	case i < 0:
@@ -64,10 +66,30 @@ func sampleValue(expect *scenarios.Expect, objects []kube.Object) (trace.Sample,
 	case expect.Absent:
 		return trace.Sample{Value: what, Mismatch: fmt.Sprintf("expected no %s, but it is there", what)}, nil
 	}
-	return sampleFields(&objects[i], expect.Fields)
+	return sampleFields(&objects[i], what, expect.Fields)
 }
 
-func sampleFields(object *kube.Object, fields map[string]*string) (trace.Sample, error) {
+// sampleEach looks at the fields of all objects of a kind, of which there must be one at least.
+func sampleEach(expect *scenarios.Expect, objects []kube.Object) (trace.Sample, error) {
+	if len(objects) == 0 {
+		return trace.Sample{Value: "no " + expect.Kind, Mismatch: fmt.Sprintf("expected a %s, but there is none", expect.Kind)}, nil
+	}
+	var values, mismatches []string
+	for i := range objects {
+		sample, err := sampleFields(&objects[i], "a "+expect.Kind, expect.Fields)
+		if err != nil {
+			return sample, err
+		}
+		values = append(values, sample.Value)
+		mismatches = append(mismatches, sample.Mismatch)
+	}
+	slices.Sort(values)
+	// The empty mismatch of an object that is as expected sorts first, and so hides no other.
+	return trace.Sample{Value: strings.Join(slices.Compact(values), "; "), Mismatch: slices.Max(mismatches)}, nil
+}
+
+// sampleFields reads the fields of an object, which a mismatch calls what.
+func sampleFields(object *kube.Object, what string, fields map[string]*string) (trace.Sample, error) {
 	var values, differences []string
 	for _, path := range slices.Sorted(maps.Keys(fields)) {
 		var seen bytes.Buffer
@@ -91,7 +113,7 @@ func sampleFields(object *kube.Object, fields map[string]*string) (trace.Sample,
 		}
 	}
 	if differences != nil {
-		sample.Mismatch = fmt.Sprintf("in %s, %s", kube.RefOf(object), strings.Join(differences, "; "))
+		sample.Mismatch = fmt.Sprintf("in %s, %s", what, strings.Join(differences, "; "))
 	}
 	return sample, nil
 }

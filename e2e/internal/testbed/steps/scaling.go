@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -25,19 +27,26 @@ type question struct {
 
 	aboutReplicas bool
 	wantsZero     bool
+	// surplus is how many replicas there are beyond those expected, and is negative if there are fewer.
+	surplus int
 	// aboutStatus is set for the status of KEDA's own objects.
 	aboutStatus bool
-	// aboutWorkload is set for the status of an object that is neither KEDA's nor an HPA.
+	// aboutWorkload is set for pods and their claims, and for the status of an object that is neither KEDA's nor an HPA.
 	aboutWorkload bool
 }
 
-func questionOf(expect *scenarios.Expect, met bool) question {
+func questionOf(expect *scenarios.Expect, latest trace.Sample) question {
 	isKEDAs := keda.IsScalable(expect.Kind)
+	surplus := 0
+	if wanted, err := strconv.Atoi(lo.FromPtr(expect.Fields[replicasPath])); err == nil && latest.Count != nil {
+		surplus = *latest.Count - wanted
+	}
 	return question{
-		met:           met,
+		met:           latest.Mismatch == "",
+		surplus:       surplus,
 		aboutReplicas: hasPath(expect, func(path string) bool { return strings.HasSuffix(strings.ToLower(path), "replicas") }),
 		aboutStatus:   isKEDAs,
-		aboutWorkload: !isKEDAs && expect.Kind != hpaKind && hasPath(expect, isStatus),
+		aboutWorkload: isMadeByWorkloads(expect.Kind) || !isKEDAs && expect.Kind != hpaKind && hasPath(expect, isStatus),
 		wantsZero:     lo.FromPtr(expect.Fields[replicasPath]) == "0",
 		stays:         expect.Stays,
 	}
@@ -68,6 +77,9 @@ type scalingState struct {
 	// podMetric describes a metric that the HPA cannot work out without pods.
 	podMetric string
 	hasPods   bool
+	podWork   podWork
+	// cannotLoad is set if the pods lack the requests from which the HPA's readings would be made up.
+	cannotLoad bool
 }
 
 func (r *run) lookAtScaling(ctx context.Context) (scalingState, error) {
@@ -82,9 +94,20 @@ func (r *run) lookAtScaling(ctx context.Context) (scalingState, error) {
 	if r.pollsShow(subject) {
 		s.polls = r.pollCounter(subject)
 	}
-	s.hasPods = r.target.hasPods()
+	if err != nil {
+		return s, err
+	}
+	s.hasPods = r.kubelet != nil
+	if hpa != nil {
+		s.cannotLoad = s.hasPods && r.kubelet.cannotLoad(readHPA(hpa).podResources())
+		// A rate limit is the scenario's own, and bounds the wait for the next step of the HPA.
+		if time.Now().Before(readHPA(hpa).rateLimitEnds()) {
+			r.noteProgress()
+		}
+	}
+	s.podWork, err = r.lookAtPods(ctx)
 	// If playing the pods has failed, they would be waited for in vain.
-	if s.hasPods && err == nil {
+	if r.target.hasPods() && err == nil {
 		_, err = r.target.takeCounts()
 	}
 	return s, err
@@ -142,27 +165,33 @@ func (s scalingState) restFor(asked question) activity {
 // isPending reports that the value may yet change with no further cause.
 func (s scalingState) isPending(asked question) bool {
 	switch {
-	case s.lacksReadings(), s.fallsBackInPart:
+	case s.lacksReadings(), s.fallsBackInPart, s.podWork.isDue:
 		return true
 	case asked.met:
 		return asked.aboutReplicas && !asked.stays && (s.holdsBack != "" || s.coolingDown)
+	case s.podWork.awaitsDeadline:
+		return true
+	// The HPA has gone past the count at which a timer was to hold it, and only waits to go further.
+	case asked.stays && (asked.surplus > 0 && strings.HasPrefix(s.holdsBack, "ScaleUp") || asked.surplus < 0 && strings.HasPrefix(s.holdsBack, "ScaleDown")):
+		return false
 	}
 	// Jobs, and scaling to or from zero, are the work of polls alone.
 	byPolls := s.isJob || s.hasHPA && (s.atZero || asked.wantsZero)
 	return s.holdsBack != "" || s.coolingDown && asked.wantsZero || byPolls && s.polls == nil
 }
 
-// lacksReadings reports that the HPA has not yet found the pods that are played.
+// lacksReadings reports that the HPA fails for want of readings that cannot be made up.
 func (s scalingState) lacksReadings() bool {
-	return s.hasPods && s.podMetric != "" && s.hpaIsInactive && !s.metricFails
+	return s.cannotLoad && s.podMetric != "" && s.hpaIsInactive && !s.metricFails
 }
 
 // needsPods names what a value at rest depends on, if only running pods could give that.
 func (s scalingState) needsPods(asked question) string {
 	switch {
+	case s.hasPods:
 	case !asked.met && asked.aboutWorkload:
-		return "a workload's status"
-	case !s.hasPods && (!asked.met || asked.aboutReplicas && s.hpaIsInactive):
+		return "a workload's pods"
+	case !asked.met || asked.aboutReplicas && s.hpaIsInactive:
 		return s.podMetric
 	}
 	return ""
@@ -176,6 +205,8 @@ func (s scalingState) whyNotAtRest() string {
 		return "KEDA will scale to zero once cooldownPeriod has passed; shorten that"
 	case s.lacksReadings():
 		return "the HPA gets no readings; each container needs a request for them"
+	case s.podWork.isDue:
+		return "a workload controller has not brought the pods into line; a paused Deployment gets none"
 	case s.fallsBackInPart:
 		return "only some of the failing triggers have passed the fallback's threshold"
 	case s.pollingInterval > stepTimeout/2:

@@ -70,7 +70,7 @@ func (c *Cluster) isClusterScoped(ctx context.Context, reference scenarios.Refer
 }
 
 // sendShared stores an object unless it is stored as it is.
-func (r *run) sendShared(ctx context.Context, object *kube.Object) (*kube.Object, error) {
+func (r *run) sendShared(ctx context.Context, object *kube.Object, step scenarios.Step) (*kube.Object, error) {
 	content, err := object.MarshalJSON()
 	r.shared.lock.Lock()
 	defer r.shared.lock.Unlock()
@@ -79,7 +79,7 @@ func (r *run) sendShared(ctx context.Context, object *kube.Object) (*kube.Object
 	if err != nil || r.shared.sent[kube.RefOf(object)] == version {
 		return object, err
 	}
-	stored, err := r.createOrUpdate(ctx, object, false)
+	stored, err := r.createOrUpdate(ctx, object, step)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -25,12 +26,18 @@ const defaultTarget = "app"
 // takeSteps takes the scenario's steps in order, until one fails or is refused.
 func (r *run) takeSteps(ctx context.Context) error {
 	scenario := r.namespace.scenario
-	if r.standIns == nil && (scenario.UsesStandIns() || hasReadings(scenario)) {
+	if r.standIns == nil && (scenario.UsesStandIns() || scenario.HasPods()) {
 		r.trace.Add(trace.Event{Played: &trace.Played{Unavailable: true}})
 		return errEnded
 	}
 	if err := r.within(ctx, "setting up", r.setUp); err != nil {
 		return err
+	}
+	if scenario.HasPods() {
+		r.trace.Add(trace.Event{Played: &trace.Played{Pods: true, OfJobs: r.scalesJobs()}})
+		if err := r.playPods(ctx, r.scaled()); err != nil {
+			return err
+		}
 	}
 	watchCtx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
@@ -76,6 +83,10 @@ func (r *run) describe(step scenarios.Step) trace.Step {
 		return trace.Step{Action: trace.Metric, Object: step.Metric}
 	case step.Readings != nil:
 		return trace.Step{Action: trace.Readings}
+	case step.Pods != "":
+		return trace.Step{Action: trace.Pods, Object: string(step.Pods)}
+	case len(step.NamespaceLabels) > 0:
+		return trace.Step{Action: trace.NamespaceLabels}
 	case step.Expect.Kind == "":
 		return trace.Step{Action: trace.Expect}
 	}
@@ -90,7 +101,15 @@ func (r *run) take(ctx context.Context, index int, watched *watchedSteps) error 
 		if err := r.serve(ctx, all[:index+1]); err != nil {
 			return err
 		}
+		if err := r.noteTokenSecret(ctx, all[:index]); err != nil {
+			return err
+		}
+		if step.OlderSchema {
+			return r.underOlderSchema(ctx, step.Apply.Kind, func() error { return r.apply(ctx, step) })
+		}
 		return r.apply(ctx, step)
+	case len(step.NamespaceLabels) > 0:
+		return r.labelNamespace(ctx, step.NamespaceLabels)
 	case step.Delete != nil:
 		return r.delete(ctx, *step.Delete)
 	case step.Restart != "":
@@ -117,11 +136,31 @@ func (r *run) take(ctx context.Context, index int, watched *watchedSteps) error 
 func (r *run) changeLoad(ctx context.Context, step scenarios.Step) error {
 	switch {
 	case step.Readings != nil:
-		return r.setReadings(ctx, *step.Readings)
+		// The pods that the earlier steps ask for must be there, or the load would be spread over fewer.
+		if err := r.awaitPods(ctx); err != nil {
+			return err
+		}
+		return r.kubelet.setReadings(ctx, *step.Readings, step.Pod)
+	case step.Pods != "":
+		if err := r.awaitPods(ctx); err != nil {
+			return err
+		}
+		return r.kubelet.act(ctx, step.Pods, step.Pod)
 	case step.Times > 0:
 		return r.failAndRecover(ctx, step)
 	}
 	return r.setMetrics(ctx, r.metrics.with(step))
+}
+
+// labelNamespace returns once the labels are in force. Admission reads them from a cache of the API
+// server's own, which is no slower than the webhook's.
+func (r *run) labelNamespace(ctx context.Context, labels map[string]string) error {
+	text, _ := json.Marshal(labels) // Strings always marshal.
+	ref := kube.Ref{APIVersion: "v1", Kind: "Namespace", Name: r.namespace.Name}
+	if err := r.client.Patch(ctx, ref, fmt.Sprintf(`{"metadata": {"labels": %s}}`, text)); err != nil {
+		return err
+	}
+	return r.keda.AwaitWebhooks(ctx)
 }
 
 func (r *run) setUp(ctx context.Context) error {

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // maxCounts bounds the history of a target that flaps.
@@ -32,14 +30,12 @@ func (h *history) add(seconds float64, replicas int) {
 	}
 }
 
-func hasReadings(scenario *scenarios.Scenario) bool {
-	return slices.ContainsFunc(scenario.Steps, func(step scenarios.Step) bool { return step.Readings != nil })
-}
+func (r *run) scalesJobs() bool { return r.subject.Kind == keda.ScaledJob }
 
 // scaled returns what the subject scales, as the first step that applies it says: its target, or its Jobs.
 func (r *run) scaled() kube.Ref {
 	for _, step := range r.namespace.scenario.Steps {
-		if r.subject.Kind == keda.ScaledObject && step.Apply != nil && r.ref(step.Apply.Reference) == r.subject {
+		if !r.scalesJobs() && step.Apply != nil && r.ref(step.Apply.Reference) == r.subject {
 			target := keda.ReadScalable(step.Apply.JSON).Target()
 			return kube.Ref{APIVersion: target.APIVersion, Kind: target.Kind, Namespace: r.namespace.Name, Name: target.Name}
 		}
@@ -73,13 +69,12 @@ func (r *run) followTarget(ctx context.Context, step int) (err error) {
 	if r.standIns == nil || ref == r.jobs() {
 		return nil
 	}
-	withPods := hasReadings(r.namespace.scenario)
+	withPods := r.kubelet != nil
 	r.target, err = r.playWorkload(ctx, ref, withPods)
 	// Without pods the playing only spares the HPA work, and may fail: a target can lack a status on purpose.
 	if !withPods {
 		return nil
 	}
-	r.trace.Add(trace.Event{Played: &trace.Played{Pods: true}})
 	return err
 }
 
@@ -96,13 +91,6 @@ func replicasIn(objects []kube.Object, name string) (replicas int, found bool) {
 func replicasOf(target *kube.Object) (replicas int, found bool) {
 	count, found, _ := unstructured.NestedInt64(target.Object, "spec", "replicas")
 	return int(count), found
-}
-
-func (r *run) setReadings(ctx context.Context, readings scenarios.Readings) error {
-	if r.target == nil {
-		return errors.New("there is no target yet whose pods could have readings; apply it first")
-	}
-	return r.target.setReadings(ctx, readings)
 }
 
 func (r *run) noteHistory() {

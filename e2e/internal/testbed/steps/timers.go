@@ -23,3 +23,14 @@ func ShortenTimers(subject *keda.Document) {
 		subject.Set(behavior.With(direction, "policies"), unlimitedPolicies)
 	}
 }
+
+// UnblockPods edits a workload so that its controller makes all of its pods at once.
+func UnblockPods(kind string, workload *keda.Document) {
+	switch kind {
+	case "Deployment":
+		// A Deployment that is paused from the start never gets a ReplicaSet. The user's has one.
+		workload.Set(keda.PathOf("spec.paused"), keda.Absent)
+	case "StatefulSet":
+		workload.Set(keda.PathOf("spec.podManagementPolicy"), keda.ValueOf("Parallel"))
+	}
+}

@@ -3,26 +3,28 @@ package steps
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// workload plays a target's controller. It mirrors spec.replicas into the status, which the HPA's
-// tolerance uses, and keeps as many ready pods if the HPA needs them.
+// workload follows a target's replicas. Unless the real controller runs for it, it also plays that:
+// it mirrors spec.replicas into the status, which the HPA's tolerance uses, and keeps any bare pods.
 type workload struct {
 	client *kube.Client
 	ref    kube.Ref
-	stop   context.CancelFunc
-	// pods is nil if the HPA needs none.
-	pods      *pods
+	// withPods is set if the HPA needs pods. They are bare if the kind's controller does not run here.
+	withPods  bool
+	barePods  *barePods
 	podLabels podLabels
 	// isCustomKind is set for a kind whose own controller would put the pods' selector into the status.
 	isCustomKind bool
@@ -44,9 +46,12 @@ type podLabels struct {
 }
 
 // hasPods is also false if no target is played at all.
-func (w *workload) hasPods() bool { return w != nil && w.pods != nil }
+func (w *workload) hasPods() bool { return w != nil && w.withPods }
 
-// playWorkload plays a target's controller until ctx ends or the workload is stopped.
+// isControlled reports whether the real controller makes the pods and writes the status.
+func (w *workload) isControlled() bool { return w.withPods && w.barePods == nil }
+
+// playWorkload follows a target until ctx ends. For one with pods, playPods must have been called.
 func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*workload, error) {
 	target, err := r.client.Get(ctx, ref)
 	if err != nil {
@@ -64,22 +69,28 @@ func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*w
 	template := spec.Template
 	selector, _ := metav1.LabelSelectorAsSelector(spec.Selector)
 
-	w := &workload{client: r.client, ref: ref, isCustomKind: ref.APIVersion != "apps/v1" && ref.APIVersion != "v1"}
+	w := &workload{client: r.client, ref: ref, withPods: withPods, isCustomKind: ref.APIVersion != "apps/v1" && ref.APIVersion != "v1"}
 	if w.isCustomKind {
 		own := labels.Set{"keda-compat/target": "true"}
 		template.Labels = labels.Merge(template.Labels, own)
 		selector = own.AsSelector()
 	}
 	w.podLabels = podLabels{labels: template.Labels, selector: selector}
-	if withPods {
-		w.pods = r.newPods("target", template, true)
+	if withPods && controlledKinds(ref) == nil {
+		w.barePods = r.newBarePods("target", template)
 	}
-	if err := w.mirror(ctx); err != nil {
+	mirror := func([]kube.Object) error {
+		err := w.mirror(ctx)
+		if _, isLimit := errors.AsType[limitError](err); isLimit {
+			r.abandonPods(ctx, err)
+		}
+		return err
+	}
+	if err := mirror(nil); err != nil {
 		return nil, err
 	}
-	ctx, w.stop = context.WithCancel(ctx)
 	go func() {
-		err := r.client.Follow(ctx, w.ref, func([]kube.Object) error { return w.mirror(ctx) })
+		err := r.client.Follow(ctx, w.ref, mirror)
 		w.lock.Lock()
 		defer w.lock.Unlock()
 		w.err = err
@@ -87,19 +98,37 @@ func (r *run) playWorkload(ctx context.Context, ref kube.Ref, withPods bool) (*w
 	return w, nil
 }
 
-// mirror brings the pods and the status into line with spec.replicas.
+// mirror notes spec.replicas, and plays the controller's answer if there is none.
 func (w *workload) mirror(ctx context.Context) error {
 	w.mirroring.Lock()
 	defer w.mirroring.Unlock()
 	replicas, err := w.client.Replicas(ctx, w.ref)
-	w.lock.Lock()
-	isMirrored := len(w.counts) > 0 && w.counts[len(w.counts)-1] == replicas
-	w.lock.Unlock()
-	if err != nil || isMirrored {
+	switch {
+	case err != nil || replicas == w.lastCount():
 		return err
+	case w.withPods && replicas > maxPods:
+		return tooManyPods(replicas)
+	case !w.isControlled():
+		if err := w.playController(ctx, replicas); err != nil {
+			return err
+		}
 	}
-	if w.pods != nil {
-		if err := w.pods.setCount(ctx, replicas); err != nil {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	w.counts = append(w.counts, replicas)
+	return nil
+}
+
+// lastCount is negative before the first.
+func (w *workload) lastCount() int {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	return lo.LastOr(w.counts, -1)
+}
+
+func (w *workload) playController(ctx context.Context, replicas int) error {
+	if w.barePods != nil {
+		if err := w.barePods.setCount(ctx, replicas); err != nil {
 			return err
 		}
 	}
@@ -110,13 +139,23 @@ func (w *workload) mirror(ctx context.Context) error {
 		// KEDA's fallback for a Value metric counts these.
 		status += fmt.Sprintf(`, "readyReplicas": %d`, replicas)
 	}
-	if err := w.client.Patch(ctx, w.ref, `{"status": {`+status+`}}`, "status"); err != nil {
+	return w.client.Patch(ctx, w.ref, `{"status": {`+status+`}}`, "status")
+}
+
+// whileStatusIsHeld keeps the target's status as it is during some work.
+func (w *workload) whileStatusIsHeld(ctx context.Context, work func() error) error {
+	if !w.isControlled() {
+		w.mirroring.Lock()
+		defer w.mirroring.Unlock()
+		return work()
+	}
+	if err := labelControlled(ctx, w.client, w.ref, cluster.StatusHeld); err != nil {
 		return err
 	}
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	w.counts = append(w.counts, replicas)
-	return nil
+	if err := work(); err != nil {
+		return err
+	}
+	return labelControlled(ctx, w.client, w.ref, "true")
 }
 
 func scaleTo(ctx context.Context, client *kube.Client, target kube.Ref, replicas int) error {
@@ -133,13 +172,6 @@ func (w *workload) reset(ctx context.Context, replicas int) error {
 	}
 	_, err := w.takeCounts()
 	return err
-}
-
-func (w *workload) setReadings(ctx context.Context, readings scenarios.Readings) error {
-	if w.pods == nil {
-		return nil
-	}
-	return w.pods.setReadings(ctx, readings)
 }
 
 // takeCounts returns the count on which the last call ended, followed by those since.
