@@ -32,6 +32,13 @@ var ownReasons = map[string][3]verdict.Reason{
 	"own-absent-broker":      always(verdict.ServerAbsent),
 	"own-absent-server":      always(verdict.HPACreated),
 	"own-absent-server-job":  always(verdict.JobReady),
+	"own-outage-at-end":      always(verdict.HPACreated),
+	"own-outage-recovers":    always(verdict.HPACreated),
+	"own-outage-from-start":  always(verdict.ReconcileFails),
+	"own-no-data":            always(verdict.TriggerFails),
+	"own-no-data-ignored":    always(verdict.HPACreated),
+	"own-jobs-end":           always(verdict.JobReady),
+	"own-pods-end-slowly":    always(verdict.HPACreated),
 	"own-bad-zone":           always(verdict.TriggerFails),
 	"own-bad-zone-edited-in": always(verdict.TriggerFails),
 	"own-bad-zone-fallback":  always(verdict.TriggerFails),
@@ -69,7 +76,7 @@ func assertOwnFinding(t *testing.T, keda matrix.Version, name string, reason ver
 		assert.Contains(t, warnings, matrix.BackendUnreachable, "%s on %s", name, keda)
 	}
 	if reason == verdict.TriggerFails {
-		assert.Regexp(t, "unknown time zone Europe/Londn|unsupported protocol scheme", message, "%s on %s", name, keda)
+		assert.Regexp(t, "unknown time zone Europe/Londn|unsupported protocol scheme|the result is empty", message, "%s on %s", name, keda)
 	}
 }
 

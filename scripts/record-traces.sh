@@ -22,7 +22,8 @@ record --k8s 1.21 --keda 2.12.1,2.20.2 --scenario cron-range
 rm -rf e2e/testdata/traces
 mkdir e2e/testdata/traces
 for logs in "$out"/logs/*; do
-  cp "$logs/traces.jsonl" "e2e/testdata/traces/$(basename "$logs").jsonl"
+  # A pair's second cluster has a directory of its own.
+  find "$logs" -name traces.jsonl -exec cat {} + >"e2e/testdata/traces/$(basename "$logs").jsonl"
 done
 
 record_results() {

@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +9,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -25,6 +22,8 @@ type PairRun struct {
 	subjects []*subject
 	// unavailable says why the pair's programs cannot be had, if so.
 	unavailable error
+	// mayUseTwoClusters is set if the machine has room for a second cluster of this pair.
+	mayUseTwoClusters bool
 	// opened counts the calls of Open, of which there is one for each repeat.
 	opened int
 	// manifest is the path of KEDA's manifest, once a testbed has installed it.
@@ -60,28 +59,10 @@ func (p *PairRun) Open(ctx context.Context) {
 	p.opened++
 	p.requests = make(chan request)
 	p.worker.Go(func() {
-		bed := p.openTestbed(ctx)
-		if bed != nil {
-			defer bed.Close(ctx)
-		}
-		serveAsTheyCome(p.requests, func(subjects []*subject) []matrix.Cell { return p.play(ctx, bed, subjects) })
+		beds := p.openTestbeds(ctx)
+		defer beds.close(ctx)
+		serveAsTheyCome(p.requests, func(subjects []*subject) []matrix.Cell { return p.play(ctx, beds, subjects) })
 	})
-}
-
-// openTestbed returns nil if there is nothing to play.
-func (p *PairRun) openTestbed(ctx context.Context) *testbed.Testbed {
-	if p.unavailable != nil || ctx.Err() != nil || !slices.ContainsFunc(p.subjects, p.applies) {
-		return nil
-	}
-	config := p.engine.testbedConfig()
-	logName := config.LogName(p.Pair)
-	if p.opened > 1 {
-		logName += fmt.Sprint("/repeat-", p.opened)
-	}
-	expected := lo.Map(p.subjects, func(s *subject, _ int) testbed.Scenario { return s.Scenario })
-	bed := testbed.Open(ctx, config, p.Pair, logName, expected)
-	p.manifest = cmp.Or(p.manifest, bed.Manifest)
-	return bed
 }
 
 // Play returns the cells of some of Scenarios. It is safe for concurrent use: the calls that come
@@ -124,7 +105,7 @@ func takeWaiting(requests <-chan request) []request {
 }
 
 // play returns a cell for each subject, in their order.
-func (p *PairRun) play(ctx context.Context, bed *testbed.Testbed, subjects []*subject) []matrix.Cell {
+func (p *PairRun) play(ctx context.Context, beds *testbeds, subjects []*subject) []matrix.Cell {
 	cells := map[*subject]matrix.Cell{}
 	var playable []*subject
 	for _, s := range subjects {
@@ -134,10 +115,8 @@ func (p *PairRun) play(ctx context.Context, bed *testbed.Testbed, subjects []*su
 			playable = append(playable, s)
 		}
 	}
-	if len(playable) > 0 {
-		for i, seen := range followup.Play(ctx, bed, p.engine.followUps(), objectsOf(playable)) {
-			cells[playable[i]] = p.engine.cellOf(playable[i], p.Pair, bed.Setup, seen)
-		}
+	for i, seen := range beds.play(ctx, objectsOf(playable)) {
+		cells[playable[i]] = p.engine.cellOf(playable[i], p.Pair, seen.setup, seen.trace)
 	}
 	for s, cell := range cells {
 		p.repeats[s] = append(p.repeats[s], cell)

@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -53,8 +54,10 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	e.logRoot = file.begin()
 	progress := newProgress(len(runs), e.say)
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(e.Jobs, max(e.backend.Capacity(e.network), 1)))
+	jobs := cmp.Or(e.Jobs, max(e.backend.Capacity(e.network), 1))
+	group.SetLimit(jobs)
 	for _, run := range runs {
+		run.mayUseTwoClusters = e.allowsSecondCluster() && 2*len(runs) <= jobs
 		group.Go(func() error {
 			start := time.Now()
 			isTried := groupCtx.Err() == nil
@@ -77,6 +80,12 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	}
 	compareAcrossPairs(file.results.Cells, subjects)
 	return file.results, file.finish(ctx)
+}
+
+// allowsSecondCluster is false for a user's own objects, which may harm each other only together,
+// and on kind, where a cluster takes longer to start than a second one would save.
+func (e *Engine) allowsSecondCluster() bool {
+	return e.network == cluster.IsolatedIfPossible && e.backend.StartsQuickly() && !e.Keep && !e.Serial
 }
 
 // plan returns the pairs that have work left. It gets all programs first, so that no build

@@ -26,6 +26,7 @@ type facts struct {
 	expectations []trace.Expectation
 	played       []trace.Played
 	replicas     []trace.Count
+	outage       *trace.Outage
 	reconciles   trace.Reconciles
 	writes       *matrix.Writes
 	jobs         trace.Jobs
@@ -65,6 +66,8 @@ func gather(t *trace.Trace) facts {
 			f.played = append(f.played, *event.Played)
 		case event.Replicas != nil:
 			f.replicas = event.Replicas
+		case event.Outage != nil:
+			f.outage = event.Outage
 		case event.Reconciles != nil:
 			f.reconciles = *event.Reconciles
 		case event.Provocation != nil:
@@ -126,12 +129,22 @@ func (f facts) subjectWasAdmitted() bool {
 	return slices.ContainsFunc(f.admissions, func(a trace.Admission) bool { return a.Subject })
 }
 
-// reconcileError is the error with which the operator keeps failing, if any.
+// reconcileError is the error with which the operator keeps failing, if any. That a sound object
+// cannot be reconciled while the scenario has its server down is no finding.
 func (f facts) reconcileError() string {
+	if f.outage != nil && f.outage.WasSound {
+		return ""
+	}
 	if failures := f.reconciles.Failures; failures != nil && Lasts(*failures) {
 		return failures.Error
 	}
 	return ""
+}
+
+// failsInOwnOutage reports whether reconciles fail, and no stand-in that answers can be the cause.
+func (f facts) failsInOwnOutage() bool {
+	words := f.reconcileError()
+	return words != "" && f.outage != nil && (f.outage.OfAll || unreachable(words))
 }
 
 // loops reports whether the operator writes the HPA without end, or after every change of its status.

@@ -52,3 +52,25 @@ func TestTheReplicasOverTimeAreEvidence(t *testing.T) {
 	judgement := judged(events{{Replicas: []trace.Count{{Seconds: 1.5, Step: 2, Replicas: 3}}}}, sound)
 	assert.Equal(t, []matrix.ReplicaCount{{Seconds: 1.5, Step: 2, Replicas: 3}}, judgement.Evidence.Replicas)
 }
+
+func TestAScenariosOwnOutageIsNeverInconclusive(t *testing.T) {
+	const cutOff = "connection to redis failed: EOF"
+	for name, test := range map[string]struct {
+		outage        *trace.Outage
+		words         string
+		want          verdict.Reason
+		isPlayedAgain bool
+	}{
+		"none, and the server is absent":    {nil, refused, verdict.ServerAbsent, false},
+		"a sound object":                    {&trace.Outage{WasSound: true}, refused, verdict.HPACreated, false},
+		"an object that came meanwhile":     {&trace.Outage{}, refused, verdict.ReconcileFails, false},
+		"other words, with all down":        {&trace.Outage{OfAll: true}, cutOff, verdict.ReconcileFails, false},
+		"other words, with one still there": {&trace.Outage{}, cutOff, verdict.ReconcileFails, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			seen := slices.Concat(playedServer, sound, events{{Outage: test.outage}}, failing(test.words, 3, 1))
+			assert.Equal(t, test.want, judged(seen).Reason)
+			assert.Equal(t, test.isPlayedAgain, MayBeTheStandIns(&trace.Trace{Events: seen}))
+		})
+	}
+}

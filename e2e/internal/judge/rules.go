@@ -106,6 +106,8 @@ func (f facts) ofOperator() decision {
 	reconcileError := f.reconcileError()
 	triggerError := f.lastingFailure()
 	switch {
+	case f.failsInOwnOutage():
+		return quoted(verdict.ReconcileFails, "while the scenario has its server down: ", reconcileError, fromOperator)
 	case unreachable(reconcileError):
 		return quoted(verdict.ServerAbsent, admittedBut+"a server that it needs is out of reach, so the HPA could not be tried: ", reconcileError, fromOperator)
 	case lacksCredential(reconcileError, f.missing):

@@ -33,6 +33,10 @@ func MayBeTheStandIns(t *trace.Trace) bool {
 	if slices.Contains(f.played, trace.Played{NeverLookedUp: true}) {
 		return false
 	}
+	// A stand-in that is down differs in nothing from a real server that is.
+	if f.failsInOwnOutage() {
+		return false
+	}
 	return failed && slices.ContainsFunc(f.played, func(played trace.Played) bool { return played.Server != nil })
 }
 

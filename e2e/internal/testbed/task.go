@@ -74,7 +74,7 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
 		t.setLoad(standin.Absent)
 		defer t.setLoad("0")
 	}
-	quick := slices.ContainsFunc(tasks, func(task *task) bool { return task.scenario.waitsForScaling() })
+	quick := slices.ContainsFunc(tasks, func(task *task) bool { return task.scenario.WaitsForScaling() })
 	var done atomic.Int32
 	announce := func() { t.progress.report("%d of %d tried", done.Add(1), len(tasks)) }
 	for waiting := tasks; len(waiting) > 0 && ctx.Err() == nil; {
@@ -97,7 +97,7 @@ func (t *Testbed) performUntilTimeOut(ctx context.Context, tasks []*task, announ
 	var timedOut atomic.Bool
 	scaling := semaphore.NewWeighted(scalingSideBySide)
 	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
-		if task.scenario.waitsForScaling() {
+		if task.scenario.WaitsForScaling() {
 			if scaling.Acquire(ctx, 1) != nil {
 				return
 			}

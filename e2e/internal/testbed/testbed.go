@@ -144,7 +144,7 @@ type Testbed struct {
 // testbed says why. Close it in any case. The scenarios that are expected decide only at which pace
 // the HPA controller starts.
 func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, expected []Scenario) *Testbed {
-	t := &Testbed{config: config, quickHPA: slices.ContainsFunc(expected, Scenario.waitsForScaling)}
+	t := &Testbed{config: config, quickHPA: slices.ContainsFunc(expected, Scenario.WaitsForScaling)}
 	t.history = history{runner: t, config: config}
 	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA})
 	if err != nil {
@@ -157,7 +157,13 @@ func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, 
 	return t
 }
 
-func (s Scenario) waitsForScaling() bool { return steps.WaitsForScaling(s.Scenario) }
+// WaitsForScaling reports whether the scenario needs the HPA controller to be quick.
+func (s Scenario) WaitsForScaling() bool { return steps.WaitsForScaling(s.Scenario) }
+
+// WaitsForItsTurn reports whether the scenario cannot run beside those that wait for scaling.
+func (s Scenario) WaitsForItsTurn() bool {
+	return s.RunsAlone() || steps.PaceOf(s.Scenario) == steps.Slow
+}
 
 // Play plays scenarios, side by side where they may, and returns a trace for each. A trace is nil
 // if ctx ended first. Until Conclude, a later Play adds a crash to the trace that turns out to have caused it.

@@ -155,6 +155,9 @@ func (c Choice) Patch(pair matrix.Pair) matrix.Version {
 	return pair.Kubernetes.Release
 }
 
+// StartsQuickly reports whether a cluster takes seconds to start, and not minutes.
+func (c Choice) StartsQuickly() bool { return c.Name == processName }
+
 // Substitutes are the modules of other releases, with their versions, that a pair's Kubernetes is compiled with.
 func (c Choice) Substitutes(pair matrix.Pair) map[string]string {
 	if c.Source != packages || !pair.Kubernetes.Compile {

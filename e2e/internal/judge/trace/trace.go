@@ -61,6 +61,7 @@ type Event struct {
 	Replicas []Count `json:"replicas,omitempty"`
 
 	// These follow the last step.
+	Outage      *Outage      `json:"outage,omitempty"`
 	Reconciles  *Reconciles  `json:"reconciles,omitempty"`
 	Provocation *Provocation `json:"provocation,omitempty"`
 	Jobs        *Jobs        `json:"jobs,omitempty"`
@@ -186,6 +187,14 @@ type Sample struct {
 	Count *int `json:"count,omitempty"`
 	// Mismatch says how it differs from the step's, if it does.
 	Mismatch string `json:"mismatch,omitempty"`
+}
+
+// Outage says that the scenario ends with a stand-in down, because a step of its own asked for that.
+type Outage struct {
+	// OfAll is set if none of its stand-ins answers.
+	OfAll bool `json:"ofAll,omitempty"`
+	// WasSound is set if the subject reconciled without an error until then, and no step has changed anything since.
+	WasSound bool `json:"wasSound,omitempty"`
 }
 
 // Reconciles is how the operator came to rest on an object, or failed to.

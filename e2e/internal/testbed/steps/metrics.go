@@ -78,6 +78,9 @@ func answerWith(value, sample string) []byte {
 
 // setMetrics has the metric server and the scenario's stand-ins give these answers.
 func (r *run) setMetrics(ctx context.Context, m metrics) error {
+	if r.metrics.fail() && !m.fail() {
+		defer r.ignoreFailedReconcilesSoFar(ctx)
+	}
 	r.metrics = m
 	for _, of := range r.namespace.servedMetrics() {
 		if err := r.files.Put(ctx, r.namespace.metricPath(of), metricAnswer(m.of(of))); err != nil {

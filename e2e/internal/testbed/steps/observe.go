@@ -19,6 +19,14 @@ func (r *run) observe(ctx context.Context) error {
 	if subject == nil || subject.GetDeletionTimestamp() != nil && !slices.Contains(subject.GetFinalizers(), kedaFinalizer) {
 		return r.noteState(ctx)
 	}
+	outage := r.outage()
+	if outage != nil {
+		r.trace.Add(trace.Event{Outage: outage})
+	}
+	// A forced reconcile could only meet the scenario's own outage, and would hold up the operator.
+	if outage != nil && outage.WasSound {
+		return r.noteState(ctx)
+	}
 	// The outcome is settled, and waiting for the operator beside such an object could take for ever.
 	if judge.IsWrongAndFlapping(r.trace) {
 		return r.noteState(ctx)

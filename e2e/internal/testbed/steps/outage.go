@@ -5,12 +5,33 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // errRecovered ends the watch on the subject once KEDA has seen its servers answer again.
 var errRecovered = errors.New("recovered")
+
+// outage returns nil unless the steps have left a stand-in down.
+func (r *run) outage() *trace.Outage {
+	down := lo.CountBy(r.served, func(s servedTrigger) bool { return r.metrics.of(s.name) == scenarios.MetricFails })
+	if down == 0 {
+		return nil
+	}
+	return &trace.Outage{OfAll: down == len(r.served), WasSound: r.wasSound}
+}
+
+// ignoreFailedReconcilesSoFar is for when the servers are back: only a later reconcile can show a fault.
+func (r *run) ignoreFailedReconcilesSoFar(ctx context.Context) {
+	_ = r.keda.Logs.Read(ctx) // It fails only if the cluster does, which the testbed reports.
+	r.reconcilesBefore = r.keda.Logs.Reconciles(r.subject).Started
+	for ref, object := range r.followed {
+		object.reconcilesBefore = r.keda.Logs.Reconciles(ref).Started
+	}
+}
 
 // failAndRecover has the servers fail until KEDA has met that often enough, and in one whole poll.
 func (r *run) failAndRecover(ctx context.Context, step scenarios.Step) error {

@@ -53,6 +53,8 @@ type run struct {
 	// metrics is what the scenario's servers answer, and served holds its triggers that have a stand-in.
 	metrics metrics
 	served  []servedTrigger
+	// wasSound is set if the subject had no failure when its servers went down, and nothing has changed since.
+	wasSound bool
 	// target is set while its controller is played, and history while its replicas are followed.
 	target  *workload
 	history *history

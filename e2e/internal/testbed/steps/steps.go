@@ -149,6 +149,9 @@ func (r *run) changeLoad(ctx context.Context, step scenarios.Step) error {
 	case step.Times > 0:
 		return r.failAndRecover(ctx, step)
 	}
+	if subject := r.followed[r.subject]; !r.metrics.fail() {
+		r.wasSound = subject != nil && subject.failures == nil
+	}
 	return r.setMetrics(ctx, r.metrics.with(step))
 }
 
@@ -212,6 +215,7 @@ func (r *run) beforeChange(ctx context.Context, ref kube.Ref) error {
 		}
 	}
 	r.webhooksBehind = true
+	r.wasSound = false
 	r.ignoreFailedWritesSoFar()
 	r.reconcilesBefore = r.keda.Logs.Reconciles(r.subject).Started
 	if keda.IsScalable(ref.Kind) {
@@ -277,6 +281,7 @@ func (r *run) delete(ctx context.Context, reference scenarios.Reference) error {
 }
 
 func (r *run) restart(ctx context.Context) error {
+	r.wasSound = false
 	for ref, object := range r.followed {
 		object.reconcilesBefore = r.keda.Logs.Reconciles(ref).Started
 		object.due = true

@@ -1,0 +1,37 @@
+title: The Jobs of a ScaledJob have a native sidecar
+problem: job-field-dropped
+requires: {keda: ">=2.8"}
+
+steps:
+  - apply:
+      apiVersion: keda.sh/v1alpha1
+      kind: ScaledJob
+      metadata: {name: app}
+      spec:
+        jobTargetRef:
+          template:
+            spec:
+              restartPolicy: Never
+              initContainers: [{name: proxy, image: none, restartPolicy: Always}]
+              containers: [{name: main, image: none}]
+        maxReplicaCount: 1
+        pollingInterval: 1
+        triggers:
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
+  - expect: {kind: Job, fields: {"spec.template.spec.initContainers[0].restartPolicy": Always}}
+
+want: created
+wantReason: job-ready
+known:
+  - kubernetes: "<1.29"
+    keda: ">=2.12"
+    outcome: wrong
+    reason: unmet
+    symptom: spec.template.spec.initContainers[0].restartPolicy is absent
+    cause: The feature gate SidecarContainers is on from Kubernetes 1.29.
+  - keda: "<2.12"
+    outcome: wrong
+    reason: unmet
+    symptom: spec.template.spec.initContainers[0].restartPolicy is absent
+    cause: KEDA's CRD has the field from 2.12.
