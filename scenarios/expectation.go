@@ -14,6 +14,13 @@ import (
 type Requires struct {
 	Kubernetes matrix.Range `yaml:"kubernetes,omitempty"`
 	KEDA       matrix.Range `yaml:"keda,omitempty"`
+	// Architecture is amd64 or arm64, for an outcome that depends on the processor's arithmetic.
+	Architecture string `yaml:"architecture,omitempty"`
+}
+
+// AdmitsArchitecture takes a name as Go has it.
+func (r Requires) AdmitsArchitecture(name string) bool {
+	return r.Architecture == "" || r.Architecture == name
 }
 
 // Known is a range of pairs on which the outcome is known to differ from the scenario's Want.

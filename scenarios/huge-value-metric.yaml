@@ -1,6 +1,6 @@
 title: A trigger of the type Value reports 3,000,000,000, with a target of 1
 problem: count-overflows
-requires: {keda: ">=2.8"}
+requires: {keda: ">=2.8", architecture: amd64} # On arm64 the count saturates.
 
 steps:
   - pods: ready

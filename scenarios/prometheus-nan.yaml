@@ -1,6 +1,6 @@
 title: A Prometheus query gives NaN
 problem: negative-metric
-requires: {keda: ">=2.8"}
+requires: {keda: ">=2.8", architecture: amd64} # On arm64 NaN becomes 0.
 
 steps:
   - metric: NaN

@@ -78,6 +78,18 @@ type Readings struct {
 	Without string `yaml:"without,omitempty"`
 }
 
+// MarshalYAML spells out a cpu of 0 where nothing else would say that the pods are idle.
+func (r Readings) MarshalYAML() (any, error) {
+	type withoutZeros Readings
+	if r.CPU != 0 || r.Memory != 0 || r.Absent {
+		return withoutZeros(r), nil
+	}
+	return struct {
+		CPU     int    `yaml:"cpu"`
+		Without string `yaml:"without,omitempty"`
+	}{Without: r.Without}, nil
+}
+
 // Reference names an object in the scenario's namespace. APIVersion may be left out for common kinds.
 type Reference struct {
 	APIVersion string `yaml:"apiVersion,omitempty"`

@@ -27,6 +27,9 @@ func (s *Scenario) validate(root *yaml.Node) error {
 	if s.FoundBy != "" && s.FoundBy != "explore" {
 		return yamlfile.At(yamlfile.Find(root, "foundBy"), "foundBy cannot be %q; write `foundBy: explore`, or link to a report under source", s.FoundBy)
 	}
+	if !slices.Contains([]string{"", "amd64", "arm64"}, s.Requires.Architecture) {
+		return yamlfile.At(yamlfile.Find(root, "requires", "architecture"), "architecture cannot be %q; use amd64 or arm64", s.Requires.Architecture)
+	}
 	if len(s.Steps) == 0 {
 		return yamlfile.At(yamlfile.Find(root, "steps"), "there are no steps; add `steps:` with at least one `- apply:`")
 	}

@@ -32,7 +32,7 @@ func (e Expectation) Apply(cell *matrix.Cell) {
 	cell.Cause = ""
 
 	switch {
-	case e.Outcome == "" || ReasonOf(*cell) == NeedsStandIns:
+	case e.Outcome == "" || ReasonOf(*cell) == NeedsStandIns || ReasonOf(*cell) == NeedsArchitecture:
 		cell.Expected = ""
 		cell.Verdict = matrix.VerdictOK
 	case !IsFinding(cell.Outcome):

@@ -57,9 +57,10 @@ const (
 	StepFailed        Reason = "step-failed"
 	NoEvidence        Reason = "no-evidence"
 
-	NeedsStandIns  Reason = "needs-stand-ins"
-	NotTried       Reason = "not-tried"
-	APIVersionOnly Reason = "api-version-only"
+	NeedsStandIns     Reason = "needs-stand-ins"
+	NeedsArchitecture Reason = "needs-architecture"
+	NotTried          Reason = "not-tried"
+	APIVersionOnly    Reason = "api-version-only"
 )
 
 var outcomes = map[Reason]matrix.Outcome{
@@ -72,7 +73,7 @@ var outcomes = map[Reason]matrix.Outcome{
 	Released: matrix.Deleted,
 	Paused:   matrix.NoHPA, PausedUnasked: matrix.NoHPA, DryRun: matrix.NoHPA, HPAMissing: matrix.NoHPA,
 	HPACreated: matrix.Created, HPAPinned: matrix.Created, JobReady: matrix.Created,
-	NeedsStandIns: matrix.NotRun, NotTried: matrix.NotRun, APIVersionOnly: matrix.NotRun,
+	NeedsStandIns: matrix.NotRun, NeedsArchitecture: matrix.NotRun, NotTried: matrix.NotRun, APIVersionOnly: matrix.NotRun,
 }
 
 // Outcome is the outcome that the reason gives.

@@ -12,6 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/explain"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -51,6 +52,14 @@ func (e *Engine) notRun(s *subject, pair matrix.Pair, why string) matrix.Cell {
 	cell.Outcome = matrix.NotRun
 	cell.Message = why
 	cell.Time = time.Now().UTC().Truncate(time.Second)
+	s.expect(&cell)
+	return cell
+}
+
+// otherArchitecture is the cell of a scenario that is about another processor than this machine's.
+func (e *Engine) otherArchitecture(s *subject, pair matrix.Pair) matrix.Cell {
+	cell := e.notRun(s, pair, "the scenario requires the architecture "+s.Requires.Architecture)
+	cell.Reason = string(verdict.NeedsArchitecture)
 	s.expect(&cell)
 	return cell
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -109,9 +110,12 @@ func (p *PairRun) play(ctx context.Context, beds *testbeds, subjects []*subject)
 	cells := map[*subject]matrix.Cell{}
 	var playable []*subject
 	for _, s := range subjects {
-		if reason := p.whyNot(ctx, s); reason != "" {
+		switch reason := p.whyNot(ctx, s); {
+		case reason != "":
 			cells[s] = p.engine.notRun(s, p.Pair, reason)
-		} else {
+		case !s.Requires.AdmitsArchitecture(runtime.GOARCH):
+			cells[s] = p.engine.otherArchitecture(s, p.Pair)
+		default:
 			playable = append(playable, s)
 		}
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,5 +43,15 @@ func TestAFailureEndsAtItsCount(t *testing.T) {
 		assert.Equal(t, 1, recoveries, name)
 		require.ErrorIs(t, count.note(test.counts[last]), errRecovered, name)
 		assert.Equal(t, test.overshot, count.overshoot(test.threshold) != nil, name)
+	}
+}
+
+func TestTheMetricServerAnswersAsPrometheusDoes(t *testing.T) {
+	assert.Contains(t, string(metricAnswer(scenarios.MetricNaN)), `"value": [0, "NaN"]`)
+	assert.Contains(t, string(metricAnswer(scenarios.MetricNone)), `"result": []`)
+	assert.Contains(t, string(metricAnswer("3e9")), `"value": [0, "3000000000"]`)
+	assert.Nil(t, metricAnswer(scenarios.MetricFails))
+	for _, metric := range []string{scenarios.MetricNaN, scenarios.MetricNone, "-1"} {
+		assert.True(t, json.Valid(metricAnswer(metric)), metric)
 	}
 }

@@ -68,18 +68,23 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 		adapter error
 		want    time.Duration
 	}{
-		"met":                      {scalingState{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 2 * second},
-		"a slow controller":        {scalingState{hasHPA: true}, met, 15 * second, nil, 30 * second},
-		"a stalled controller":     {scalingState{hasHPA: true}, met, time.Hour, nil, never},
-		"unmet":                    {scalingState{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
-		"a fallback still to come": {scalingState{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
-		"half of a fallback":       {scalingState{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
-		"met for the second time":  {scalingState{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
-		"a dead adapter":           {scalingState{hasHPA: true}, met, second, errors.New("down"), never},
-		"a rate limit":             {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
-		"a cooldown":               {scalingState{hasHPA: true, coolingDown: true}, met, second, nil, never},
-		"what a cooldown may hold": {scalingState{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
-		"pods without readings":    {scalingState{hasHPA: true, hasPods: true, podMetric: "cpu", hpaIsInactive: true}, unmet, second, nil, never},
+		"met":                       {scalingState{hasHPA: true, pollingInterval: time.Hour}, met, second, nil, 2 * second},
+		"a slow controller":         {scalingState{hasHPA: true}, met, 15 * second, nil, 30 * second},
+		"a stalled controller":      {scalingState{hasHPA: true}, met, time.Hour, nil, never},
+		"unmet":                     {scalingState{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
+		"a fallback still to come":  {scalingState{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
+		"half of a fallback":        {scalingState{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
+		"met for the second time":   {scalingState{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
+		"a dead adapter":            {scalingState{hasHPA: true}, met, second, errors.New("down"), never},
+		"a rate limit":              {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
+		"a cooldown":                {scalingState{hasHPA: true, coolingDown: true}, met, second, nil, never},
+		"what a cooldown may hold":  {scalingState{hasHPA: true, coolingDown: true}, question{met: true, aboutReplicas: true, stays: true}, second, nil, 2 * second},
+		"pods without readings":     {scalingState{hasHPA: true, cannotLoad: true, podMetric: "cpu", hpaIsInactive: true}, unmet, second, nil, never},
+		"an HPA that fails on them": {scalingState{hasHPA: true, hasPods: true, podMetric: "cpu", hpaIsInactive: true}, unmet, second, nil, 10 * second},
+		"pods still to come":        {scalingState{hasHPA: true, podWork: podWork{isDue: true}}, met, second, nil, never},
+		"a deadline to come":        {scalingState{hasHPA: true, podWork: podWork{awaitsDeadline: true}}, unmet, second, nil, never},
+		"short of a held count":     {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, question{stays: true, surplus: -1}, second, nil, never},
+		"past a held count":         {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, question{stays: true, surplus: 1}, second, nil, 10 * second},
 
 		"slow polls":                {polled(scalingState{hasHPA: true}, 20*second), met, second, nil, 40 * second},
 		"polls too soon to be real": {polled(scalingState{isJob: true}, second/5), unmet, second, nil, 2 * second},
@@ -159,4 +164,16 @@ func TestABoundOrADisabledPolicyIsNoTimer(t *testing.T) {
 	assert.Empty(t, lookAt("", limited, `"scaleDown": {"selectPolicy": "Disabled"}`).holdsBack)
 	assert.Empty(t, lookAt("", `{"type": "ScalingLimited", "reason": "TooManyReplicas"}`, "").holdsBack)
 	assert.Empty(t, lookAt("", `{"type": "AbleToScale", "reason": "ScaleUpStabilized"}`, "").holdsBack)
+}
+
+func TestARateLimitEndsOnePeriodAfterTheLastStep(t *testing.T) {
+	scaled := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
+	ends := func(reason string) time.Time {
+		return readHPA(kube.MustParse(`{"kind": "HorizontalPodAutoscaler",
+			"spec": {"minReplicas": 1, "maxReplicas": 20, "behavior": {"scaleUp": {"policies": [{"periodSeconds": 15}, {"periodSeconds": 60}]}}},
+			"status": {"desiredReplicas": 5, "lastScaleTime": %q, "conditions": [{"type": "ScalingLimited", "reason": %q}]}}`,
+			scaled.Format(time.RFC3339), reason)).rateLimitEnds()
+	}
+	assert.WithinDuration(t, scaled.Add(time.Minute), ends("ScaleUpLimit"), 0)
+	assert.Zero(t, ends("DesiredWithinRange"))
 }

@@ -59,3 +59,17 @@ func TestASampleOfReplicasOrOfObjectsHasACount(t *testing.T) {
 		assert.Equal(t, test.want, sample.Count, name)
 	}
 }
+
+func TestFieldsWithoutANameMustHoldForEveryObject(t *testing.T) {
+	suspended, running := *kube.MustParse(`{"kind": "Job", "spec": {"suspend": true}}`), *kube.MustParse(`{"kind": "Job", "spec": {}}`)
+	expect := &scenarios.Expect{Kind: "Job", Fields: map[string]*string{"spec.suspend": new("true")}}
+	for mismatch, jobs := range map[string][]kube.Object{
+		"": {suspended, suspended},
+		"in a Job, spec.suspend is absent, not true": {suspended, running, suspended},
+		"expected a Job, but there is none":          nil,
+	} {
+		sample, err := sampleOf(expect, jobs, nil)
+		require.NoError(t, err)
+		assert.Equal(t, mismatch, sample.Mismatch)
+	}
+}
