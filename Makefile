@@ -1,7 +1,7 @@
 # The variables reach the tests through the environment, and are never spliced into a command.
 K8S ?= 1.26
 OUT ?= out
-export K8S KEDA SCENARIO LABELS BACKEND SOURCE OUT
+export K8S KEDA SCENARIO LABELS BACKEND SOURCE OUT MEASURE
 
 .PHONY: help build test lint e2e integration container browser bench docs dist
 
@@ -33,8 +33,8 @@ container: ## Test the process backend in a container: needs Linux and Docker
 browser: ## Test the HTML report in headless Chromium
 	go test -tags browser -count=1 ./matrix/report
 
-bench: ## Measure speed and memory against the boot floor
-	go test -C e2e/integration -tags e2e -timeout 0 -run '^$$' -bench . -benchtime 1x
+bench: ## Measure speed and memory against the boot floor: SCENARIO= MEASURE=
+	go test -C e2e/integration -tags e2e -timeout 0 -run '^$$' -bench "Speed/$$MEASURE" -benchtime 1x
 
 docs: ## Regenerate docs/compatibility.md and the README's grid
 	go run ./scripts/gendocs

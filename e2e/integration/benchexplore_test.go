@@ -15,7 +15,7 @@ import (
 // explore leaves out the shrinking and confirming from the rate, but not the crashes or the new clusters.
 func (s *bench) explore(b *testing.B) {
 	options, _ := s.warm(b, "process", s.pair)
-	memory := watchMemory()
+	memory := watchMemory(largestCluster)
 	summary, err := engine.Explore(b.Context(), engine.Options(options), s.pair, engine.Exploration{For: 3 * time.Minute, Seed: 1}, engine.Manifests{})
 	require.NoError(b, err)
 	require.Less(b, summary.Inconclusive, summary.Cases/10, "cases without an outcome measure nothing")

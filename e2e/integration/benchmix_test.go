@@ -77,7 +77,7 @@ func mixOf(count int) string {
 func (s *bench) realisticMix(b *testing.B) {
 	options, _ := s.warm(b, "process", s.pair)
 	check := func(count int, load string) (time.Duration, int) {
-		start, memory := time.Now(), watchMemory()
+		start, memory := time.Now(), watchMemory(largestCluster)
 		results, _, err := e2e.Check(b.Context(), options, s.pair, e2e.Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(mixOf(count)), Load: load})
 		require.NoError(b, err)
 		outcomes := map[matrix.Outcome]int{}

@@ -46,21 +46,25 @@ func memoryOf(pid int) (kibibytes int) {
 	return kibibytes
 }
 
-// watchMemory samples, in MiB, this process together with its largest cluster, until it is asked.
-func watchMemory() (samples func() []int) {
+// These make one figure of the memory of two clusters.
+func largestCluster(a, b int) int { return max(a, b) }
+func allClusters(a, b int) int    { return a + b }
+
+// watchMemory samples, in MiB, this process together with its clusters, until it is asked.
+func watchMemory(combine func(a, b int) int) (samples func() []int) {
 	stop, result := make(chan struct{}), make(chan []int)
 	go func() {
 		var seen []int
 		for {
-			largest := 0
+			clusters := 0
 			for _, supervisor := range childrenOf(os.Getpid()) {
 				total := memoryOf(supervisor)
 				for _, pid := range descendantsOf(supervisor) {
 					total += memoryOf(pid)
 				}
-				largest = max(largest, total)
+				clusters = combine(clusters, total)
 			}
-			seen = append(seen, (memoryOf(os.Getpid())+largest)>>10)
+			seen = append(seen, (memoryOf(os.Getpid())+clusters)>>10)
 			select {
 			case <-stop:
 				result <- seen
