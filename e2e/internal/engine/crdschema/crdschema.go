@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -48,8 +50,15 @@ func (v *mapValues) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, &v.property)
 }
 
-// Read takes the manifest and not the installed CRDs, from which an old API server drops rules.
+// Read returns what results record, which is all but the fields of a Job's pod template.
 func Read(manifest string) (matrix.Schema, error) {
+	schema, err := ReadWithPodTemplate(manifest)
+	maps.DeleteFunc(schema, func(path string, _ matrix.Field) bool { return strings.HasPrefix(path, podTemplate+".") })
+	return schema, err
+}
+
+// ReadWithPodTemplate takes the manifest and not the installed CRDs, from which an old API server drops rules.
+func ReadWithPodTemplate(manifest string) (matrix.Schema, error) {
 	objects, err := kube.ReadManifest(manifest)
 	if err != nil {
 		return nil, err
@@ -88,9 +97,6 @@ func add(schema matrix.Schema, path string, p property, required bool) {
 		field.Rules = append(field.Rules, rule.Rule)
 	}
 	schema[path] = field
-	if path == podTemplate {
-		return
-	}
 	for name, child := range p.Properties {
 		add(schema, path+"."+name, child, slices.Contains(p.Required, name))
 	}

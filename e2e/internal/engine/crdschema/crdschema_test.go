@@ -39,14 +39,14 @@ spec:
                 jobTargetRef: {properties: {template: {type: object, properties: {spec: {type: object}}}}}
 `
 
-func read(t *testing.T, manifest string) (matrix.Schema, error) {
+func saved(t *testing.T, manifest string) string {
 	path := filepath.Join(t.TempDir(), "keda.yaml")
 	require.NoError(t, os.WriteFile(path, []byte("---"+manifest), 0o644))
-	return crdschema.Read(path)
+	return path
 }
 
 func TestEachFieldOfTheStoredSpecIsRecorded(t *testing.T) {
-	schema, err := read(t, madeUp)
+	schema, err := crdschema.Read(saved(t, madeUp))
 	require.NoError(t, err)
 	assert.Equal(t, matrix.Schema{
 		"ScaledJob spec":                       {Type: "object", Rules: []string{"self.a < self.b"}},
@@ -62,7 +62,13 @@ func TestEachFieldOfTheStoredSpecIsRecorded(t *testing.T) {
 	}, schema)
 }
 
+func TestThePodTemplateIsReadOnRequest(t *testing.T) {
+	schema, err := crdschema.ReadWithPodTemplate(saved(t, madeUp))
+	require.NoError(t, err)
+	assert.Equal(t, matrix.Field{Type: "object"}, schema["ScaledJob spec.jobTargetRef.template.spec"])
+}
+
 func TestABrokenCRDIsNamed(t *testing.T) {
-	_, err := read(t, "\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: odd}, spec: {versions: 1}}")
+	_, err := crdschema.Read(saved(t, "\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: odd}, spec: {versions: 1}}"))
 	assert.ErrorContains(t, err, "the CRD odd")
 }
