@@ -163,7 +163,7 @@ func (e *Engine) addRelease(ctx context.Context, x *explore.Exploration, opened 
 	if err != nil && ctx.Err() == nil {
 		e.say("notice: without the Go module of KEDA %s, its scalers' parameters are not varied, and one that it lacks may show as a finding: %v", release.Version, err)
 	}
-	release.Schema, err = crdschema.Read(opened.Manifest)
+	release.Schema, err = crdschema.ReadWithPodTemplate(opened.Manifest)
 	x.Releases = append(x.Releases, release)
 	return err
 }
@@ -175,6 +175,7 @@ func setStarts(x *explore.Exploration, builtIns, chosen []*scenarios.Scenario, i
 	}
 	x.BuiltIns = finding.NewBuiltIns(builtIns, published.Cells)
 	x.Starts.Scenarios = vary.FromScenarios(chosen, x.Pairs)
+	x.Starts.OnMetricServer = vary.OnMetricServer()
 	if input != nil {
 		for _, object := range input.Subjects() {
 			scenario := *object.Scenario

@@ -22,7 +22,7 @@ type playedBatch struct {
 }
 
 func (x *Exploration) generate(ctx context.Context) (err error) {
-	generator := vary.NewGenerator(x.Seed, x.Releases, x.Starts, len(x.Pairs) > 1)
+	generator := vary.NewGenerator(x.Seed, x.Releases, x.Starts, x.Pairs)
 	x.own = map[vary.ID]bool{}
 	for _, own := range x.Starts.Own {
 		x.own[own.ID()] = true

@@ -70,7 +70,12 @@ func (p Played) failure() []Finding {
 	}
 	for i, seen := range slices.Backward(p.Seen) {
 		if seen.fails() {
-			return []Finding{{Kind: Fails, Signature: seen.Signature(), byCause: true, Bad: i, Good: None}}
+			f := Finding{Kind: Fails, Signature: seen.Signature(), byCause: true, Bad: i, Good: None}
+			// KEDA checks nothing in a Job's spec. That is one fault, in however many ways a Job can be invalid.
+			if seen.Reason == verdict.JobRefused {
+				f.group = string(seen.Reason)
+			}
+			return []Finding{f}
 		}
 	}
 	return nil
@@ -122,6 +127,10 @@ func (p Played) ofWorking(f Finding, good, bad *Observation) (all []Finding) {
 		f.Signature = d.signature
 		f.difference = d
 		f.context = fmt.Sprint(p.Case.Subject.Kind, p.Case.TriggerTypes(), d.context)
+		// An extreme metric has the same effect whatever reads it, and two sorts can end at the same count.
+		if _, sort := p.Case.Extreme(); sort != "" && d.hpaField == "" {
+			f.context = p.Case.Subject.Kind + " " + sort
+		}
 		if d.request != "" {
 			f.Kind, f.context = Differs, ""
 		}

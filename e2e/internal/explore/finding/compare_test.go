@@ -104,6 +104,31 @@ func TestACrashRanksFirstOnlyIfAnOlderVersionWorks(t *testing.T) {
 	assert.Equal(t, Crashes, onTwo(c, crash, fine()).Findings()[0].Rank())
 }
 
+func TestExtremeMetricsAreToldApartByTheirSort(t *testing.T) {
+	found := func(metric string) Finding {
+		c := varytest.Case(t, varytest.Apply(varytest.OnMetricServer), "metric: "+metric, varytest.Count)
+		return onTwo(c, fine(counting(1)), fine(counting(8))).Findings()[0]
+	}
+	negative := found("-1")
+	assert.Equal(t, "A ScaledObject (prometheus) with metric: -1 scales differently on a newer version", negative.Title())
+	assert.Equal(t, negative.Group(), found("-7").Group())
+	assert.Equal(t, negative.Identity(), found("-7").Identity())
+	assert.NotEqual(t, negative.Group(), found("3000000000").Group())
+	assert.NotEqual(t, negative.Identity(), found("3000000000").Identity())
+}
+
+func TestJobsThatEveryPairRefusesAreOneFinding(t *testing.T) {
+	c := varytest.Case(t, varytest.Apply(cpu))
+	group := func(older, newer *Observation) string { return onTwo(c, older, newer).Findings()[0].Group() }
+	one, other := seen(verdict.JobRefused, "must be positive"), seen(verdict.JobRefused, "needs a handler")
+	assert.Equal(t, group(one, one), group(other, other))
+	assert.NotEqual(t, group(fine(), one), group(fine(), other))
+	assert.NotEqual(t, group(one, fine()), group(other, fine()))
+
+	one, other = seen(verdict.ReconcileFails, "must be positive"), seen(verdict.ReconcileFails, "needs a handler")
+	assert.NotEqual(t, group(one, one), group(other, other))
+}
+
 func TestAHistoryIsComparedWithItsLastManifest(t *testing.T) {
 	failing := seen(verdict.ReconcileFails, "an old setting")
 	p := onTwo(varytest.Case(t, varytest.Apply(cpu), varytest.Delete, varytest.Apply(cpu)), fine(), failing)

@@ -45,12 +45,17 @@ type Finding struct {
 	context string
 	// byCause is set if findings with one root cause count as one, whatever else their signatures say.
 	byCause bool
+	// group, if set, takes the place of the signature in telling findings apart before they are shrunk.
+	group string
 	// difference is set if the case works on both pairs, and says what an expect step must check.
 	difference difference
 }
 
 // Group is equal for findings that are taken for one problem before they are shrunk.
 func (f Finding) Group() string {
+	if f.group != "" {
+		return fmt.Sprint(f.Kind, "|", f.group)
+	}
 	if f.byCause {
 		return fmt.Sprint(f.Kind, "|", verdict.RootCause(f.Signature), "|", f.context)
 	}

@@ -96,9 +96,15 @@ func (c Case) changed(path keda.Path, to keda.Value) Case {
 }
 
 // Change names the field that was varied, and its value, which is empty if it was left out. The
-// field is empty if no manifest shows the change any longer.
+// field is empty if no manifest shows the change any longer. An extreme metric counts as the change.
 func (c Case) Change() (field, newValue string) {
+	if metric, _ := c.Extreme(); metric != "" {
+		return "metric", metric
+	}
 	path, to := c.change.path, c.change.to
+	if isDeepInJob(path) && to != keda.Absent {
+		return c.changeInJob()
+	}
 	if path == nil || slices.Equal(path, triggersPath) && to != "[]" {
 		return "", ""
 	}
@@ -120,7 +126,8 @@ func (c Case) TriggerTypes() []string {
 	return keda.ReadScalable(c.Steps[c.LastApply()].Apply.JSON).TriggerTypes()
 }
 
-// Fields lists the subject's paths and types of trigger, less what only shortens timers.
+// Fields lists the subject's paths, its types of trigger, and what is extreme about its metric. It
+// leaves out what only shortens timers.
 func (c Case) Fields() []string {
 	subject := c.subject()
 	fields := c.TriggerTypes()
@@ -128,6 +135,9 @@ func (c Case) Fields() []string {
 		if !isTimer(path) {
 			fields = append(fields, path.InSchema())
 		}
+	}
+	if _, sort := c.Extreme(); sort != "" {
+		fields = append(fields, sort)
 	}
 	slices.Sort(fields)
 	return slices.Compact(fields)
@@ -138,6 +148,8 @@ func (c Case) uses(placeholder string) bool {
 		return step.Apply != nil && strings.Contains(string(step.Apply.JSON), placeholder)
 	})
 }
+
+func (c Case) hasServer() bool { return c.uses(standInHost) || c.uses(metricServer) }
 
 const (
 	standInHost  = "${STAND_IN}"

@@ -27,7 +27,19 @@ func (d *document) object() *scenarios.Object {
 	return &scenarios.Object{Reference: d.reference, JSON: d.JSON()}
 }
 
-var triggersPath = keda.PathOf("spec.triggers")
+var (
+	triggersPath = keda.PathOf("spec.triggers")
+	jobSpecPath  = keda.PathOf("spec.jobTargetRef")
+	podSpecPath  = jobSpecPath.With("template", "spec")
+)
+
+// namesOf is a path without the positions in its lists.
+func namesOf(path keda.Path) []string {
+	return where(path, func(element string) bool {
+		_, isIndex := keda.IndexOf(element)
+		return !isIndex
+	})
+}
 
 // triggerDepth is the length of a trigger's own path, such as spec.triggers[0].
 const triggerDepth = 3

@@ -2,7 +2,8 @@ package vary
 
 import (
 	"math/rand/v2"
-	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
@@ -10,11 +11,9 @@ import (
 // fieldVariations varies the fields that the CRDs describe, either those inside a trigger or all others.
 func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*variation) {
 	for _, key := range releases.keys() {
-		kind, dotted, _ := strings.Cut(key, " ")
-		path := keda.PathOf(strings.ReplaceAll(dotted, "[]", ".0"))
-		// What lies deep in a Job is Kubernetes' own, and a trigger's type and keys are varied elsewhere.
-		isDeepInJob := len(path) > 3 && path[1] == "jobTargetRef"
-		if len(path) < 2 || isDeepInJob || path.Last() == "*" || dotted == "spec.triggers[].type" || path.HasPrefix(triggersPath) != inTrigger {
+		kind, path := placeOf(key)
+		// What lies deep in a Job, and a trigger's type and keys, are varied elsewhere.
+		if len(path) < 2 || isDeepInJob(path) || path.Last() == anyKey || path.InSchema() == "spec.triggers[].type" || path.HasPrefix(triggersPath) != inTrigger {
 			continue
 		}
 		suited := cheapest(where(starts, func(c Case) bool { return c.Subject.Kind == kind && (!c.HasCounts() || !isTimer(path)) }))
@@ -24,9 +23,7 @@ func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*v
 		}
 		for _, group := range groups {
 			fields := releases.fields(key)
-			for _, v := range variationsOf(group, fieldChoices(path.Last(), fields), func(to keda.Value) way {
-				return func(start Case, _ *rand.Rand) Case { return releases.completed(start.changed(path, to), path) }
-			}) {
+			for _, v := range variationsOf(group, fieldChoices(path, fields), func(to keda.Value) way { return releases.setting(path, to) }) {
 				// The CRD admits any word here although few work, so a slip is likely to fail late.
 				v.goesFirst = v.isSlip && kubernetesWords[path.Last()] != nil && fields[len(fields)-1].Enum == nil
 				all = append(all, v)
@@ -36,26 +33,45 @@ func fieldVariations(releases Releases, starts []Case, inTrigger bool) (all []*v
 	return all
 }
 
+// setting is the way that gives a field a value.
+func (all Releases) setting(path keda.Path, to keda.Value) way {
+	return func(start Case, _ *rand.Rand) Case { return all.completed(start.changed(path, to), path) }
+}
+
 // completed gives the blocks that a change has made on its way the fields that they require.
 func (all Releases) completed(c Case, changed keda.Path) Case {
 	before := c.undone().subject()
-	keys := all.keys()
 	return c.edited(c.Subject, func(subject *document) {
 		for length := 1; length < len(changed); length++ {
-			block := changed[:length]
-			if before.Has(block) || !subject.Has(block) {
-				continue
-			}
-			for _, key := range keys {
-				name, isBelow := strings.CutPrefix(key, schemaKey(c.Subject.Kind, block)+".")
-				if path := block.With(name); isBelow && !strings.ContainsAny(name, ".[") && !subject.Has(path) && all.requires(c.Subject.Kind, path) {
-					valid := fieldChoices(name, all.fields(key)).valid
-					// The first number is 0, which is seldom ordinary.
-					subject.Set(path, valid[min(1, len(valid)-1)])
-				}
+			if block := changed[:length]; !before.Has(block) && subject.Has(block) {
+				all.complete(subject, block)
 			}
 		}
 	})
+}
+
+func (all Releases) complete(subject *document, block keda.Path) {
+	kind := subject.reference.Kind
+	for _, name := range all.namesIn(schemaKey(kind, block)) {
+		if path := block.With(name); !subject.Has(path) && all.requires(kind, path) {
+			all.setOrdinary(subject, path)
+		}
+	}
+}
+
+// setOrdinary gives a field a value that nothing should object to. A list gets one item.
+func (all Releases) setOrdinary(subject *document, path keda.Path) {
+	fields := all.fields(schemaKey(subject.reference.Kind, path))
+	switch fields[len(fields)-1].Type {
+	case "array":
+		all.setOrdinary(subject, path.With("0"))
+	case "object":
+		subject.Set(path, "{}")
+		all.complete(subject, path)
+	default:
+		// The first number is 0, which is seldom ordinary.
+		subject.Set(path, lo.Without(fieldChoices(path, fields).valid, "0")[0])
+	}
 }
 
 // pauseVariations varies the annotations that pause, which no CRD describes.

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 const (
@@ -14,6 +17,8 @@ const (
 	variedPerBatch   = 70
 	followingInBatch = 50
 	loadedInBatch    = 10
+	// extremesInBatch come on top of the other cases under load.
+	extremesInBatch = 5
 	// Only some batches have cases under load, which take as long as all the rest together. Still
 	// fewer have a restart, during which no other case can run.
 	loadEvery    = 2
@@ -26,8 +31,8 @@ const (
 
 // Starts are the sound objects.
 type Starts struct {
-	// Triggers are ForEachTrigger's, and Scenarios are FromScenarios's.
-	Triggers, Scenarios []Case
+	// These come from ForEachTrigger, FromScenarios and OnMetricServer.
+	Triggers, Scenarios, OnMetricServer []Case
 	// Own are the user's. They get half of the cases.
 	Own []Case
 }
@@ -38,10 +43,11 @@ type Generator struct {
 	// turns holds each rotation as often as it gets a turn in one round.
 	turns []*rotation
 	turn  int
-	// scaling varies the objects that come with counts. It is nil if replicas are not compared.
-	scaling *rotation
-	random  *rand.Rand
-	batches int
+	// scaling varies the objects that come with counts, and extremes their metrics. Both are nil if
+	// replicas are not compared.
+	scaling, extremes *rotation
+	random            *rand.Rand
+	batches           int
 
 	tried      map[ID]bool
 	signatures map[uint64]bool
@@ -51,15 +57,15 @@ type Generator struct {
 	fine []Case
 }
 
-// NewGenerator makes cases under load only if comparesReplicas is set, since that needs several pairs.
-func NewGenerator(seed uint64, releases Releases, starts Starts, comparesReplicas bool) *Generator {
+// NewGenerator makes cases under load only if there are several pairs, whose replicas can be compared.
+func NewGenerator(seed uint64, releases Releases, starts Starts, pairs []matrix.Pair) *Generator {
 	g := &Generator{releases: releases, random: rand.New(rand.NewPCG(seed, 0)), tried: map[ID]bool{}, signatures: map[uint64]bool{}}
 	stream := uint64(0)
 	rotate := func(variations []*variation) *rotation {
 		stream++
 		return newRotation(variations, rand.New(rand.NewPCG(seed, stream)))
 	}
-	addTurns := func(all, withParameters []Case) {
+	addTurns := func(all, withParameters, withJobSpec []Case) {
 		fields := append(fieldVariations(releases, all, false), pauseVariations(all)...)
 		triggerFields := fieldVariations(releases, all, true)
 		parameters := parameterVariations(releases, withParameters)
@@ -69,18 +75,32 @@ func NewGenerator(seed uint64, releases Releases, starts Starts, comparesReplica
 		second := rotate(secondTriggerVariations(withParameters, starts.Triggers))
 		histories := rotate(historyVariations(all, slices.Concat(fields, fields, triggerFields, parameters)))
 		g.turns = append(g.turns, p, f, p, t, p, second, f, p, histories, p)
+		g.turns = append(g.turns, slices.Repeat([]*rotation{rotate(jobSpecVariations(releases, withJobSpec))}, jobSpecTurns(pairs))...)
 	}
-	addTurns(slices.Concat(starts.Triggers, where(starts.Scenarios, func(c Case) bool { return !c.HasCounts() })), starts.Triggers)
+	addTurns(slices.Concat(starts.Triggers, where(starts.Scenarios, func(c Case) bool { return !c.HasCounts() })), starts.Triggers, starts.OnMetricServer)
 	if starts.Own != nil {
-		addTurns(starts.Own, starts.Own)
+		addTurns(starts.Own, starts.Own, starts.Own)
 	}
-	if comparesReplicas {
+	if len(pairs) > 1 {
 		loaded := where(starts.Scenarios, Case.HasCounts)
 		// Few objects with a slip get as far as scaling, so only valid values go under load.
 		g.scaling = rotate(withoutSlips(slices.Concat(fieldVariations(releases, loaded, false), fieldVariations(releases, loaded, true))))
+		g.extremes = rotate(extremeVariations(slices.Concat(starts.OnMetricServer, loaded)))
 	}
 	g.following = slices.Concat(starts.Own, starts.Triggers)
 	return g
+}
+
+// jobSpecTurns is how many turns a Job's spec gets beside the ten of all else. KEDA only passes it on,
+// so it tells versions of Kubernetes apart, and hardly those of KEDA.
+func jobSpecTurns(pairs []matrix.Pair) int {
+	switch {
+	case lo.EveryBy(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor == pairs[0].Kubernetes.Minor }):
+		return 1
+	case lo.EveryBy(pairs, func(pair matrix.Pair) bool { return pair.KEDA.Version == pairs[0].KEDA.Version }):
+		return 10
+	}
+	return 3
 }
 
 // Next returns cases that have not come before. It returns none once there are no more.
@@ -122,6 +142,10 @@ func (g *Generator) addLoaded(add func(Case) bool) {
 		c, exists := g.scaling.next()
 		return exists && add(c)
 	})
+	fill(extremesInBatch, func() bool {
+		c, exists := g.extremes.next()
+		return exists && add(c)
+	})
 	// A number or a switch is likelier than a name to change the replicas.
 	slices.SortStableFunc(g.fine, func(a, b Case) int { return a.change.distanceFromScaling() - b.change.distanceFromScaling() })
 	fill(loadedInBatch-ofScenarios, func() bool {
@@ -138,7 +162,7 @@ func (c change) distanceFromScaling() int {
 	switch {
 	case c.path == nil:
 		return 1
-	case isTimer(c.path):
+	case isTimer(c.path) || isDeepInJob(c.path):
 		return 3
 	case !slices.Contains(c.path, "metadata") || namesNumber.MatchString(c.path.Last()) || strings.HasPrefix(c.path.Last(), "scale"):
 		return 0

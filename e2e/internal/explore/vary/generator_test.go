@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -37,7 +38,8 @@ func newGenerator(t *testing.T, seed uint64, own ...vary.Case) *vary.Generator {
 	triggers, err := vary.ForEachTrigger()
 	require.NoError(t, err)
 	starts := vary.Starts{Triggers: triggers, Scenarios: vary.FromScenarios(builtIns, varytest.Pairs("1.25/2.12.1", "1.30/2.20.2")), Own: own}
-	return vary.NewGenerator(seed, releases, starts, true)
+	starts.OnMetricServer = vary.OnMetricServer()
+	return vary.NewGenerator(seed, releases, starts, varytest.Pairs("1.25/2.12.1", "1.30/2.20.2"))
 }
 
 // batches tells the generator that all is fine.
@@ -67,7 +69,7 @@ func TestTheSameSeedGivesTheSameCasesAndNoneTwice(t *testing.T) {
 
 func TestNoTriggerIsMadeUpForAnObjectWithoutOne(t *testing.T) {
 	bare := varytest.Case(t, varytest.Apply("triggers: []"))
-	cases := batches(vary.NewGenerator(1, varytest.Releases(t, "2.20.2"), vary.Starts{Scenarios: []vary.Case{bare}}, false), 2)
+	cases := batches(vary.NewGenerator(1, varytest.Releases(t, "2.20.2"), vary.Starts{Scenarios: []vary.Case{bare}}, nil), 2)
 	require.NotEmpty(t, cases)
 	for _, c := range cases {
 		require.Empty(t, c.TriggerTypes(), varytest.Spec(c))
@@ -96,14 +98,16 @@ func TestEveryCaseIsAScenarioThatLoadsAndNamesNoAddress(t *testing.T) {
 	_, err := scenarios.Load(dir)
 	require.NoError(t, err)
 	assert.Positive(t, counted)
-	for _, history := range []string{"", "apply", "apply, apply", "delete", "delete, apply", "restart"} {
+	for _, history := range []string{"", "apply", "apply, apply", "delete", "delete, apply"} {
 		assert.True(t, histories[history], history)
 	}
+	// The restart follows any case that was fine, which may have a history of its own.
+	assert.True(t, lo.SomeBy(lo.Keys(histories), func(history string) bool { return strings.HasSuffix(history, "restart") }))
 }
 
 func TestOnceEachChangeIsTriedTheyAreCombined(t *testing.T) {
 	own := varytest.Case(t, varytest.Apply(`triggers: [{type: till, metadata: {a: "1", b: "true"}}]`))
-	g := vary.NewGenerator(1, varytest.Releases(t, "2.4.0"), vary.Starts{Own: []vary.Case{own}}, false)
+	g := vary.NewGenerator(1, varytest.Releases(t, "2.4.0"), vary.Starts{Own: []vary.Case{own}}, nil)
 	assert.True(t, slices.ContainsFunc(batches(g, 5), func(c vary.Case) bool {
 		spec := varytest.Spec(c)
 		return strings.Contains(spec, "a: 512MB") && !strings.Contains(spec, `b: "true"`) || strings.Contains(spec, `b: "yes"`) && !strings.Contains(spec, `a: "1"`)

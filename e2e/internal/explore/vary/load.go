@@ -55,35 +55,43 @@ func (c Case) PolledQuickly() Case {
 // underLoad counts the replicas when idle, when busy, when a fallback's servers fail, and when idle again.
 func (c Case) underLoad() (loaded Case, possible bool) {
 	subject := c.subject()
-	count, possible := countStep(subject)
+	_, possible = countStep(subject)
 	if !possible || c.HasCounts() || slices.ContainsFunc(c.TriggerTypes(), standin.HasFixedHost) {
 		return c, false
 	}
 	loaded = c.edited(c.Subject, shortenTimers)
-	loaded.variation = nil
-	hasServer := c.uses(standInHost) || c.uses(metricServer)
-	load := func(metric string, percent, replicas int) {
-		if hasServer {
-			loaded.Steps = append(loaded.Steps, scenarios.Step{Metric: metric})
-		}
-		if needsPods(subject) {
-			loaded.Steps = append(loaded.Steps, scenarios.Step{Readings: &scenarios.Readings{CPU: percent, Memory: percent}})
-		}
-		loaded.Steps = append(loaded.Steps, Expecting(count, replicas))
-	}
+	hasServer := c.hasServer()
 	if hasServer {
-		// A new ScaledJob is polled twice at once, so it must start idle.
-		loaded.Steps = slices.Insert(loaded.Steps, 0, scenarios.Step{Metric: "0"})
-		loaded.Steps = append(loaded.Steps, Expecting(count, 0))
+		loaded = loaded.startingIdle()
 	}
-	load(busyLoad, busyPercent, busyReplicas)
+	loaded = loaded.countedAt(busyLoad, busyPercent, busyReplicas)
 	if hasServer && subject.Has(keda.PathOf("spec.fallback")) {
-		load(steps.Fail, busyPercent, busyReplicas)
+		loaded = loaded.countedAt(steps.Fail, busyPercent, busyReplicas)
 	}
 	if c.Subject.Kind != keda.ScaledJob && (hasServer || needsPods(subject)) {
-		load("0", 1, 0)
+		loaded = loaded.countedAt("0", 1, 0)
 	}
 	return loaded, hasServer || c.Subject.Kind != keda.ScaledJob
+}
+
+// startingIdle counts with no load at all. A new ScaledJob is polled twice at once, so it must start so.
+func (c Case) startingIdle() Case {
+	count, _ := countStep(c.subject())
+	c.Steps = slices.Concat([]scenarios.Step{{Metric: "0"}}, c.Steps)
+	return c.then(Expecting(count, 0))
+}
+
+// countedAt adds the steps that set a load, and one that counts. The percent is for the pods, if it needs any.
+func (c Case) countedAt(metric string, percent, replicas int) Case {
+	subject := c.subject()
+	if c.hasServer() {
+		c = c.then(scenarios.Step{Metric: metric})
+	}
+	if needsPods(subject) {
+		c = c.then(scenarios.Step{Readings: &scenarios.Readings{CPU: percent, Memory: percent}})
+	}
+	count, _ := countStep(subject)
+	return c.then(Expecting(count, replicas))
 }
 
 func countStep(subject *document) (step scenarios.Step, possible bool) {

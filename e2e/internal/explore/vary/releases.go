@@ -55,6 +55,29 @@ func (r Release) has(object *document, path keda.Path) bool {
 
 func schemaKey(kind string, path keda.Path) string { return kind + " " + path.InSchema() }
 
+// anyKey stands in a schema for each key of a map.
+const anyKey = "*"
+
+// placeOf is the reverse of schemaKey. Its path leads through the first item of each list.
+func placeOf(key string) (kind string, path keda.Path) {
+	kind, dotted, _ := strings.Cut(key, " ")
+	return kind, keda.PathOf(strings.ReplaceAll(dotted, "[]", ".0"))
+}
+
+// namesIn returns the names of a block's own fields, sorted.
+func (all Releases) namesIn(blockKey string) (names []string) {
+	prefix := blockKey + "."
+	for _, release := range all {
+		for key := range release.Schema {
+			if name, isBelow := strings.CutPrefix(key, prefix); isBelow && !strings.ContainsAny(name, ".[") {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // fields returns what each release that has a field demands of it.
 func (all Releases) fields(key string) (fields []matrix.Field) {
 	for _, release := range all {

@@ -67,7 +67,7 @@ func (c Case) Without(removals ...Removal) Case {
 
 // IsPlayable reports whether a scenario file could hold the case: each step has something to act on.
 func (c Case) IsPlayable() bool {
-	hasServer := c.uses(standInHost) || c.uses(metricServer)
+	hasServer := c.hasServer()
 	isStored := false
 	for _, step := range c.Steps {
 		if step.Metric != "" && !hasServer || (step.Delete != nil || step.Times > 0) && !isStored {

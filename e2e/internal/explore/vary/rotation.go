@@ -60,6 +60,7 @@ func (r *rotation) next() (Case, bool) {
 		}
 		r.waiting = where(r.all, (*variation).hasUntriedWay)
 		shuffle(r.waiting, r.random)
+		slices.SortStableFunc(r.waiting, func(a, b *variation) int { return a.rank - b.rank })
 	}
 	v := r.waiting[0]
 	r.waiting = r.waiting[1:]

@@ -53,7 +53,7 @@ func withOneTrigger(kind string, trigger keda.Value) Case {
 	subject.Set(first, trigger)
 	subject.Set(keda.PathOf("spec.maxReplicaCount"), "8")
 	if kind == keda.ScaledJob {
-		subject.Set(keda.PathOf("spec.jobTargetRef.template.spec"), `{"restartPolicy": "Never", "containers": [{"name": "main", "image": "app"}]}`)
+		subject.Set(podSpecPath, `{"restartPolicy": "Never", "containers": [{"name": "main", "image": "app"}]}`)
 	} else {
 		subject.Set(keda.PathOf("spec.scaleTargetRef.name"), `"app"`)
 	}
@@ -61,6 +61,26 @@ func withOneTrigger(kind string, trigger keda.Value) Case {
 		subject.Set(keda.PathOf("spec.minReplicaCount"), "1")
 	}
 	return Case{Steps: []scenarios.Step{{Apply: subject.object()}}, Subject: subject.reference, Start: "a " + kind + " with " + subject.TypeOf(first)}
+}
+
+// OnMetricServer returns the sound objects whose Job specs and metrics are varied, the plainest of each
+// kind first. The metric server can report any number, and unlike a stand-in it is never why a case fails.
+func OnMetricServer() []Case {
+	const trigger = `{"type": "prometheus", "metadata": {"serverAddress": "` + metricServer + `", "metricName": "jobs", "query": "jobs", "threshold": "1"}}`
+	with := func(c Case, path keda.Path, to keda.Value) Case {
+		return c.edited(c.Subject, func(subject *document) { subject.Set(path, to) })
+	}
+	fromZero := withOneTrigger(keda.ScaledObject, trigger)
+	fromOne := with(fromZero, keda.PathOf("spec.minReplicaCount"), "1")
+	byValue := with(fromOne, triggersPath.With("0", "metricType"), `"Value"`)
+
+	// KEDA fills in the restartPolicy of one Job. The other has what many of a Job's fields presuppose.
+	job := withOneTrigger(keda.ScaledJob, trigger)
+	plainJob := with(job, podSpecPath.With("restartPolicy"), keda.Absent)
+	indexedJob := with(job, jobSpecPath.With("completionMode"), `"Indexed"`)
+	indexedJob = with(indexedJob, jobSpecPath.With("completions"), "10")
+	indexedJob = with(indexedJob, podSpecPath.With("initContainers"), `[{"name": "setup", "image": "app"}]`)
+	return []Case{fromOne, fromZero, byValue, plainJob, indexedJob}
 }
 
 // authenticated has a trigger get parameters from a Secret, in objects that are named for its type.

@@ -55,7 +55,20 @@ var kubernetesWords = map[string][]string{
 	"apiVersion":             {"apps/v1", "v1"},
 	"envSourceContainerName": {"main"},
 	"containerName":          {"main"},
-	"completionMode":         {"Indexed", "NonIndexed"},
+}
+
+// wordsFor returns those that Kubernetes takes in a field, or nil if it takes any text.
+func wordsFor(path keda.Path) []string {
+	if !path.HasPrefix(jobSpecPath) {
+		return kubernetesWords[path.Last()]
+	}
+	// The longest match wins, since a name such as type means something else in each block.
+	for names := namesOf(path); len(names) > 0; names = names[1:] {
+		if words, found := jobWords[strings.Join(names, ".")]; found {
+			return words
+		}
+	}
+	return nil
 }
 
 var (
@@ -67,13 +80,17 @@ var (
 )
 
 // fieldChoices are for a field of a CRD, given what each release demands of it.
-func fieldChoices(name string, fields []matrix.Field) choices {
+func fieldChoices(path keda.Path, fields []matrix.Field) choices {
+	name := path.Last()
 	var words []string
 	for _, field := range fields {
 		for _, encoded := range field.Enum {
 			word, _ := keda.Value(encoded).Text()
 			words = append(words, word)
 		}
+	}
+	if words == nil {
+		words = wordsFor(path)
 	}
 	var c choices
 	switch kind := fields[len(fields)-1].Type; {
@@ -88,10 +105,7 @@ func fieldChoices(name string, fields []matrix.Field) choices {
 	case kind == "":
 		// Only a quantity has no type in a CRD, since it may be a number or a string.
 		c = choices{[]keda.Value{"0", "1", `"0.05"`, `"50m"`}, []keda.Value{"0.05", `"5%"`, `"-0.1"`}}
-	case words != nil || kubernetesWords[name] != nil:
-		if words == nil {
-			words = kubernetesWords[name]
-		}
+	case words != nil:
 		c = wordChoices(words)
 		c.valid = append(c.valid, `""`)
 	case namesNumber.MatchString(name):

@@ -18,6 +18,8 @@ type variation struct {
 	isSlip bool
 	// goesFirst is set where problems are likeliest.
 	goesFirst bool
+	// rank orders the turns within each pass, the lowest first.
+	rank int
 
 	// next is the index of the way whose turn it is.
 	next int

@@ -23,6 +23,9 @@ func Apply(fields string) string {
 	return fmt.Sprintf("apply: {apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: app}, spec: {scaleTargetRef: {name: app}, %s}}", fields)
 }
 
+// OnMetricServer is a field of a spec, with a trigger that any metric can reach.
+const OnMetricServer = `triggers: [{type: prometheus, metadata: {serverAddress: "${METRIC_SERVER}"}}]`
+
 // These are steps.
 const (
 	Delete = "delete: {kind: ScaledObject, name: app}"
