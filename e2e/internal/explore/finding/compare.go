@@ -34,6 +34,10 @@ func (p Played) Findings() (distinct []Finding) {
 	for _, f := range all {
 		if !slices.ContainsFunc(distinct, f.IsLike) {
 			f.Case = p.Case
+			// The check of the Jobs would slow the shrinking of any other finding, and hide why a Job is refused.
+			if f.difference.jobField == "" {
+				f.Case = f.Case.WithoutJobCheck()
+			}
 			f.IsRegression = f.Good != None && p.isOlder(f.Good, f.Bad)
 			distinct = append(distinct, f)
 		}
@@ -111,7 +115,15 @@ func (p Played) between(older, newer int) []Finding {
 	case isFixed && (before.fails() || before.is(matrix.Rejected)):
 		return []Finding{{Kind: Differs, Signature: before.Signature(), byCause: true, Good: newer, Bad: older}}
 	case before.isFine() && after.isFine():
-		return p.ofWorking(Finding{Good: older, Bad: newer}, before, after)
+		return slices.Concat(p.ofWorking(Finding{Good: older, Bad: newer}, before, after), p.ofJobs(older, newer), p.ofJobs(newer, older))
+	}
+	return nil
+}
+
+// ofJobs takes the pair whose Jobs keep a field for the good one, whether it is the older or the newer.
+func (p Played) ofJobs(good, bad int) []Finding {
+	if d, differs := jobDifference(p.Seen[good], p.Seen[bad]); differs {
+		return []Finding{{Kind: Differs, Signature: d.signature, Good: good, Bad: bad, difference: d}}
 	}
 	return nil
 }

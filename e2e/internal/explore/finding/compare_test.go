@@ -44,6 +44,9 @@ func counting(counts ...Count) func(*Observation) { return func(o *Observation) 
 func asking(text string) func(*Observation) {
 	return func(o *Observation) { o.Requests = []string{text} }
 }
+func keeping(isKept bool) func(*Observation) {
+	return func(o *Observation) { o.JobField = &JobField{Path: "spec.suspend", IsKept: isKept} }
+}
 func dropping(o *Observation) { o.Warnings = []matrix.Warning{matrix.DroppedField} }
 
 func onTwo(c vary.Case, older, newer *Observation) Played {
@@ -74,19 +77,24 @@ func TestWhatIsAFinding(t *testing.T) {
 		"a crash that did not come":   {fine(), seen(verdict.UnexplainedCrash, "panic"), nil},
 		"a crash at the start":        {fine(), seen(verdict.CrashedAtStart, "panic"), nil},
 		"not played on the older":     {nil, fine(), nil},
+		"Jobs that keep a field":      {fine(keeping(true)), fine(keeping(true)), nil},
+		"Jobs that never have it":     {fine(keeping(false)), fine(keeping(false)), nil},
+		"Jobs that were not seen":     {fine(), fine(keeping(true)), nil},
 		"a field that is dropped":     {fine(dropping), fine(withTarget("any-name", "3")), nil},
 
-		"fails on the newer":     {fine(), failing, []Kind{Stops}},
-		"refused by the newer":   {fine(), refused, []Kind{Refused}},
-		"another target":         {fine(), fine(withTarget("any-name", "2500m")), []Kind{Scales}},
-		"other replicas":         {fine(counting(0, 4)), fine(counting(0, 5)), []Kind{Scales}},
-		"flapping":               {fine(counting(4)), fine(counting(Flapping)), []Kind{Scales}},
-		"another request":        {fine(asking("GET /a")), fine(asking("GET /b")), []Kind{Differs}},
-		"fails on the older":     {failing, fine(), []Kind{Differs}},
-		"fails everywhere":       {failing, failing, []Kind{Fails}},
-		"refused only later":     {failing, refused, []Kind{Fails}},
-		"a loop":                 {seen(verdict.HPARewritten, "order"), fine(), []Kind{Loops}},
-		"a crash hides the rest": {seen(verdict.Crashed, "panic"), failing, []Kind{Crashes}},
+		"fails on the newer":      {fine(), failing, []Kind{Stops}},
+		"refused by the newer":    {fine(), refused, []Kind{Refused}},
+		"another target":          {fine(), fine(withTarget("any-name", "2500m")), []Kind{Scales}},
+		"other replicas":          {fine(counting(0, 4)), fine(counting(0, 5)), []Kind{Scales}},
+		"flapping":                {fine(counting(4)), fine(counting(Flapping)), []Kind{Scales}},
+		"another request":         {fine(asking("GET /a")), fine(asking("GET /b")), []Kind{Differs}},
+		"older Jobs lose a field": {fine(keeping(false)), fine(keeping(true)), []Kind{Differs}},
+		"newer Jobs lose a field": {fine(keeping(true)), fine(keeping(false)), []Kind{Differs}},
+		"fails on the older":      {failing, fine(), []Kind{Differs}},
+		"fails everywhere":        {failing, failing, []Kind{Fails}},
+		"refused only later":      {failing, refused, []Kind{Fails}},
+		"a loop":                  {seen(verdict.HPARewritten, "order"), fine(), []Kind{Loops}},
+		"a crash hides the rest":  {seen(verdict.Crashed, "panic"), failing, []Kind{Crashes}},
 	} {
 		assert.Equal(t, test.want, kindsOf(onTwo(c, test.older, test.newer)), name)
 	}
@@ -155,6 +163,47 @@ func TestAClaimExpectsWhatTheOlderPairDid(t *testing.T) {
 	assert.Equal(t, &scenarios.Expect{Request: "/a"}, lastStep(plain, fine(asking("GET /a")), fine(asking("GET /b"))))
 	assert.Equal(t, &scenarios.Expect{Request: "page=1", Absent: true}, lastStep(plain, fine(asking("GET /a")), fine(asking("GET /a page=1"))))
 	assert.Equal(t, map[string]*string{"spec.replicas": new("4")}, lastStep(counted, fine(counting(4, Unknown)), fine(counting(5, 1))).Fields)
+}
+
+const jobCheck = "expect: {kind: Job, fields: {spec.suspend: true}}"
+
+func TestAClaimChecksTheJobsOnlyIfTheyDiffer(t *testing.T) {
+	c := varytest.Case(t, varytest.Apply(cpu), jobCheck)
+	claim := func(older, newer *Observation) Claim {
+		p := onTwo(c, older, newer)
+		return p.Findings()[0].Claim(p)
+	}
+	lost := claim(fine(keeping(false)), fine(keeping(true)))
+	assert.Equal(t, c.Steps, lost.Case.Steps)
+	assert.Equal(t, 0, lost.Bad)
+	assert.Contains(t, lost.Title(), "on an older version")
+	assert.Contains(t, claim(fine(keeping(true)), fine(keeping(false))).Title(), "on a newer version")
+	assert.Equal(t, c.Steps[:1], claim(fine(keeping(true)), seen(verdict.JobRefused, "invalid")).Case.Steps)
+}
+
+func TestTheFieldsOfOneBlockOfAJobAreLostAsOne(t *testing.T) {
+	c := varytest.Case(t, varytest.Apply(cpu), jobCheck)
+	group := func(path string) string {
+		older, newer := fine(), fine()
+		older.JobField = &JobField{Path: path}
+		newer.JobField = &JobField{Path: path, IsKept: true}
+		return onTwo(c, older, newer).Findings()[0].Group()
+	}
+	assert.Equal(t, group("spec.successPolicy.rules[0].succeededCount"), group("spec.successPolicy.rules[0].succeededIndexes"))
+	assert.NotEqual(t, group("spec.suspend"), group("spec.managedBy"))
+	assert.NotEqual(t, group("spec.template.spec.hostUsers"), group("spec.template.spec.os.name"))
+}
+
+func TestAJobsFieldIsReadOnceItIsAtRest(t *testing.T) {
+	c := varytest.Case(t, varytest.Apply(cpu), jobCheck)
+	field := func(atRest bool, samples ...trace.Sample) *JobField {
+		events := []trace.Event{{Step: &trace.Step{Number: 2}}, {Expectation: &trace.Expectation{Samples: samples, AtRest: atRest}}}
+		return Observe(c, &trace.Trace{Events: events}).JobField
+	}
+	absent, present := trace.Sample{Value: "absent", Mismatch: "not true"}, trace.Sample{Value: "true"}
+	assert.Equal(t, &JobField{Path: "spec.suspend", IsKept: true}, field(true, absent, present))
+	assert.Equal(t, &JobField{Path: "spec.suspend"}, field(true, absent))
+	assert.Nil(t, field(false, absent))
 }
 
 func TestAClaimDoesNotHoldIfRunWouldSeeNoDifference(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/fields"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/internal/verdict/hpaspec"
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
 )
@@ -15,7 +16,7 @@ import (
 // Namespace is the name that traces give the namespace of every case.
 const Namespace = "explored-case"
 
-// difference is between two objects that both work. With neither hpaField nor request, it is in the counts.
+// difference is between two objects that both work. With no hpaField, request or jobField, it is in the counts.
 type difference struct {
 	signature, context string
 	// hpaField is a JSONPath. hpaValue is nil if the good HPA lacks it.
@@ -24,6 +25,8 @@ type difference struct {
 	// request is a piece that only the good pair sends or, with isAdded, only the bad one.
 	request string
 	isAdded bool
+	// jobField is a JSONPath that only the good pair's Jobs have as it was set.
+	jobField string
 }
 
 // scalingDifference prefers a difference in the HPA to one in the counts, since it shows without load.
@@ -78,6 +81,18 @@ func hpaDifference(good, bad *Observation) (d difference, differs bool) {
 		}
 	}
 	return d, false
+}
+
+func jobDifference(good, bad *Observation) (d difference, differs bool) {
+	if good.JobField == nil || bad.JobField == nil || !good.JobField.IsKept || bad.JobField.IsKept {
+		return d, false
+	}
+	lost := good.JobField.Path
+	// Each of a Job's own blocks is one feature, and is lost whole.
+	if path := keda.PathOf(lost); path[1] != "template" {
+		lost = path[:2].String()
+	}
+	return difference{signature: "the Jobs lose " + lost, jobField: good.JobField.Path}, true
 }
 
 func requestDifference(good, bad *Observation) []difference {

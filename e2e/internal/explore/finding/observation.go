@@ -12,6 +12,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 // Observation is what one pair did with a case.
@@ -24,10 +25,20 @@ type Observation struct {
 	Requests []string
 	// Counts has one for each step that asks for replicas.
 	Counts []Count
+	// JobField is what the check of the Jobs saw. It is nil if there was none, or it did not come to rest.
+	JobField *JobField
 	// WasCutShort is set if a step before the last manifest was refused.
 	WasCutShort bool
 
 	wantsIdentity bool
+}
+
+// JobField is a field that a case sets in its Job spec.
+type JobField struct {
+	// Path leads to it in a Job.
+	Path string
+	// IsKept is set if the Jobs have the value that was set.
+	IsKept bool
 }
 
 // Count is replicas or Jobs at rest, or one of the two below.
@@ -54,6 +65,9 @@ func Observe(c vary.Case, seen *trace.Trace) *Observation {
 			step = event.Step.Number - 1
 		case event.Expectation != nil:
 			byStep[step] = countOf(*event.Expectation)
+			if step >= 0 && vary.IsJobCheck(c.Steps[step]) {
+				o.JobField = jobFieldOf(c.Steps[step].Expect, *event.Expectation)
+			}
 		case event.Refusal != nil:
 			o.WasCutShort = step < c.LastApply()
 		case event.State != nil && event.State.HPA != nil:
@@ -86,6 +100,13 @@ func countOf(seen trace.Expectation) Count {
 		return Unknown
 	}
 	return Count(*count)
+}
+
+func jobFieldOf(check *scenarios.Expect, seen trace.Expectation) *JobField {
+	if !seen.AtRest || len(seen.Samples) == 0 {
+		return nil
+	}
+	return &JobField{Path: lo.Keys(check.Fields)[0], IsKept: seen.Samples[len(seen.Samples)-1].Mismatch == ""}
 }
 
 // IsDecisive is false for a case that was not played, and for all that is the pair's or the suite's doing.

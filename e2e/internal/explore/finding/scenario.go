@@ -127,6 +127,10 @@ func (f Finding) Title() string {
 	case f.Kind != Differs:
 	case f.difference.request != "":
 		what = "sends another request on a newer version"
+	case f.difference.jobField != "" && f.IsRegression:
+		what = "gets Jobs without that on a newer version"
+	case f.difference.jobField != "":
+		what = "gets Jobs without that on an older version"
 	case f.IsRegression:
 		what = "has another outcome on a newer version"
 	}

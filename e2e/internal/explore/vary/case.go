@@ -12,8 +12,8 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// Case is a scenario that expects nothing. Its expect steps, the counts, only ask for the replicas.
-// It is never changed in place.
+// Case is a scenario that expects nothing. Its expect steps, the counts and the check of
+// its Jobs, only ask. It is never changed in place.
 type Case struct {
 	Steps    []scenarios.Step
 	Requires scenarios.Requires

@@ -7,16 +7,21 @@ import (
 	"strconv"
 
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// extremeMetrics has one just beyond each bound that extremeSort knows.
-var extremeMetrics = []string{"-1", "0.0001", "2147483648", "10000000000000000", "10000000000000000000"}
+// extremeMetrics has one of each sort that extremeSort knows.
+var extremeMetrics = []string{"-1", "0.0001", "2147483648", "10000000000000000", "10000000000000000000", scenarios.MetricNaN, scenarios.MetricNone}
 
-// extremeSort names the bound that a metric is beyond, and is empty for an ordinary one. The bounds
+// extremeSort says what is unusual about a metric, and is empty for an ordinary one. The bounds
 // are those of the types on its way: the HPA gets thousandths in 64 bits, and counts replicas in 32.
 func extremeSort(metric string) string {
 	value, err := strconv.ParseFloat(metric, 64)
 	switch {
+	case metric == scenarios.MetricNone:
+		return "a metric without data"
+	case metric == scenarios.MetricNaN:
+		return "a metric that is not a number"
 	case err != nil:
 		return ""
 	case value < 0:

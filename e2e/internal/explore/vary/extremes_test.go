@@ -14,6 +14,8 @@ import (
 func TestAMetricIsExtremeOnlyBeyondABound(t *testing.T) {
 	for metric, want := range map[string]string{
 		"fail":       "",
+		"NaN":        "a metric that is not a number",
+		"none":       "a metric without data",
 		"0":          "",
 		"-0.001":     "a negative metric",
 		"0.001":      "",
@@ -47,7 +49,7 @@ func TestThePlainestObjectIsCountedUnderEverySortOfExtremeFirst(t *testing.T) {
 		assert.Equal(t, metric, c.Steps[len(c.Steps)-2].Metric)
 		assert.True(t, vary.IsCount(c.Steps[len(c.Steps)-1]))
 	}
-	assert.Len(t, sorts, 5)
+	assert.Len(t, sorts, 7)
 }
 
 func TestAnExtremeNeedsTheMetricServerAndAPairToCompareWith(t *testing.T) {

@@ -18,7 +18,7 @@ const (
 	followingInBatch = 50
 	loadedInBatch    = 10
 	// extremesInBatch come on top of the other cases under load.
-	extremesInBatch = 5
+	extremesInBatch = 7
 	// Only some batches have cases under load, which take as long as all the rest together. Still
 	// fewer have a restart, during which no other case can run.
 	loadEvery    = 2
@@ -162,7 +162,7 @@ func (c change) distanceFromScaling() int {
 	switch {
 	case c.path == nil:
 		return 1
-	case isTimer(c.path) || isDeepInJob(c.path):
+	case isTimer(c.path):
 		return 3
 	case !slices.Contains(c.path, "metadata") || namesNumber.MatchString(c.path.Last()) || strings.HasPrefix(c.path.Last(), "scale"):
 		return 0
@@ -203,7 +203,7 @@ func (g *Generator) Learn(c Case, result Result) {
 	if c.variation != nil && (result.Crashes || result.IsSlow) {
 		c.variation.repeats = maxRepeats
 	}
-	if isSound && !c.HasCounts() && !strings.Contains(c.History(), "restart") && !strings.HasSuffix(c.History(), "delete") {
+	if isSound && !c.HasCounts() && !c.hasJobCheck() && !strings.Contains(c.History(), "restart") && !strings.HasSuffix(c.History(), "delete") {
 		g.fine = append(g.fine, c)
 	}
 	if !isNew || c.variation == nil || c.before == nil || c.History() != "" || c.HasCounts() || result.Crashes || result.IsSlow || len(g.following) > maxWaiting {

@@ -43,7 +43,7 @@ func jobSpecVariations(releases Releases, starts []Case) (all []*variation) {
 			path = path[:len(path)-1].With(keyInMaps)
 		}
 		for _, group := range startsForJobField(starts, path) {
-			for _, v := range variationsOf(group, values, func(to keda.Value) way { return releases.setting(path, to) }) {
+			for _, v := range variationsOf(group, values, func(to keda.Value) way { return checkedInJobs(releases.setting(path, to)) }) {
 				v.rank = rankInJob(path)
 				all = append(all, v)
 			}
@@ -57,12 +57,14 @@ func isDeepInJob(path keda.Path) bool {
 	return path.HasPrefix(jobSpecPath) && len(path) > len(jobSpecPath)+1
 }
 
-// isVariedInJob leaves out ephemeral containers, which no template may have, and the blocks of an
-// init container, which are those of any container.
+// isVariedInJob leaves out ephemeral containers, which no template may have, the blocks of an init
+// container, which are those of any container, and the references that KEDA follows itself. It makes
+// no Job if their objects are absent.
 func isVariedInJob(path keda.Path) bool {
 	initContainer := podSpecPath.With("initContainers", "0")
 	isDeepInInitContainer := path.HasPrefix(initContainer) && len(path) > len(initContainer)+1
-	return path.HasPrefix(jobSpecPath) && !path.HasPrefix(podSpecPath.With("ephemeralContainers")) && !isDeepInInitContainer
+	isFollowed := lo.Some(path, []string{"configMapKeyRef", "secretKeyRef", "envFrom"})
+	return path.HasPrefix(jobSpecPath) && !path.HasPrefix(podSpecPath.With("ephemeralContainers")) && !isDeepInInitContainer && !isFollowed
 }
 
 func rankInJob(path keda.Path) int {

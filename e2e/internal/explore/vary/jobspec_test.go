@@ -27,6 +27,7 @@ func withPodSpec(t *testing.T) vary.Releases {
 		"containers[].resources.limits.*":              {},
 		"initContainers[].restartPolicy":               {Type: "string"},
 		"initContainers[].env[].value":                 {Type: "string"},
+		"containers[].envFrom[].secretRef.name":        {Type: "string"},
 		"ephemeralContainers[].tty":                    {Type: "boolean"},
 		"volumes[].emptyDir.sizeLimit":                 {},
 		"notInventedYet":                               {Type: "boolean"},
@@ -60,6 +61,7 @@ func TestAJobsFieldsComeFromTheSchemaWithItsOwnFirst(t *testing.T) {
 		"containers.lifecycle.preStop.sleep.seconds", "containers.resources.limits.cpu", "volumes.emptyDir.sizeLimit",
 	})
 	assert.NotContains(t, fields, "ephemeralContainers.tty")
+	assert.NotContains(t, fields, "containers.envFrom.secretRef.name")
 	assert.NotContains(t, fields, "initContainers.env.value")
 	assert.Less(t, slices.Index(fields, "managedBy"), slices.Index(fields, "notInventedYet"))
 	assert.Less(t, slices.Index(fields, "notInventedYet"), slices.Index(fields, "volumes.emptyDir.sizeLimit"))
@@ -96,7 +98,7 @@ func TestOnlyTheNamesInAJobGetSlips(t *testing.T) {
 
 func TestAShrunkChangeIsNamedByWhatIsLeftOfIt(t *testing.T) {
 	fields, cases := jobCases(t, 1)
-	c := cases[slices.Index(fields, "successPolicy.rules.succeededCount")]
+	c := cases[slices.Index(fields, "successPolicy.rules.succeededCount")].WithoutJobCheck()
 	var left []string
 	for _, removal := range withPodSpec(t).Removals(c) {
 		if smaller := c.Without(removal); smaller.IsPlayable() {
@@ -105,6 +107,24 @@ func TestAShrunkChangeIsNamedByWhatIsLeftOfIt(t *testing.T) {
 		}
 	}
 	assert.Subset(t, left, []string{"successPolicy.rules {}", "successPolicy.rules []", " "})
+}
+
+func TestAChangedFieldIsLookedForInTheJobsAndStaysWhileItIs(t *testing.T) {
+	fields, cases := jobCases(t, 1)
+	c := cases[slices.Index(fields, "initContainers.restartPolicy")]
+	const field = "template.spec.initContainers.0.restartPolicy"
+	want, _ := inJob(c, field).Text()
+	assert.Equal(t, map[string]*string{"spec.template.spec.initContainers[0].restartPolicy": &want}, c.Steps[len(c.Steps)-1].Expect.Fields)
+
+	smallest := func(c vary.Case) vary.Case { return c.Without(withPodSpec(t).Removals(c)...) }
+	assert.Equal(t, inJob(c, field), inJob(smallest(c), field))
+	assert.Contains(t, varytest.Spec(smallest(c)), "pollingInterval: 1")
+	assert.Equal(t, []string{"prometheus"}, smallest(c).TriggerTypes())
+	assert.NotEqual(t, keda.Absent, inJob(smallest(c), "template.spec.containers.0"))
+	assert.Equal(t, keda.Absent, inJob(smallest(c), "completionMode"))
+	assert.Empty(t, smallest(c.WithoutJobCheck()).TriggerTypes())
+	assert.Equal(t, keda.Absent, inJob(smallest(c.WithoutJobCheck()), field))
+	assert.NotContains(t, varytest.Spec(c.WithoutJobCheck()), "pollingInterval")
 }
 
 func TestAJobsSpecGetsMoreTurnsWhereKubernetesDiffers(t *testing.T) {

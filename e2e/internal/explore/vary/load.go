@@ -52,6 +52,11 @@ func (c Case) PolledQuickly() Case {
 	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), "1") })
 }
 
+// polledSlowly leaves the interval to KEDA. Polls cost much, and without counts nothing waits for them.
+func (c Case) polledSlowly() Case {
+	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), keda.Absent) })
+}
+
 // underLoad counts the replicas when idle, when busy, when a fallback's servers fail, and when idle again.
 func (c Case) underLoad() (loaded Case, possible bool) {
 	subject := c.subject()

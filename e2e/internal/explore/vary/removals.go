@@ -46,10 +46,10 @@ func (all Releases) mustStay(c Case, object *document, path keda.Path) bool {
 	case "apiVersion", "kind", "metadata", "metadata.name", "spec":
 		return true
 	case "spec.pollingInterval":
-		// A count is only at rest after some polls.
-		return c.HasCounts()
+		// Replicas and Jobs are only at rest after some polls.
+		return c.HasCounts() || c.hasJobCheck()
 	}
-	return all.requires(object.reference.Kind, path)
+	return object.reference == c.Subject && c.jobCheckNeeds(path) || all.requires(object.reference.Kind, path)
 }
 
 // Without returns the case less some parts, which must be in the order that Removals gave.

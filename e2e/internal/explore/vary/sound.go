@@ -136,8 +136,7 @@ func (c Case) lastManifest() Case {
 	for _, object := range slices.Backward(others) {
 		c = c.withObjects(object)
 	}
-	// Polls cost much, and without counts nothing waits for them.
-	return c.edited(c.Subject, func(subject *document) { subject.Set(keda.PathOf("spec.pollingInterval"), keda.Absent) })
+	return c.polledSlowly()
 }
 
 func (c Case) withOnlyCounts() Case {
