@@ -22,6 +22,8 @@ steps:
           spec:
             containers:
               - {name: main, image: none, env: [{name: CREDENTIALS, value: none}]}
+  # Nothing plays Pub/Sub, so only the HPA can be judged. While a metric fails, reads do not count.
+  - metric: fail
   - apply:
       apiVersion: keda.sh/v1alpha1
       kind: ScaledObject
@@ -32,6 +34,8 @@ steps:
         triggers:
           - type: gcp-pubsub
             metadata: {subscriptionName: orders, subscriptionSize: "5", credentialsFromEnv: CREDENTIALS}
+          - type: metrics-api
+            metadata: {url: "${METRIC_SERVER}/api/v1/query", valueLocation: value, targetValue: "1"}
 
 want: created
 wantReason: hpa-created

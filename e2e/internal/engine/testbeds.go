@@ -44,17 +44,21 @@ func (p *PairRun) openTestbeds(ctx context.Context) *testbeds {
 		logName += fmt.Sprint("/repeat-", p.opened)
 	}
 	expected := lo.FilterMap(p.subjects, func(s *subject, _ int) (testbed.Scenario, bool) { return s.Scenario, p.applies(s) })
-	beds.first = testbed.Open(ctx, config, p.Pair, logName, expected)
-	p.manifest = cmp.Or(p.manifest, beds.first.Manifest)
-	// The second starts only now, when the first leaves the cores idle for part of the time.
-	if p.mayUseTwoClusters && beds.first.Err() == nil && isWorthTwoClusters(expected) {
-		config.Quiet = true
-		heldUp := lo.Filter(expected, func(s testbed.Scenario, _ int) bool { return s.WaitsForItsTurn() })
-		beds.second = sync.OnceValue(func() *testbed.Testbed { return testbed.Open(ctx, config, p.Pair, logName+"/second", heldUp) })
+	if p.mayUseTwoClusters && isWorthTwoClusters(expected) {
+		quiet := config
+		quiet.Quiet = true
+		ofSecond := lo.Filter(expected, func(s testbed.Scenario, _ int) bool { return belongsOnSecond(s) })
+		beds.second = sync.OnceValue(func() *testbed.Testbed { return testbed.Open(ctx, quiet, p.Pair, logName+"/second", ofSecond) })
 		go beds.second()
 	}
+	beds.first = testbed.Open(ctx, config, p.Pair, logName, expected)
+	p.manifest = cmp.Or(p.manifest, beds.first.Manifest)
 	return beds
 }
+
+// belongsOnSecond leaves to the first cluster only what needs its quick HPA controller, whose passes
+// would be wasted on any other scenario.
+func belongsOnSecond(s testbed.Scenario) bool { return s.RunsAlone() || !s.WaitsForScaling() }
 
 func isWorthTwoClusters(list []testbed.Scenario) bool {
 	heldUp, others := lo.FilterReject(list, func(s testbed.Scenario, _ int) bool { return s.WaitsForItsTurn() })
@@ -74,8 +78,11 @@ func (t *testbeds) play(ctx context.Context, objects []followup.Object) []played
 		}
 	}
 	onSecond, onFirst := lo.FilterReject(lo.Range(len(objects)), func(position, _ int) bool {
-		return t.second != nil && objects[position].WaitsForItsTurn()
+		return t.second != nil && belongsOnSecond(objects[position].Scenario)
 	})
+	// Those that run alone leave the cores idle, so they go first, while the other cluster is busiest.
+	alone, together := lo.FilterReject(onSecond, func(position, _ int) bool { return objects[position].RunsAlone() })
+	onSecond = slices.Concat(alone, together)
 	var second sync.WaitGroup
 	second.Go(func() { playOn(t.second, onSecond) })
 	playOn(func() *testbed.Testbed { return t.first }, onFirst)

@@ -16,12 +16,13 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 const (
 	// sideBySide is how many scenarios are under way at once.
 	sideBySide = 100
-	// scalingSideBySide is how many of them wait for scaling. Each keeps the API server busy, and
+	// scalingSideBySide is how many of them wait for an HPA. Each keeps the API server busy, and
 	// with more of them the HPA controller's passes, which they count, come seldom.
 	scalingSideBySide = 10
 )
@@ -96,8 +97,13 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
 func (t *Testbed) performUntilTimeOut(ctx context.Context, tasks []*task, announce func()) error {
 	var timedOut atomic.Bool
 	scaling := semaphore.NewWeighted(scalingSideBySide)
-	return t.guarded(ctx, tasks, func(ctx context.Context, task *task) {
-		if task.scenario.WaitsForScaling() {
+	// A long scenario that began last would have the cluster to itself for most of its time.
+	longestFirst := slices.Clone(tasks)
+	if slices.ContainsFunc(tasks, countsHPAPasses) {
+		slices.SortStableFunc(longestFirst, func(a, b *task) int { return len(b.scenario.Steps) - len(a.scenario.Steps) })
+	}
+	return t.guarded(ctx, longestFirst, func(ctx context.Context, task *task) {
+		if countsHPAPasses(task) {
 			if scaling.Acquire(ctx, 1) != nil {
 				return
 			}
@@ -113,6 +119,11 @@ func (t *Testbed) performUntilTimeOut(ctx context.Context, tasks []*task, announ
 		}
 		announce()
 	})
+}
+
+func countsHPAPasses(task *task) bool {
+	subject, _ := task.scenario.SubjectReference()
+	return task.scenario.WaitsForScaling() && subject.Kind != keda.ScaledJob
 }
 
 func (m Mode) ofSteps() steps.Mode {

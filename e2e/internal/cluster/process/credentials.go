@@ -47,8 +47,6 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 	if err != nil {
 		return err
 	}
-	masters := []string{"system:masters"}
-	issued := map[string]*pki.Identity{}
 	for _, request := range []struct {
 		file      string
 		authority *pki.Identity
@@ -58,31 +56,36 @@ func (c *controlPlane) writeCredentials(outsideAddress string) (err error) {
 		{"etcd", c.authority, pkix.Name{CommonName: "etcd"}, nil},
 		{"apiserver", c.authority, pkix.Name{CommonName: "kube-apiserver"}, nil},
 		{"service-accounts", c.authority, pkix.Name{CommonName: "service-accounts"}, nil},
-		{"admin", c.authority, pkix.Name{CommonName: "keda-compat", Organization: masters}, nil},
-		{"manager", c.authority, pkix.Name{CommonName: "system:kube-controller-manager", Organization: masters}, nil},
 		{"front-proxy", proxyAuthority, pkix.Name{CommonName: "front-proxy"}, nil},
 		{kedaCerts + "/tls", c.authority, pkix.Name{CommonName: "keda"}, []string{adapterService + "." + cluster.KEDANamespace + ".svc"}},
 	} {
-		if issued[request.file], err = request.authority.Issue(request.subject, request.dnsNames...); err != nil {
+		issued, err := request.authority.Issue(request.subject, request.dnsNames...)
+		if err != nil {
 			return err
 		}
-		if err := issued[request.file].Save(request.file, c.write); err != nil {
+		if err := issued.Save(request.file, c.write); err != nil {
 			return err
 		}
 	}
-	user := func(name string) *clientcmdapi.AuthInfo {
-		return &clientcmdapi.AuthInfo{ClientCertificateData: issued[name].CertPEM, ClientKeyData: issued[name].KeyPEM}
+	// Users have tokens, since the API server would verify a certificate anew at each request.
+	var tokens []byte
+	newUser := func(name string) *clientcmdapi.AuthInfo {
+		token := rand.Text()
+		tokens = fmt.Appendf(tokens, "%s,%s,%[2]s,system:masters\n", token, name)
+		return &clientcmdapi.AuthInfo{Token: token}
 	}
-	c.workloads.token = rand.Text()
+	admin := newUser("keda-compat")
+	manager := newUser("system:kube-controller-manager")
+	c.workloads.user = newUser(workloadControllers)
 	return errors.Join(
-		c.write(tokenFile, fmt.Appendf(nil, "%s,%s,%[2]s,system:masters\n", c.workloads.token, workloadControllers)),
+		c.write(tokenFile, tokens),
 		c.write("ca.crt", c.authority.CertPEM),
 		c.write(kedaCerts+"/ca.crt", c.authority.CertPEM),
 		standInAuthority.Save(network.AuthorityFile, c.write),
 		c.write(systemRoots, standInAuthority.CertPEM),
 		c.write("front-proxy-ca.crt", proxyAuthority.CertPEM),
-		c.writeKubeconfig(adminKubeconfig, outsideAddress, user("admin")),
-		c.writeKubeconfig(managerKubeconfig, loopback(c.ports.apiServer), user("manager")),
+		c.writeKubeconfig(adminKubeconfig, outsideAddress, admin),
+		c.writeKubeconfig(managerKubeconfig, loopback(c.ports.apiServer), manager),
 	)
 }
 

@@ -16,7 +16,7 @@ const (
 // environment is all that a child inherits. Only the API server has work for more than one
 // thread; the others would spin. GOMAXPROCS also spares KEDA a look into /proc, which it cannot see.
 func (c *controlPlane) environment(threads int) []string {
-	return []string{"HOME=" + c.path(kedaHome), "TMPDIR=" + c.path(kedaHome), fmt.Sprint("GOMAXPROCS=", threads), "GOGC=150"}
+	return []string{"HOME=" + c.path(kedaHome), "TMPDIR=" + c.path(kedaHome), fmt.Sprint("GOMAXPROCS=", threads), "GOGC=200"}
 }
 
 func (c *controlPlane) etcdSpec() sandbox.Spec {

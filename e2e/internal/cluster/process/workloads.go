@@ -21,8 +21,7 @@ const (
 type workloads struct {
 	lock    sync.Mutex
 	running bool
-	// token is their credential. A certificate would end at the proxy.
-	token string
+	user    *clientcmdapi.AuthInfo
 }
 
 func (c *controlPlane) StartWorkloadControllers(ctx context.Context) error {
@@ -45,7 +44,7 @@ func (c *controlPlane) StartWorkloadControllers(ctx context.Context) error {
 	if err := c.box.Start(sandbox.Spec{Name: workloadProxy, Path: sandbox.Self, Env: proxy.Environment()}); err != nil {
 		return err
 	}
-	if err := c.writeKubeconfig(workloadsKubeconfig, proxy.Address, &clientcmdapi.AuthInfo{Token: c.workloads.token}); err != nil {
+	if err := c.writeKubeconfig(workloadsKubeconfig, proxy.Address, c.workloads.user); err != nil {
 		return err
 	}
 	if err := c.await(ctx, workloadProxy, func() (bool, error) { return c.box.Listening(port) }); err != nil {

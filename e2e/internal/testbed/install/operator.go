@@ -67,7 +67,7 @@ func (k *KEDA) awaitIdle(ctx context.Context) error {
 // isIdle reports whether a page of metrics shows that all work on ScaledObjects and ScaledJobs is done.
 func isIdle(page []byte) bool {
 	parser := expfmt.NewTextParser(model.UTF8Validation)
-	families, err := parser.TextToMetricFamilies(bytes.NewReader(page))
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(queueMetrics(page)))
 	if err != nil {
 		return false
 	}
@@ -76,6 +76,18 @@ func isIdle(page []byte) bool {
 	queued := totalOf(families["workqueue_depth"])
 	inHand := totalOf(families["controller_runtime_active_workers"])
 	return added > 0 && finished >= added && queued <= 0 && inHand == 0
+}
+
+// queueMetrics returns the lines about the operator's work. Most of a page is about single objects,
+// and would take long to parse.
+func queueMetrics(page []byte) (kept []byte) {
+	for line := range bytes.Lines(page) {
+		name := bytes.TrimPrefix(line, []byte("# TYPE "))
+		if bytes.HasPrefix(name, []byte("workqueue_")) || bytes.HasPrefix(name, []byte("controller_runtime_active_workers")) {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
 }
 
 // totalOf adds up the series of the two controllers. A histogram counts by its observations.

@@ -124,7 +124,8 @@ func (e entry) abandonsPoll() bool { return e.message == "error getting state of
 
 func (e entry) isPanic() bool {
 	if e.level == "" {
-		return rawPanic.MatchString(e.line)
+		// Most such lines are the frames of a stack, and the pattern is slow.
+		return (strings.Contains(e.line, "panic") || strings.HasPrefix(e.line, "fatal")) && rawPanic.MatchString(e.line)
 	}
 	return strings.HasPrefix(e.message, "Observed a panic") || strings.Contains(e.message, ": panic serving ") ||
 		strings.HasPrefix(e.err, "panic: ") && strings.HasSuffix(e.err, "[recovered]")
