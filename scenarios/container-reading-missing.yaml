@@ -4,6 +4,8 @@ cause: >-
   One pod whose container has no reading, as while it restarts, makes the whole metric fail. The
   target then does not scale, whatever the others use.
 workaround: Upgrade to Kubernetes 1.33, or leave containerName out.
+symptoms:
+  - not present in metrics for pod
 triggers: [cpu, memory]
 requires: {kubernetes: ">=1.27", keda: ">=2.8"} # for containerName
 

@@ -4,6 +4,8 @@ cause: >-
   The HPA controller adds up the requests of all containers that keep running, and fails with
   "missing request for cpu". KEDA's webhook checks for requests, but overlooks sidecars.
 workaround: Give the sidecar a cpu request, or name the main container in containerName.
+symptoms:
+  - missing request for cpu in container
 triggers: [cpu, memory]
 class: trap
 requires: {keda: ">=2.8"}

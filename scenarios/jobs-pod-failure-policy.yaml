@@ -4,6 +4,8 @@ cause: >-
   KEDA fills in the restartPolicy OnFailure, and a podFailurePolicy needs Never. The ScaledJob is
   ready, but the API server refuses each of its Jobs.
 workaround: Set restartPolicy to Never in the Job's template.
+symptoms:
+  - is supported when podFailurePolicy is specified
 requires: {keda: ">=2.8"}
 
 steps:

@@ -4,6 +4,8 @@ cause: >-
   An older API server or CRD drops sleep, which leaves a hook that does nothing. The ScaledJob is
   ready, but the API server refuses each of its Jobs.
 workaround: Use an exec hook that runs sleep, or upgrade.
+symptoms:
+  - "preStop: Required value: must specify a handler type"
 requires: {keda: ">=2.8"}
 
 steps:

@@ -6,6 +6,8 @@ cause: >-
 workaround: >-
   Give the Job's template the securityContext that the standard demands, and delete the Jobs that
   have no pods.
+symptoms:
+  - violates PodSecurity
 class: trap
 requires: {keda: ">=2.8"}
 

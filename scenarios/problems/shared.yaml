@@ -54,6 +54,8 @@ fallback-never-starts:
     are kept; a restart of the operator during the outage defeats that. Or read the number through a
     prometheus or metrics-api trigger.
   triggers: [kafka, redis]
+  symptoms:
+    - the fallback never starts
 
 fallback-serves-zero:
   title: A fallback serves the HPA 0

@@ -114,7 +114,7 @@ func setCronWindow(subject *keda.Document, trigger keda.Path, start, end string)
 // withoutExpectations is for a copy whose triggers or servers are others than the scenario was written for.
 func withoutExpectations(scenario testbed.Scenario) testbed.Scenario {
 	return withSteps(scenario, lo.Filter(scenario.Steps, func(step scenarios.Step, _ int) bool {
-		return step.Expect == nil && step.Times == 0
+		return step.Expect == nil && step.Times == 0 && !step.Pods.Ends()
 	}))
 }
 

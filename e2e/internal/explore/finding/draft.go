@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -90,35 +89,6 @@ func (c Claim) writeSteps(page *strings.Builder) error {
 	}
 	page.WriteString(list.String())
 	return nil
-}
-
-// inWords returns the YAML that follows them too, if any.
-func inWords(step scenarios.Step) (words string, content any) {
-	switch {
-	case step.Apply != nil:
-		return "Apply:", step.Apply
-	case step.Delete != nil:
-		return fmt.Sprintf("Delete the %s %s.", step.Delete.Kind, step.Delete.Name), nil
-	case step.Restart != "":
-		return "Restart KEDA's operator.", nil
-	case step.Scale != nil:
-		return fmt.Sprintf("Scale the target to %d.", *step.Scale), nil
-	case step.Readings != nil:
-		return fmt.Sprintf("Let the pods use %d%% of one pod's cpu request between them, and %d%% of its memory request.", step.Readings.CPU, step.Readings.Memory), nil
-	case step.Expect != nil:
-		return "Check, once it is at rest:", step.Expect
-	}
-	words = "Let the servers"
-	if step.Of != "" {
-		words = "Let the server " + step.Of
-	}
-	switch {
-	case step.Times > 0:
-		return fmt.Sprintf("%s fail %d times.", words, step.Times), nil
-	case step.Metric == steps.Fail:
-		return words + " fail.", nil
-	}
-	return fmt.Sprintf("%s report %s.", words, step.Metric), nil
 }
 
 // Hiding returns the play with the secrets taken out of all that a draft quotes.

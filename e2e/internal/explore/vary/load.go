@@ -71,7 +71,7 @@ func (c Case) underLoad() (loaded Case, possible bool) {
 	}
 	loaded = loaded.countedAt(busyLoad, busyPercent, busyReplicas)
 	if hasServer && subject.Has(keda.PathOf("spec.fallback")) {
-		loaded = loaded.countedAt(steps.Fail, busyPercent, busyReplicas)
+		loaded = loaded.countedAt(scenarios.MetricFails, busyPercent, busyReplicas)
 	}
 	if c.Subject.Kind != keda.ScaledJob && (hasServer || needsPods(subject)) {
 		loaded = loaded.countedAt("0", 1, 0)
@@ -123,5 +123,5 @@ func shortenTimers(subject *document) { steps.ShortenTimers(subject.Document) }
 
 // HasFailingServer reports whether a step has one fail.
 func (c Case) HasFailingServer() bool {
-	return slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.Metric == steps.Fail })
+	return slices.ContainsFunc(c.Steps, func(step scenarios.Step) bool { return step.Metric == scenarios.MetricFails })
 }

@@ -15,9 +15,6 @@ import (
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
-// Fail is the metric of a step that has servers fail.
-const Fail = scenarios.MetricFails
-
 // everyTrigger is what a metric step is of if it names no trigger.
 const everyTrigger = ""
 
@@ -35,10 +32,10 @@ func (m metrics) with(step scenarios.Step) metrics {
 
 func (m metrics) of(name string) string { return cmp.Or(m[name], m[everyTrigger]) }
 
-func (m metrics) fail() bool { return slices.Contains(lo.Values(m), Fail) }
+func (m metrics) fail() bool { return slices.Contains(lo.Values(m), scenarios.MetricFails) }
 
 func (m metrics) allFail() bool {
-	return m[everyTrigger] == Fail && lo.Count(lo.Values(m), Fail) == len(m)
+	return m[everyTrigger] == scenarios.MetricFails && lo.Count(lo.Values(m), scenarios.MetricFails) == len(m)
 }
 
 // servedMetrics are those that the metric server has a path for. Any other path fails, as a scenario may intend.
@@ -89,7 +86,7 @@ func (r *run) setMetrics(ctx context.Context, m metrics) error {
 	}
 	for _, s := range r.served {
 		s.trigger.Load = standin.Load(m.of(s.name))
-		if s.trigger.Load == Fail {
+		if s.trigger.Load == scenarios.MetricFails {
 			s.trigger.Load = standin.Down
 		}
 		if _, _, err := r.standIns.Serve(ctx, s.trigger); err != nil {

@@ -12,8 +12,8 @@ import (
 
 func TestAMetricOfOneTriggerLeavesTheOthers(t *testing.T) {
 	all := metrics{everyTrigger: "1"}
-	one := all.with(scenarios.Step{Metric: Fail, Of: "orders"})
-	assert.Equal(t, []string{Fail, "1"}, []string{one.of("orders"), one.of("refunds")})
+	one := all.with(scenarios.Step{Metric: scenarios.MetricFails, Of: "orders"})
+	assert.Equal(t, []string{scenarios.MetricFails, "1"}, []string{one.of("orders"), one.of("refunds")})
 	assert.True(t, one.fail())
 	assert.False(t, all.fail())
 	assert.Equal(t, metrics{everyTrigger: "7"}, one.with(scenarios.Step{Metric: "7"}))

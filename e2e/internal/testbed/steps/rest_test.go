@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
+	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const never = time.Duration(-1)
@@ -130,9 +131,9 @@ func TestAFallbackIsInPartWhileOnlySomeFailingMetricsArePastTheThreshold(t *test
 			"status": {"health": {"a": {"status": %q, "numberOfFailures": %d}, "b": {"status": %q, "numberOfFailures": %d}}}}`, health[:]...))
 		assert.Equal(t, want, [2]bool{fallsBackInPart(typed, false), fallsBackInPart(typed, true)}, health)
 	}
-	assert.True(t, metrics{everyTrigger: Fail}.allFail())
-	assert.False(t, metrics{everyTrigger: Fail, "refunds": "2"}.allFail())
-	assert.False(t, metrics{"refunds": Fail}.allFail())
+	assert.True(t, metrics{everyTrigger: scenarios.MetricFails}.allFail())
+	assert.False(t, metrics{everyTrigger: scenarios.MetricFails, "refunds": "2"}.allFail())
+	assert.False(t, metrics{"refunds": scenarios.MetricFails}.allFail())
 }
 
 func lookAt(metric, conditions, behavior string) scalingState {
