@@ -57,3 +57,15 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 		assert.Contains(t, run.cells["default/misplayed-and-faulty"].Message, "unknown time zone")
 	})
 }
+
+func TestTheRealControllersMakeThePodsOfAnyTemplate(t *testing.T) {
+	run := runOnCheckPair(t, "", "check", "testdata/check/pods.yaml", "--load", "0,100,1000,10")
+	// On this pair the API server makes the sidecar an ordinary init container, which needs no request.
+	for name, replicas := range map[string]string{
+		"ordered": "0:1 100:2 1000:20 10:1",
+		"paused":  "0:1 100:10 1000:100 10:1",
+		"sidecar": "0:1 100:2 1000:20 10:1",
+	} {
+		assert.Equal(t, replicas, replicasByLoad(run.cells["default/"+name]), "%s in\n%s", name, run.output)
+	}
+}

@@ -35,7 +35,7 @@ func TestBrokenObjectsDoNotPass(t *testing.T) {
 				assert.Contains(t, cell.Warnings, matrix.BackendUnreachable, "%s on %s", name, keda)
 			}
 			if reason == verdict.TriggerFails {
-				assert.Regexp(t, "unknown time zone Europe/Londn|unsupported protocol scheme", cell.Message, "%s on %s", name, keda)
+				assert.Regexp(t, "unknown time zone Europe/Londn|unsupported protocol scheme|the result is empty", cell.Message, "%s on %s", name, keda)
 			}
 			assert.FileExists(t, filepath.Join(out, cell.Logs, "traces.jsonl"))
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 	"github.com/keda-compat/keda-compat/matrix"
-	"github.com/keda-compat/keda-compat/scenarios"
 )
 
 const privateRoute = "**Report this privately, and not in a public issue.** Whoever may create such an object can stop KEDA for the whole cluster. " +

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -108,7 +110,7 @@ func FromScenarios(list []*scenarios.Scenario, pairs []matrix.Pair) (cases []Cas
 			}
 		}
 		whole := CaseOf(scenario)
-		if scenario.Want != matrix.Created || !whole.isSelfContained() || slices.ContainsFunc(known, func(o matrix.Outcome) bool { return o != matrix.Wrong }) {
+		if scenario.Want != matrix.Created || !whole.isSelfContained() || !canStartCases(scenario) || slices.ContainsFunc(known, func(o matrix.Outcome) bool { return o != matrix.Wrong }) {
 			continue
 		}
 		// The metric server answers on a path of its own only once a step has named it.
@@ -120,6 +122,18 @@ func FromScenarios(list []*scenarios.Scenario, pairs []matrix.Pair) (cases []Cas
 		}
 	}
 	return cases
+}
+
+// canStartCases is false for a scenario whose manifests work only together with its other steps: one
+// that reads a generated token, or that has a trigger whose server nothing plays.
+func canStartCases(scenario *scenarios.Scenario) bool {
+	isPlayed := func(parameter string) bool {
+		return strings.Contains(parameter, standInHost) || strings.Contains(parameter, metricServer)
+	}
+	triggers := standin.TriggersWith(scenario, scenarios.Values{StandInDomain: standInHost, MetricServer: metricServer})
+	return !scenario.UsesTokenSecret() && !slices.ContainsFunc(triggers, func(trigger standin.ResolvedTrigger) bool {
+		return keda.NeedsServer(trigger.Type) && !slices.ContainsFunc(slices.Collect(maps.Values(trigger.Parameters)), isPlayed)
+	})
 }
 
 // isSelfContained reports that the subject is the only one of its sort, and that all else stays in its namespace.
