@@ -88,11 +88,9 @@ func (l *LoadTest) staysFor(ctx context.Context, round activity, seen *trace.Loa
 	}
 	// The watch on the target may be behind, so the API server has the last word.
 	now, err := l.client.Replicas(ctx, l.target.ref)
-	if err != nil {
-		return false, err
-	}
-	work, err := l.lookAtPods(ctx)
-	return now == seen.Last() && !l.target.hasChanged() && !work.isDue, err
+	// A target with too many pods is deleted, and only the kubelet's error says why.
+	work, podsErr := l.lookAtPods(ctx)
+	return now == seen.Last() && !l.target.hasChanged() && !work.isDue, cmp.Or(podsErr, err)
 }
 
 // checkHPA notes the readings of pods that the HPA has got. If the HPA has not worked out the
