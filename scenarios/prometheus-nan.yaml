@@ -1,6 +1,12 @@
-title: A Prometheus query gives NaN
-problem: negative-metric
-requires: {keda: ">=2.8", architecture: amd64} # On arm64 NaN becomes 0.
+title: A Prometheus query gives NaN, as for 0 divided by 0
+source: https://github.com/kedacore/keda/issues/7475
+cause: >-
+  KEDA takes NaN for a value, and not for a failure. If it reached the HPA as a negative number,
+  Kubernetes 1.34 would scale to the maximum. In the releases that were run it arrives as 0.
+workaround: >-
+  Have the query give a number in that case too, for example by dividing by clamp_min of the
+  divisor.
+requires: {keda: ">=2.8"}
 
 steps:
   - metric: NaN
@@ -20,10 +26,3 @@ steps:
 
 want: created
 wantReason: hpa-created
-known:
-  - kubernetes: ">=1.34"
-    keda: "<2.20.2"
-    outcome: wrong
-    reason: unmet
-    symptom: spec.replicas is 4, not 1
-    cause: Kubernetes 1.34 brought it (kedacore/keda#7475).

@@ -46,9 +46,11 @@ fallback-never-starts:
   title: The fallback never starts for a scaler that connects as it is built
   source: https://github.com/kedacore/keda/issues/5525
   cause: >-
-    After a failed read KEDA throws the scalers away. From then on it fails to build them, and
-    returns before the code that counts failures, so the count stays at 1 or 0. Up to 2.16 the first
-    poll that failed set the fallback count itself, unless a read for the HPA came first.
+    After a failed read KEDA throws the scalers away (ClearScalersCache in
+    pkg/scaling/scale_handler.go). From then on it fails to build them, and returns before the code
+    that counts failures, so the count stays at 1 or 0. Up to 2.16 a poll that failed set the
+    fallback count itself, but only if no read for the HPA had failed first; with a pollingInterval
+    of 10, 2.12.1 did not fall back either.
   workaround: >-
     From KEDA 2.19, set failureThreshold to 0, so that the first failure falls back and the scalers
     are kept; a restart of the operator during the outage defeats that. Or read the number through a
@@ -80,11 +82,8 @@ negative-metric:
   source: https://github.com/kubernetes/kubernetes/pull/127050
   cause: >-
     The HPA controller divides the metric by its target. From Kubernetes 1.34 it takes a negative
-    quotient for one that has overflowed, and so for the highest count. KEDA also serves NaN as a
-    negative number.
-  workaround: >-
-    Keep the value at 0 or above, as with clamp_min in a query or max in a formula, and keep a query
-    from dividing 0 by 0.
+    quotient for one that has overflowed, and so for the highest count.
+  workaround: Keep the value at 0 or above, as with clamp_min in a query or max in a formula.
 
 stored-value-forbidden:
   title: A stored value that a newer CRD forbids blocks every change

@@ -115,7 +115,12 @@ func ofFallback(load trace.Load) decision {
 }
 
 // hasCount reports whether a load step ended on a count that KEDA and the HPA meant to give.
-func hasCount(load trace.Load) bool { return load.AtRest && load.FailedWrite == nil }
+func hasCount(load trace.Load) bool {
+	return load.AtRest && load.FailedWrite == nil && !fellBackByRace(load)
+}
+
+// fellBackByRace recognises a fallback that came only because the copy under load polls each second.
+func fellBackByRace(load trace.Load) bool { return load.Fallback != nil && load.Fallback.WonRace }
 
 func playedUnderLoad(loads []trace.Load) []string {
 	var supplied []string

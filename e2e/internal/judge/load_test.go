@@ -120,6 +120,14 @@ func TestAFallbackIsWrongOnlyIfItIsDueAndHasStalled(t *testing.T) {
 	}
 }
 
+func TestAFallbackThatWonARaceGivesNoCount(t *testing.T) {
+	down := restingAt("down", 5)
+	down.Fallback = &trace.Fallback{Threshold: 3, Replicas: 5, Started: true}
+	assert.Equal(t, []matrix.LoadStep{{Load: "down", Replicas: 5}}, loadedWith([]trace.Load{down}).Scaling)
+	down.Fallback.WonRace = true
+	assert.Empty(t, loadedWith([]trace.Load{down}).Scaling)
+}
+
 func TestAFallToZeroIsAWarningUnlessTheFallbackAsksForIt(t *testing.T) {
 	down := restingAt("down", 9)
 	down.FallsFrom = []int{9}

@@ -49,6 +49,8 @@ func (f facts) whyNoCount(name string, triggers []matrix.Trigger) string {
 		return load.Limit
 	case load.FailedWrite != nil:
 		return describeFailedWrite(*load.FailedWrite) + load.FailedWrite.Words
+	case fellBackByRace(load):
+		return "the fallback starts only if a poll meets the outage before a read for the HPA does, which a longer pollingInterval makes unlikely"
 	case Flaps(load.Replicas):
 		return "the count does not come to rest: " + describeFlapping(load.Replicas)
 	case !load.AtRest && load.Failure != "" && name != serversDown:

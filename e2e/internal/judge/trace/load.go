@@ -62,6 +62,8 @@ type Fallback struct {
 	// Started is set once KEDA has fallen back. InPart is set while it has for only some failing triggers.
 	Started bool `json:"started,omitempty"`
 	InPart  bool `json:"inPart,omitempty"`
+	// WonRace is set if one poll started it, and any read for the HPA could have kept that poll from its scalers.
+	WonRace bool `json:"wonRace,omitempty"`
 	// Stalled is set if it has not, and its count has stood still for long while reads went on failing.
 	Stalled bool `json:"stalled,omitempty"`
 	// Declined is set if KEDA logged that a trigger's type of metric can have no fallback.

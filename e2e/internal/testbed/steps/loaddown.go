@@ -108,6 +108,9 @@ func (l *LoadTest) followFallback(ctx context.Context, round activity, failures 
 	now.Declined = l.keda.Logs.Found(l.namespace.Name, fallbackDeclined) != ""
 	now.Started = l.keda.Logs.Found(l.namespace.Name, fallbackUsed) != "" ||
 		now.Counted > now.Threshold && !slices.Contains(failures, fallbackFailed)
+	// A scaler that connects as it is built is gone after its first failure, and KEDA then abandons its polls.
+	byOnePoll := now.Started && now.Counted <= now.Threshold && l.keda.Logs.AbandonedPolls(l.subject) > 0
+	now.WonRace = byOnePoll && seen.Replicas[0] > 0 && !usesCachedMetrics(object)
 	// At zero the HPA reads nothing, so the other triggers' counts may never rise.
 	now.InPart = seen.Last() > 0 && fallsBackInPart(object, false)
 	if len(failures) > 0 {
