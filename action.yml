@@ -41,19 +41,12 @@ runs:
           find go.mod go.sum cmd e2e internal matrix scenarios -type f -print0 | sort -z | xargs -0 sha256sum
         } | sha256sum)
         echo "key=keda-compat-$RUNNER_OS-$RUNNER_ARCH-${digest%% *}" >>"$GITHUB_OUTPUT"
-        echo "go=$(awk '$1 == "go" { print $2 }' go.mod)" >>"$GITHUB_OUTPUT"
 
     - id: cache
       uses: actions/cache/restore@v6.1.0
       with:
         path: ${{ runner.temp }}/keda-compat
         key: ${{ steps.name.outputs.key }}
-
-    - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v7.0.0
-      with:
-        go-version: ${{ steps.name.outputs.go }}
-        cache: false
 
     - name: Build keda-compat, and fetch Kubernetes and KEDA
       id: install
@@ -62,9 +55,15 @@ runs:
       env:
         K8S: ${{ inputs.k8s }}
         KEDA: ${{ inputs.keda }}
+      # These variables end with the step, so the caller's Go, its settings and its caches stay as they are.
       run: |
+        private=$(mktemp -d "$RUNNER_TEMP/keda-compat-go-XXXXXX")
+        trap 'chmod -R u+w "$private"; rm -rf "$private"' EXIT
+        "$GITHUB_ACTION_PATH/scripts/private-go.sh" "$private"
+        export GOROOT=$private/go GOPATH=$private/path GOMODCACHE=$private/modules GOCACHE=$private/build
+        export PATH=$GOROOT/bin:$PATH GOTOOLCHAIN=local GOWORK=off GOFLAGS= GOOS= GOARCH=
         export KEDA_COMPAT_CACHE=$RUNNER_TEMP/keda-compat/cache
-        CGO_ENABLED=0 GOWORK=off go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/keda-compat/keda-compat" ./cmd/keda-compat
+        CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/keda-compat/keda-compat" ./cmd/keda-compat
         "$RUNNER_TEMP/keda-compat/keda-compat" fetch --backend=process --k8s="$K8S" --keda="$KEDA"
 
     # Saved now, because actions/cache would save nothing after a check that fails.

@@ -63,10 +63,11 @@ func Run(ctx context.Context, options Options, pairs []matrix.Pair, list []*scen
 // Check is Run for each ScaledObject and ScaledJob of the manifests. It also returns the exit
 // status that they earn under FailOn.
 func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests Manifests) (*matrix.Results, int, error) {
-	input, err := engine.ReadInput(engine.Manifests(manifests))
+	input, err := engine.ReadInput(engine.Manifests(manifests), engine.Options(options), pairs)
 	if err != nil {
 		return nil, 0, err
 	}
+	pairs = input.WithPinnedKEDA(engine.Options(options), pairs)
 	e, err := engine.NewForCheck(ctx, engine.Options(options), pairs, input)
 	if err != nil {
 		return nil, 0, err
@@ -82,11 +83,7 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 // writes what broke to w. It returns the exit status: 1 if the upgrade brings a problem.
 // It always uses the process backend, and of Manifests it ignores FailOn and SaveScenario.
 func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests, w io.Writer) (int, error) {
-	input, err := engine.ReadInput(engine.Manifests(manifests))
-	if err != nil {
-		return 0, err
-	}
-	rehearsal, err := engine.Upgrade(ctx, engine.Options(options), from, to, input)
+	rehearsal, err := engine.Upgrade(ctx, engine.Options(options), from, to, engine.Manifests(manifests))
 	if rehearsal == nil {
 		return 0, err
 	}

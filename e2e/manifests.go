@@ -20,4 +20,12 @@ type Manifests struct {
 	Values, Set []string
 	// Variables says what ${NAME} stands for, each as NAME=VALUE.
 	Variables []string
+	// FetchCharts lets helm download the remote charts of releases and of dependencies.
+	FetchCharts bool
+	// KafkaPartitions holds the partitions of every topic, as in "12", or of one, as in "orders=6".
+	KafkaPartitions []string
+	// IgnoreOwnKEDA runs KEDA as released, however the manifests set theirs up.
+	IgnoreOwnKEDA bool
+	// UsePinnedKEDA has Check take, in place of each pair's KEDA, the one that the manifests pin, if they do.
+	UsePinnedKEDA bool
 }

@@ -100,6 +100,8 @@ type Cell struct {
 	Resembles string `json:"resembles,omitempty"`
 	// Supplied says what check made up because the input lacked it.
 	Supplied []string `json:"supplied,omitempty"`
+	// MadeUp says which of those could be otherwise on the user's cluster, and change the outcome there.
+	MadeUp []MadeUp `json:"madeUp,omitempty"`
 
 	// Triggers follows the order of a checked object's. Scaling holds its replicas at each load
 	// that gave a decisive count; for a ScaledJob they are Jobs.
@@ -121,12 +123,24 @@ type Cell struct {
 	Evidence Evidence `json:"evidence,omitzero"`
 }
 
+// MadeUp is a kind of thing that a checked object needs, and that its input is silent on.
+type MadeUp string
+
+// A stand-in at an address that the input names is none of these.
+const (
+	MadeUpTarget     MadeUp = "target"
+	MadeUpHost       MadeUp = "host"
+	MadeUpCredential MadeUp = "credential"
+)
+
 // Trigger is what became of one of an object's triggers.
 type Trigger struct {
 	Type string `json:"type"`
 	// Read is true only if KEDA got a value for it. Otherwise Why may say what stood in the way.
 	Read bool   `json:"read"`
 	Why  string `json:"why,omitempty"`
+	// HadNoServer is set if it has no stand-in and KEDA had no route out, so that it was bound to fail.
+	HadNoServer bool `json:"hadNoServer,omitempty"`
 	// Request is what KEDA asked a stand-in for, in a form that is equal on two versions that ask the same.
 	Request string `json:"request,omitempty"`
 }

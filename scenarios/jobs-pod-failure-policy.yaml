@@ -27,8 +27,13 @@ steps:
 want: created
 wantReason: job-ready
 known:
+  - keda: ">=2.9, <2.12"
+    outcome: rejected
+    reason: refused-by-schema
+    symptom: "onPodConditions: Required value"
+    cause: The CRD of these releases demands onPodConditions in each rule, also in one about exit codes.
   - kubernetes: ">=1.26"
-    keda: ">=2.9"
+    keda: ">=2.12"
     outcome: error
     reason: job-refused
     symptom: podFailurePolicy

@@ -18,7 +18,9 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v7.0.0
         with:
-          go-version-file: go.mod
+          # go.mod names the oldest patch that works. A release needs the newest, with its security fixes.
+          go-version: "1.26"
+          check-latest: true
           cache: false
       - run: make test
       - run: make dist

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-type actionStep struct{ ID, Run string }
+type actionStep struct{ ID, Run, Uses string }
 
 func actionSteps(t *testing.T) []actionStep {
 	text, err := os.ReadFile("../../action.yml")
@@ -57,9 +57,8 @@ func TestTheActionsCacheIsNamedByItsVersions(t *testing.T) {
 	}
 	output := linesOf(t, temp, "output")
 	assert.Regexp(t, `^key=[\w-]+$`, output[0])
-	assert.Regexp(t, `^go=1\.\d+`, output[1])
-	assert.Equal(t, output[0], output[2])
-	assert.NotEqual(t, output[0], output[4])
+	assert.Equal(t, output[0], output[1])
+	assert.NotEqual(t, output[0], output[2])
 }
 
 func TestTheActionPassesItsInputsOnAndFailsAsTheCheckDoes(t *testing.T) {

@@ -42,6 +42,7 @@ func checkCommand() *cobra.Command {
 			options.Matrix = m
 			options.Progress = cmd.ErrOrStderr()
 			manifests.Paths = paths
+			manifests.UsePinnedKEDA = versions.keda == ""
 			manifests.Stdin = interruptible(cmd.Context(), cmd.InOrStdin())
 			manifests.FailOn = strings.Fields(strings.ReplaceAll(string(failOn), ",", " "))
 			results, status, err := e2e.Check(cmd.Context(), options, pairs, manifests)

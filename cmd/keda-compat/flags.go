@@ -98,6 +98,7 @@ func addSettingsFlags(cmd *cobra.Command, options *e2e.Options) {
 	flags.BoolVar(&settings.NoWebhooks, "no-webhooks", false, "run KEDA without its admission webhooks")
 	flags.StringArrayVar(&settings.OperatorEnv, "operator-env", nil, "a variable for KEDA's operator, as `NAME=VALUE`. May be repeated")
 	flags.StringArrayVar(&settings.OperatorFlags, "operator-flag", nil, "a `flag` for KEDA's operator, as in --operator-flag=--name=value. May be repeated")
+	flags.StringArrayVar(&settings.ScalableResources, "scalable-resource", nil, "let KEDA scale only Deployments, StatefulSets and this `GROUP/RESOURCE`, or none. May be repeated")
 }
 
 func addRunFlags(cmd *cobra.Command, options *e2e.Options) {

@@ -29,8 +29,19 @@ type checkRun struct {
 
 func runOnCheckPair(t *testing.T, stdin string, args ...string) checkRun {
 	t.Helper()
+	return runOn(t, "1.25", "2.12.1", stdin, args...)
+}
+
+// checkOnNewest checks with the newest KEDA.
+func checkOnNewest(t *testing.T, args ...string) checkRun {
+	t.Helper()
+	return runOn(t, "1.30", "2.20.2", "", append([]string{"check"}, args...)...)
+}
+
+func runOn(t *testing.T, kubernetes, keda, stdin string, args ...string) checkRun {
+	t.Helper()
 	run := checkRun{out: t.TempDir()}
-	command := kedaCompat(t, append(args, "--k8s", "1.25", "--keda", "2.12.1", "--backend", "process", "--source", "packages", "--out", run.out)...)
+	command := kedaCompat(t, append(args, "--k8s", kubernetes, "--keda", keda, "--backend", "process", "--source", "packages", "--out", run.out)...)
 	command.Stdin = strings.NewReader(stdin)
 	output, err := command.CombinedOutput()
 	require.NotNil(t, command.ProcessState, err)

@@ -3,39 +3,83 @@
 package integration_test
 
 import (
-	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-func TestCheckARepository(t *testing.T) {
+func useHelm(t *testing.T) {
 	helm := newServerRoom(t).install("kubernetes-helm=3.19.0")
 	t.Setenv("PATH", filepath.Join(helm, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-	values := filepath.Join(t.TempDir(), "values.yaml")
-	require.NoError(t, os.WriteFile(values, []byte("maxReplicas: 7\n"), 0o644))
-
-	const repository = "../../examples/gitops"
-	run := runOnCheckPair(t, "", "check", repository, "--values", values, "--load", "none")
-	require.Equal(t, 0, run.status, run.output)
-	require.Len(t, run.cells, 3, run.output)
-	type bounds struct{ MinReplicas, MaxReplicas int }
-	for name, want := range map[string]bounds{
-		"default/mailer": {1, 7},
-		"shop/orders (" + repository + "/apps/production)": {2, 40},
-		"shop/orders (" + repository + "/apps/staging)":    {1, 5},
-	} {
-		assert.Equal(t, matrix.Created, run.cells[name].Outcome, name)
-		var got bounds
-		require.NoError(t, json.Unmarshal(run.cells[name].Evidence.HPA, &got), name)
-		assert.Equal(t, want, got, name)
+	for _, variable := range []string{"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"} {
+		t.Setenv(variable, t.TempDir())
 	}
-	assert.Contains(t, run.output, "these flags match them: --operator-env KEDA_HTTP_DEFAULT_TIMEOUT=10000")
+}
+
+func TestCheckARepository(t *testing.T) {
+	useHelm(t)
+	const repository = "../../examples/gitops"
+	run := checkOnNewest(t, repository, "--load", "0,1000")
+	require.Equal(t, 0, run.status, run.output)
+	want := map[string]string{
+		"shop/mailer":          "0:0 1000:12",
+		"marketing/newsletter": "0:0 1000:6",
+		"shop/thumbnails":      "0:0 1000:20",
+		"shop/orders (" + repository + "/apps/production)": "0:2 1000:40",
+		"shop/orders (" + repository + "/apps/staging)":    "0:0 1000:5",
+	}
+	assert.Equal(t, want, lo.MapValues(run.cells, func(cell matrix.Cell, _ string) string { return replicasByLoad(cell) }), run.output)
+	assert.Contains(t, run.output, "are tried with --operator-env KEDA_HTTP_DEFAULT_TIMEOUT=10000")
+}
+
+const remoteRelease = `apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: shop, namespace: shop}
+spec: {url: %q}
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: receipts, namespace: shop}
+spec:
+  chart:
+    spec: {chart: mailer, version: 1.x, sourceRef: {kind: HelmRepository, name: shop}}
+  values: {maxReplicas: 9, keda: {enabled: true}}
+`
+
+func TestARemoteChartIsFetchedOnlyOnRequest(t *testing.T) {
+	useHelm(t)
+	served := t.TempDir()
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		requests.Add(1)
+		http.FileServer(http.Dir(served)).ServeHTTP(w, request)
+	}))
+	defer server.Close()
+	for _, args := range [][]string{{"package", "../../examples/gitops/charts/mailer", "--destination", served}, {"repo", "index", served, "--url", server.URL}} {
+		output, err := exec.Command("helm", args...).CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+	release := fmt.Sprintf(remoteRelease, server.URL)
+
+	without := runOnCheckPair(t, release, "check", "-")
+	assert.Equal(t, 3, without.status, without.output)
+	assert.Contains(t, without.output, "--fetch-charts")
+	require.Zero(t, requests.Load())
+
+	with := runOnCheckPair(t, release, "check", "-", "--fetch-charts", "--load", "1000")
+	assert.Zero(t, with.status, with.output)
+	assert.Equal(t, "1000:9", replicasByLoad(with.cells["shop/receipts"]), with.output)
 }
 
 // The two environments differ only in a ClusterTriggerAuthentication, of which a cluster holds one.

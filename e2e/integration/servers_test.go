@@ -77,6 +77,7 @@ kind: ScaledObject
 metadata: {name: %[1]s}
 spec:
   scaleTargetRef: {name: %[1]s}
+  minReplicaCount: %[4]d
   maxReplicaCount: 40
   advanced:
     horizontalPodAutoscalerConfig:
@@ -90,7 +91,12 @@ spec:
 func manifestOfTriggers(triggers []serverTrigger) string {
 	var text strings.Builder
 	for _, trigger := range triggers {
-		fmt.Fprintf(&text, serverObject, trigger.name, trigger.kind, trigger.metadata)
+		minimum := 0
+		// Entries are pending only while a consumer runs.
+		if strings.Contains(trigger.metadata, "pendingEntriesCount") {
+			minimum = 1
+		}
+		fmt.Fprintf(&text, serverObject, trigger.name, trigger.kind, trigger.metadata, minimum)
 		if trigger.secret != "" {
 			fmt.Fprintf(&text, "      authenticationRef: {name: %s}\n", trigger.name)
 			fmt.Fprintf(&text, serverSecret, trigger.name, trigger.secretParameter, trigger.secret)
@@ -110,9 +116,13 @@ func TestStandInsAgreeWithRealServers(t *testing.T) {
 		prometheus: "prometheus.shop.svc:9090", redis: "redis.shop.svc:6379", postgresql: "postgres.shop.svc:5432",
 		mysql: "mysql.shop.svc:3306", amqp: "rabbit.shop.svc:5672", management: "rabbit.shop.svc:15672", password: room.password,
 	}
-	badQueries := map[string]string{"open-call": "sum(jobs", "bare-label": "jobs{queue=orders}", "no-operand": "sum(jobs) /"}
+	badQueries := map[string]string{"open-call": "sum(jobs", "bare-label": "jobs{queue=orders}", "no-operand": "sum(jobs) /", "class": `sum(jobs{queue=~"[a-z]+"}`}
 	namedTriggers := serverTriggers(named)
 	for name, query := range badQueries {
+		namedTriggers = append(namedTriggers, prometheusTrigger(name, named, query))
+	}
+	queryOfType := map[string]string{"scalar": "scalar(vector(50))", "matrix": "vector(50)[5m:1m]"}
+	for name, query := range queryOfType {
 		namedTriggers = append(namedTriggers, prometheusTrigger(name, named, query))
 	}
 	load := strconv.Itoa(serverLoad)
@@ -134,6 +144,15 @@ func TestStandInsAgreeWithRealServers(t *testing.T) {
 			assert.Less(t, onReal, 40)
 		})
 	}
+	t.Run("a query has the type that Prometheus gives it", func(t *testing.T) {
+		for want, query := range queryOfType {
+			var answer struct{ Data struct{ ResultType string } }
+			require.NoError(t, getJSON(room.ctx, "http://"+actual.prometheus+"/api/v1/query?query="+url.QueryEscape(query), http.StatusOK, &answer))
+			assert.Equal(t, want, answer.Data.ResultType)
+		}
+		assert.Equal(t, matrix.Error, standIns.cells["default/scalar"].Outcome)
+		assert.Equal(t, load+":0", replicasByLoad(standIns.cells["default/matrix"]))
+	})
 	for name, query := range badQueries {
 		t.Run("both refuse "+name, func(t *testing.T) {
 			cell := standIns.cells["default/"+name]

@@ -56,8 +56,9 @@ type Spec struct {
 	Fallback              *Fallback
 	Advanced              Advanced
 
-	// Only a ScaledJob has this. ReadPod reads the pod of its Jobs.
+	// Only a ScaledJob has these. ReadPod reads the pod of its Jobs.
 	EnvSourceContainerName string
+	ScalingStrategy        struct{ Strategy string }
 }
 
 // Target is the workload that a ScaledObject scales.

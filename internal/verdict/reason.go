@@ -23,10 +23,12 @@ const (
 	RefusedBySchema  Reason = "refused-by-schema"
 	RefusedByWebhook Reason = "refused-by-webhook"
 
-	ReconcileFails Reason = "reconcile-fails"
-	TriggerFails   Reason = "trigger-fails"
-	JobRefused     Reason = "job-refused"
-	ScaleRefused   Reason = "scale-refused"
+	ReconcileFails  Reason = "reconcile-fails"
+	TriggerFails    Reason = "trigger-fails"
+	JobRefused      Reason = "job-refused"
+	ScaleRefused    Reason = "scale-refused"
+	BrokenReference Reason = "broken-reference"
+	MisspeltKey     Reason = "misspelt-key"
 
 	HPARewritten Reason = "hpa-rewritten"
 
@@ -68,6 +70,7 @@ var outcomes = map[Reason]matrix.Outcome{
 	Crashed:      matrix.Crash, CrashedAtStart: matrix.Crash,
 	RefusedBySchema: matrix.Rejected, RefusedByWebhook: matrix.Rejected,
 	ReconcileFails: matrix.Error, TriggerFails: matrix.Error, JobRefused: matrix.Error, ScaleRefused: matrix.Error,
+	BrokenReference: matrix.Error, MisspeltKey: matrix.Error,
 	HPARewritten: matrix.Loop,
 	Unmet:        matrix.Wrong, Flapping: matrix.Wrong, PauseIgnored: matrix.Wrong, FallbackNotStarted: matrix.Wrong,
 	Released: matrix.Deleted,
@@ -93,6 +96,9 @@ func (r Reason) IsFine() bool {
 func (r Reason) IsBroken() bool {
 	return IsFinding(r.Outcome()) && !r.IsFine()
 }
+
+// IsContradiction reports a finding that comes from comparing a user's object with the rest of its input.
+func (r Reason) IsContradiction() bool { return r == BrokenReference || r == MisspeltKey }
 
 // LacksServerOrCredential reports that there is no finding just for want of a server or a credential.
 func (r Reason) LacksServerOrCredential() bool { return r == ServerAbsent || r == CredentialMissing }

@@ -73,6 +73,13 @@ func IsWhollyRead(cell matrix.Cell) bool {
 	return len(cell.MissingLoads) == 0 && !slices.ContainsFunc(cell.Triggers, isUnread)
 }
 
+// LacksOnlyStandIns reports whether KEDA's complaints about an object are just those about servers
+// that could not be there. They then tell a reader nothing that the list of unread triggers does not.
+func LacksOnlyStandIns(cell matrix.Cell) bool {
+	hadNoServer := func(trigger matrix.Trigger) bool { return trigger.HadNoServer }
+	return slices.ContainsFunc(cell.Triggers, hadNoServer) && (IsFine(cell) || ReasonOf(cell) == ServerAbsent)
+}
+
 // IsFine reports whether KEDA scales a user's object, or has paused it as asked.
 func IsFine(cell matrix.Cell) bool {
 	// The earliest results record no reason. There, only a paused object is ok without an HPA.

@@ -78,6 +78,9 @@ func (x *index) expectation(cell *matrix.Cell) []detail {
 // evidence is what was seen on the cluster.
 func evidence(cell *matrix.Cell) []detail {
 	details := messageAndQuotes(cell)
+	if verdict.LacksOnlyStandIns(*cell) && !verdict.IsFine(*cell) {
+		details = nil
+	}
 	if cell.Outcome == matrix.Loop {
 		details = append(details, rewrites(cell)...)
 	}
@@ -86,11 +89,16 @@ func evidence(cell *matrix.Cell) []detail {
 	}
 	details = append(details, prose("repeats", joinNames(cell.Evidence.Repeats))...)
 	for _, quote := range cell.Evidence.Quotes {
-		if quote.Warning != "" {
+		if quote.Warning != "" && !repeatsAbsentServer(cell, quote) {
 			details = append(details, warning(quote))
 		}
 	}
 	return withText(details...)
+}
+
+// repeatsAbsentServer reports a client library's error that the cell's message, or its unread trigger, already tells.
+func repeatsAbsentServer(cell *matrix.Cell, quote matrix.Quote) bool {
+	return quote.Warning == matrix.BackendUnreachable && (verdict.LacksOnlyStandIns(*cell) || verdict.ReasonOf(*cell) == verdict.ServerAbsent)
 }
 
 // messageAndQuotes is the words behind the outcome, less any that others of them contain.
@@ -213,9 +221,17 @@ func hpaDetails(cell *matrix.Cell) (details []detail, err error) {
 // headline is a cell's outcome and warnings.
 func headline(cell *matrix.Cell) string {
 	if len(cell.Warnings) == 0 {
-		return string(cell.Outcome)
+		return string(cell.Outcome) + madeUpNote(cell)
 	}
-	return fmt.Sprintf("%s with %s", cell.Outcome, joinNames(cell.Warnings))
+	return fmt.Sprintf("%s with %s%s", cell.Outcome, joinNames(cell.Warnings), madeUpNote(cell))
+}
+
+// madeUpNote goes beside the mark of an object that works only as far as is known.
+func madeUpNote(cell *matrix.Cell) string {
+	if len(cell.MadeUp) == 0 || !verdict.IsFine(*cell) {
+		return ""
+	}
+	return ", on a made-up " + strings.ReplaceAll(joinNames(cell.MadeUp), ", ", " and ")
 }
 
 // headlineWithVerdict leaves out a verdict that would add nothing.

@@ -19,6 +19,10 @@ func notRead(cell *matrix.Cell) []detail {
 	for _, text := range scalingtext.NotRead(cell) {
 		details = append(details, prose(scalingtext.NotReadMark+" not read", text)...)
 	}
+	// No load step has a count then, which goes without saying.
+	if verdict.LacksOnlyStandIns(*cell) {
+		return details
+	}
 	for _, text := range scalingtext.MissingLoads(cell) {
 		details = append(details, prose(scalingtext.NotReadMark+" no count", text)...)
 	}

@@ -53,6 +53,7 @@ func (x *index) countObjects(objects [][]*matrix.Cell) string {
 	onWorkingCluster := lo.Keyify(rest)
 	counts := map[verdict.State]int{}
 	accepted := 0
+	madeUp := 0
 	for _, cells := range objects {
 		counted := filter(cells, func(cell *matrix.Cell) bool { return lo.HasKey(onWorkingCluster, cell) })
 		if len(counted) == 0 {
@@ -62,8 +63,14 @@ func (x *index) countObjects(objects [][]*matrix.Cell) string {
 		if slices.ContainsFunc(cells, func(cell *matrix.Cell) bool { return cell.Accepted }) {
 			accepted++
 		}
+		if slices.ContainsFunc(cells, func(cell *matrix.Cell) bool { return madeUpNote(cell) != "" }) {
+			madeUp++
+		}
 	}
 	text := listCounts(counts) + notReadTotals(objects, counts[verdict.NotRead])
+	if madeUp > 0 {
+		text += fmt.Sprintf("; %d ran on a made-up target, host or credential", madeUp)
+	}
 	if accepted > 0 {
 		text += fmt.Sprintf("; the baseline accepts %d of these", accepted)
 	}

@@ -52,6 +52,10 @@ type Options struct {
 	Network Network
 	// QuickHPA shortens the HPA controller's period, for scenarios that wait for scaling.
 	QuickHPA bool
+	// Settings add to the operator's environment and flags, and narrow its role. A pair tells whether there are webhooks.
+	Settings matrix.Settings
+	// Identities gives KEDA the cloud identities that stand-ins can answer for, if the cluster has stand-ins.
+	Identities bool
 }
 
 // Cluster is a running control plane. Its methods are safe for concurrent use.
@@ -93,6 +97,8 @@ type StandIns interface {
 	Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error)
 	// SetLoad sets what all of them report. It starts at 0.
 	SetLoad(load standin.Load) error
+	// SetConsumers says how many pods are working on what a trigger reads.
+	SetConsumers(plan standin.Plan, consumers standin.Consumers) error
 	// Requests returns the distinct requests that the present KEDA has sent for a trigger.
 	Requests(plan standin.Plan) ([]string, error)
 	// WasLookedUp reports whether anyone has asked for the address of one of a trigger's hosts.

@@ -14,11 +14,11 @@ var fixedSettings = []struct {
 	{regexp.MustCompile(`^WATCH_(NAMESPACE|LABEL_SELECTOR)$`), "each object is tried in a namespace of its own, beside canaries that KEDA must see"},
 	{regexp.MustCompile(`^(POD_NAMESPACE|KEDA_CLUSTER_OBJECT_NAMESPACE)$`), "KEDA always runs in the namespace " + KEDANamespace},
 	{regexp.MustCompile(`^(--zap-.*|--enable-prometheus-metrics|` + KeyCheckVariable + `)$`), "outcomes are read from the operator's log, metrics and Events"},
-	{regexp.MustCompile(`^(--(enable-)?leader-elect.*|--(metrics|metrics-service|health-probe)-(bind-address|addr)|--kubeconfig|KUBECONFIG|KUBERNETES_SERVICE_.*|HOME|TMPDIR)$`),
+	{regexp.MustCompile(`^(--(enable-)?leader-elect.*|--(metrics|metrics-service|health-probe)-(bind-address|addr)|--kubeconfig|KUBECONFIG|KUBERNETES_SERVICE_.*|HOME|TMPDIR|ZONEINFO)$`),
 		"it depends on the cluster that is started"},
 	{regexp.MustCompile(`^(--cert-.*|--enable-cert-rotation|--enable-.*-patching|--.*-service-name|--validating-webhook-name|--k8s-cluster-domain|SSL_CERT_FILE)$`),
 		"the cluster that is started has certificates of its own"},
-	{regexp.MustCompile(`^AWS_EC2_METADATA_DISABLED$`), "KEDA must not look for this machine's cloud credentials"},
+	{regexp.MustCompile(`^(AWS_EC2_METADATA_DISABLED|GCE_METADATA_HOST|MSI_ENDPOINT)$`), "KEDA must not look for this machine's cloud credentials"},
 }
 
 // WhyFixed says why a user cannot choose one of the operator's variables or flags, or is empty.

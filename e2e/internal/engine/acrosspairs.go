@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -12,10 +14,12 @@ func compareAcrossPairs(cells []matrix.Cell, subjects []*subject) {
 	for i := range cells {
 		byName[cells[i].Scenario] = append(byName[cells[i].Scenario], &cells[i])
 	}
-	for _, s := range subjects {
-		verdict.WarnOfOtherScaling(byName[s.Name])
-		for _, cell := range byName[s.Name] {
-			s.expect(cell)
+	for name, alike := range lo.GroupBy(subjects, func(s *subject) string { return s.Name }) {
+		verdict.WarnOfOtherScaling(byName[name])
+		for _, cell := range byName[name] {
+			if s, exists := lo.Find(alike, func(s *subject) bool { return s.isFor(cell.Kubernetes) }); exists {
+				s.expect(cell)
+			}
 		}
 	}
 }

@@ -2,12 +2,14 @@ package engine
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -22,14 +24,25 @@ const interrupted = "the run was interrupted"
 // subject is a scenario to play on each pair, with what is expected of its cells.
 type subject struct {
 	followup.Object
+	// minor, if set, is the only Kubernetes that it is for. Others have a subject of the same name.
+	minor matrix.Version
+	// ownKEDA is the user's, whose settings it is played with. It is nil if the input holds none.
+	ownKEDA *installation.KEDA
 	// supplied says what was made up because the input lacks it.
-	supplied []string
+	supplied        []string
+	hasMadeUpTarget bool
+	// secretHosts holds the names of its servers that are disguises.
+	secretHosts []string
 	// hasRealSecrets is set if the steps hold secrets that are not disguised.
 	hasRealSecrets bool
 	// unplayed is set for one that no cluster gets, and is the message of its cells.
 	unplayed string
 	// expect sets the verdict. It never changes the outcome.
 	expect func(cell *matrix.Cell)
+}
+
+func (s *subject) isFor(kubernetes matrix.Version) bool {
+	return s.minor == "" || s.minor == kubernetes.Minor()
 }
 
 // blankCell has what is known of a cell before its scenario is played.
@@ -41,6 +54,7 @@ func (e *Engine) blankCell(s *subject, pair matrix.Pair) matrix.Cell {
 		Backend:     e.backend.Name,
 		Source:      e.backend.Source,
 		Warnings:    []matrix.Warning{},
+		Settings:    recordedSettings(e.settingsFor(s, pair), pair),
 		Supplied:    slices.Clone(s.supplied),
 		Fingerprint: e.fingerprint(s, pair),
 	}
@@ -84,7 +98,7 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	cell.Evidence = judged.Evidence
 	cell.Problem, cell.Resembles = explain.Resemblance(e.builtIns, s.Scenario.Scenario, cell)
 
-	hideSecrets(&judged, e.redactor.String)
+	hideSecrets(&judged, func(text string) string { return e.redactor.String(s.nameSecretHosts(text)) })
 	cell.Message = judged.Message()
 	cell.Signature = judged.Signature()
 	cell.Warnings = judged.Warnings
@@ -93,8 +107,27 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	cell.Scaling = judged.Scaling
 	cell.MissingLoads = judged.MissingLoads
 	cell.Supplied = append(cell.Supplied, judged.Supplied...)
+	if s.hasMadeUpTarget {
+		cell.MadeUp = append(cell.MadeUp, matrix.MadeUpTarget)
+	}
+	if judged.RestsOnMadeUp {
+		cell.MadeUp = append(cell.MadeUp, s.MadeUp.Kinds...)
+	}
 	s.expect(&cell)
 	return cell
+}
+
+// secretHost stands where a server's name comes from a secret, in place of the random letters of its disguise.
+const secretHost = "HOST-FROM-A-SECRET"
+
+// nameSecretHosts replaces a name only where it is a host, since a short one may be a word too.
+func (s *subject) nameSecretHosts(text string) string {
+	for _, host := range s.secretHosts {
+		name := regexp.QuoteMeta(host)
+		asHost := regexp.MustCompile(`(?i)(lookup |@|//)` + name + `\b|(^|[^\w.-])` + name + `(:\d)`)
+		text = asHost.ReplaceAllString(text, "${1}${2}"+secretHost+"${3}")
+	}
+	return text
 }
 
 // hideSecrets rewrites each text that can hold the cluster's words. Our own explanation holds none.

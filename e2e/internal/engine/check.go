@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -17,8 +16,7 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 	if e.Baseline != nil {
 		input.gate.Baseline = verdict.NewBaseline(e.Baseline.Cells)
 	}
-	subjects, err := e.prepare(input)
-	if err != nil {
+	if err := e.prepare(input, pairs); err != nil {
 		return nil, err
 	}
 	file, err := e.newResultsFile(checkCommand, e.builtIns, pairs)
@@ -26,7 +24,7 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 		return nil, err
 	}
 	defer e.sayAccount(input, pairs)
-	results, err := e.playPairs(ctx, file, pairs, slices.Concat(subjects, input.untried(), input.outdated(pairs)), e.PlayAll)
+	results, err := e.playPairs(ctx, file, pairs, input.subjectsOn(pairs), e.PlayAll)
 	if err != nil {
 		return results, err
 	}

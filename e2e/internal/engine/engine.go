@@ -107,7 +107,6 @@ func newEngine(ctx context.Context, options Options, request backend.Request) (e
 	request.Backend = e.Backend
 	request.Source = e.Source
 	request.Matrix = e.Matrix
-	request.Settings = e.settings
 	request.Keep = e.Keep
 	if err := request.Validate(); err != nil {
 		return nil, inputError{err}
@@ -126,7 +125,8 @@ func (e *Engine) say(format string, args ...any) {
 
 func (e *Engine) testbedConfig() testbed.Config {
 	return testbed.Config{
-		Backend: e.backend, Network: e.network, Out: cmp.Or(e.logRoot, e.Out), Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
+		Settings: e.settings,
+		Backend:  e.backend, Network: e.network, Out: cmp.Or(e.logRoot, e.Out), Hide: e.redactor.String, Keep: e.Keep, Serial: e.Serial,
 		StandIns: e.network != cluster.IsolatedIfPossible, Loads: e.loads, Say: e.say,
 	}
 }

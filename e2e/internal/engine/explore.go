@@ -53,7 +53,12 @@ func Explore(ctx context.Context, options Options, pairs []matrix.Pair, request 
 	}
 	var input *Input
 	if len(manifests.Paths) > 0 {
-		input, err = ReadInput(Manifests{Paths: manifests.Paths, Stdin: manifests.Stdin, Values: manifests.Values, Set: manifests.Set, Variables: manifests.Variables})
+		// Each case goes to all pairs, so charts are rendered only for the last. KEDA runs as the flags say.
+		own := Manifests{
+			Paths: manifests.Paths, Stdin: manifests.Stdin, Values: manifests.Values, Set: manifests.Set, Variables: manifests.Variables,
+			FetchCharts: manifests.FetchCharts, IgnoreOwnKEDA: true,
+		}
+		input, err = ReadInput(own, options, lo.Subset(pairs, -1, 1))
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +117,7 @@ func newForExplore(ctx context.Context, options Options, pairs []matrix.Pair, in
 
 // openPairs gives an exploration the pairs that work, and returns why the others did not run.
 func (e *Engine) openPairs(ctx context.Context, x *explore.Exploration, pairs []matrix.Pair) error {
-	pairs = e.asSet(e.pairsFromSource(pairs))
+	pairs = lo.Map(e.pairsFromSource(pairs), func(pair matrix.Pair, _ int) matrix.Pair { return asSet(e.settings, pair) })
 	slices.SortFunc(pairs, func(a, b matrix.Pair) int {
 		return cmp.Or(a.KEDA.Version.Compare(b.KEDA.Version), a.Kubernetes.Minor.Compare(b.Kubernetes.Minor))
 	})

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
+	inputsubject "github.com/keda-compat/keda-compat/e2e/internal/input/subject"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
@@ -20,26 +25,31 @@ import (
 
 // Manifests mirrors e2e.Manifests, which documents the fields.
 type Manifests struct {
-	Paths        []string
-	Stdin        io.Reader
-	AllowNetwork bool
-	FailOn       []string
-	SaveScenario string
-	Load         string
-	Values, Set  []string
-	Variables    []string
+	Paths           []string
+	Stdin           io.Reader
+	AllowNetwork    bool
+	FailOn          []string
+	SaveScenario    string
+	Load            string
+	Values, Set     []string
+	Variables       []string
+	FetchCharts     bool
+	KafkaPartitions []string
+	IgnoreOwnKEDA   bool
+	UsePinnedKEDA   bool
 }
 
 // Input is a user's manifests, read and ready to try.
 type Input struct {
-	request Manifests
-	loads   []standin.Load
-	gate    verdict.Gate
+	request    Manifests
+	loads      []standin.Load
+	partitions standin.Partitions
+	gate       verdict.Gate
 	*input.Input
 }
 
-// ReadInput reads the manifests, before anything is chosen or started.
-func ReadInput(request Manifests) (*Input, error) {
+// ReadInput reads the manifests for the Kubernetes of some pairs, before anything is chosen or started.
+func ReadInput(request Manifests, options Options, pairs []matrix.Pair) (*Input, error) {
 	gate, err := verdict.NewGate(request.FailOn)
 	if err != nil {
 		return nil, inputError{err}
@@ -48,22 +58,27 @@ func ReadInput(request Manifests) (*Input, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
+	partitions, err := standin.ParsePartitions(request.KafkaPartitions)
+	if err != nil {
+		return nil, inputError{err}
+	}
 	mode := secrets.Disguised
 	if request.AllowNetwork {
 		mode = secrets.Real
 	}
-	builtIn, err := matrix.Load("")
-	if err != nil {
-		return nil, err
-	}
-	// A chart is rendered once for all pairs. On the newest Kubernetes it uses no API that has gone.
-	newest := builtIn.Kubernetes[len(builtIn.Kubernetes)-1].Minor
-	charts := helm.Options{Values: request.Values, Set: request.Set, Kubernetes: string(newest) + ".0"}
-	in, err := input.Read(input.Request{Paths: request.Paths, Stdin: request.Stdin, Secrets: mode, Helm: charts, Variables: request.Variables})
+	in, err := input.Read(input.Request{
+		Paths: request.Paths, Stdin: request.Stdin, Secrets: mode, Variables: request.Variables, Kubernetes: minorsOf(pairs),
+		Helm:        helm.Options{Values: request.Values, Set: request.Set, Fetch: request.FetchCharts},
+		OperatorEnv: lo.FromPtr(options.Settings).OperatorEnv, IgnoresOwnKEDA: request.IgnoreOwnKEDA,
+	})
 	if err != nil {
 		return nil, inputError{err}
 	}
-	return &Input{request: request, loads: loads, gate: gate, Input: in}, nil
+	return &Input{request: request, loads: loads, partitions: partitions, gate: gate, Input: in}, nil
+}
+
+func minorsOf(pairs []matrix.Pair) []matrix.Version {
+	return lo.UniqMap(pairs, func(pair matrix.Pair, _ int) matrix.Version { return pair.Kubernetes.Minor })
 }
 
 func (in *Input) network() cluster.Network {
@@ -73,30 +88,36 @@ func (in *Input) network() cluster.Network {
 	return cluster.Isolated
 }
 
-// prepare sets the engine up for a user's objects.
-func (e *Engine) prepare(in *Input) (subjects []*subject, err error) {
-	subjects = e.subjectsOf(in)
+// prepare sets the engine up for a user's objects on some pairs, and has it hide their secrets from now on.
+func (e *Engine) prepare(in *Input, pairs []matrix.Pair) (err error) {
+	e.redactor = redactors(lo.UniqMap(minorsOf(pairs), func(minor matrix.Version, _ int) redactor { return in.On(minor).Redactor() }))
+	e.network = in.network()
+	e.loads = in.loads
 	if e.network == cluster.Open {
 		e.say("notice: with --allow-network, KEDA connects to the servers that the manifests name")
 	}
 	if err := e.backend.Supports(e.network); err != nil {
-		return nil, err
+		return err
 	}
-	e.adviseSettings(in.Installations)
+	e.sayInstallations(in, pairs)
 	e.builtIns, err = scenarios.Load()
-	return subjects, err
+	return err
 }
 
-// subjectsOf returns the objects to play, and has the engine hide their secrets from now on.
-func (e *Engine) subjectsOf(in *Input) (subjects []*subject) {
-	e.redactor = in.Redactor()
-	e.network = in.network()
-	e.loads = in.loads
-	for _, object := range in.Subjects() {
+// subjectsOf returns the objects to play of one reading of the input.
+func (in *Input) subjectsOf(reading *input.Input) (subjects []*subject) {
+	for _, object := range reading.Subjects() {
+		scenario := testbed.Scenario{
+			Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, Contradictions: object.Contradictions,
+			RefusesUnknownFields: true, Partitions: lo.Assign(standin.Partitions(object.KafkaPartitions), in.partitions),
+		}
 		subjects = append(subjects, &subject{
-			Object:         followup.Object{Scenario: testbed.Scenario{Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing}, MadeUp: object.MadeUp},
-			supplied:       object.Supplied,
-			hasRealSecrets: object.HasRealSecrets,
+			Object:          followup.Object{Scenario: scenario, MadeUp: object.MadeUp},
+			ownKEDA:         object.KEDA,
+			supplied:        object.Supplied,
+			hasMadeUpTarget: object.HasMadeUpTarget,
+			secretHosts:     object.SecretHosts,
+			hasRealSecrets:  object.HasRealSecrets,
 			expect: func(cell *matrix.Cell) {
 				cell.Origin = object.Origin
 				cell.Expected = object.Scenario.Want
@@ -114,8 +135,8 @@ func (e *Engine) saveScenarios(in *Input, cells []matrix.Cell) error {
 	}
 	findings := map[string][]matrix.Cell{}
 	for _, cell := range cells {
-		// These two reasons are faults of the pair, which any object would show.
-		if reason := verdict.ReasonOf(cell); reason.IsBroken() && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
+		// These two reasons are faults of the pair, which any object would show. A contradiction lies in the input, and no scenario shows it.
+		if reason := verdict.ReasonOf(cell); reason.IsBroken() && !reason.IsContradiction() && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
 			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
 		}
 	}
@@ -123,11 +144,14 @@ func (e *Engine) saveScenarios(in *Input, cells []matrix.Cell) error {
 		e.say("there is no finding to save as a scenario")
 	}
 	var failures []error
-	for _, object := range in.Subjects() {
-		if findings[object.Scenario.Name] == nil {
+	for _, name := range slices.Sorted(maps.Keys(findings)) {
+		reading := in.On(findings[name][0].Kubernetes.Minor())
+		at := slices.IndexFunc(reading.Subjects(), func(object inputsubject.Subject) bool { return object.Scenario.Name == name })
+		if at < 0 {
 			continue
 		}
-		path, err := object.Save(in.request.SaveScenario, findings[object.Scenario.Name])
+		object := reading.Subjects()[at]
+		path, err := object.Save(in.request.SaveScenario, findings[name])
 		if err != nil {
 			failures = append(failures, err)
 			continue

@@ -17,7 +17,7 @@ import (
 func TestOneFindingThatCannotBeSavedStopsNoOther(t *testing.T) {
 	const text = `[{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: "$${odd}"}}, {apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web}}]`
 	dir := t.TempDir()
-	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(text), SaveScenario: dir})
+	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(text), SaveScenario: dir}, Options{}, nil)
 	require.NoError(t, err)
 	var cells []matrix.Cell
 	for _, subject := range input.Subjects() {
@@ -26,25 +26,4 @@ func TestOneFindingThatCannotBeSavedStopsNoOther(t *testing.T) {
 	assert.ErrorContains(t, new(Engine).saveScenarios(input, cells), "saving default/${odd}")
 	_, err = os.Stat(filepath.Join(dir, "default-web.yaml"))
 	assert.NoError(t, err)
-}
-
-func TestTheFlagsThatMatchTheUsersKEDA(t *testing.T) {
-	const operator = `
----
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: keda-operator}, spec: {template: {spec: {containers: [{image: kedacore/keda,
-  args: [--leader-elect, --zap-log-level=info, --cert-dir=/certs, "--kube-api-qps=5 0"], env: [{name: KEDA_API_TOKEN, value: hunter2}, {name: KEDA_RESTRICT_SECRET_ACCESS, value: "true"}]}]}}}}`
-	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(unplayedInput + operator)})
-	require.NoError(t, err)
-	advice := func(given matrix.Settings) string {
-		var said strings.Builder
-		(&Engine{Options: Options{Progress: &said}, settings: given}).adviseSettings(input.Installations)
-		return said.String()
-	}
-	const want = "notice: stdin:6 installs KEDA with other settings; these flags match them: " +
-		"--no-webhooks --operator-env KEDA_RESTRICT_SECRET_ACCESS=true '--operator-flag=--kube-api-qps=5 0'\n"
-	given := matrix.Settings{OperatorEnv: []string{"A=b", "KEDA_RESTRICT_SECRET_ACCESS=true"}, OperatorFlags: []string{"--kube-api-qps=5 0"}}
-	assert.Equal(t, want, advice(matrix.Settings{}))
-	assert.Equal(t, want, advice(given))
-	given.NoWebhooks = true
-	assert.Empty(t, advice(given))
 }

@@ -111,7 +111,7 @@ func (p *planter) plantEverywhere() {
 	})
 
 	// A script plays helm. It prints what the chart would make of the values, and fails on the other chart.
-	p.append("bin/helm", "#!/bin/sh\ncase $2 in *broken) echo \"Error: bad values: $(cat values.yaml) $*\" | sed 's, /[^ ]*,,' >&2; exit 1;; esac\ncat rendered\n")
+	p.append("bin/helm", "#!/bin/sh\ncase \"$*\" in */broken*) echo \"Error: bad values: $(cat values.yaml) $*\" | sed 's, /[^ ]*,,' >&2; exit 1;; esac\ncat rendered\n")
 	p.append("repo/chart/Chart.yaml", "name: chart")
 	p.append("repo/broken/Chart.yaml", "name: broken\ndescription: a ScaledObject")
 	p.request.Values = []string{"values.yaml"}
@@ -152,14 +152,15 @@ func outputsOfCheck(t *testing.T, seed uint64, flags leakFlags) (outputs map[str
 	t.Chdir(dir)
 	t.Setenv("PATH", filepath.Join(dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 
-	in, err := ReadInput(p.request)
+	in, err := ReadInput(p.request, Options{}, nil)
 	require.NoError(t, err)
 	require.Len(t, in.Subjects(), 61)
-	require.Len(t, in.Untried, 1)
+	require.Len(t, in.Untried, 2, "the broken chart and the remote bases")
 	var stderr strings.Builder
 	e := engineWith(t, p.settings)
 	e.Options = Options{Out: "out", Progress: &stderr}
-	subjects := e.subjectsOf(in)
+	e.redactor = in.Redactor()
+	subjects := in.subjectsOf(in.Input)
 	_, pair := pairOf(t, "1.30", "")
 	file, err := e.newResultsFile(checkCommand, nil, []matrix.Pair{pair})
 	require.NoError(t, err)
@@ -187,7 +188,7 @@ func outputsOfCheck(t *testing.T, seed uint64, flags leakFlags) (outputs map[str
 			outputs["the made-up steps of "+s.Name] = string(saved)
 		}
 	}
-	for _, s := range in.untried() {
+	for _, s := range in.untried(in.Untried) {
 		cell := e.notRun(s, pair, s.unplayed)
 		cell.Time = time.Time{}
 		file.add(cell)

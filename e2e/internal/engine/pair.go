@@ -21,6 +21,9 @@ type PairRun struct {
 
 	engine   *Engine
 	subjects []*subject
+	// settings are those of its KEDA. A pair has a run for each that its subjects need, told apart by logSuffix.
+	settings  matrix.Settings
+	logSuffix string
 	// unavailable says why the pair's programs cannot be had, if so.
 	unavailable error
 	// mayUseTwoClusters is set if the machine has room for a second cluster of this pair.

@@ -29,8 +29,6 @@ type resultsFile struct {
 	results *matrix.Results
 	// uncounted are cells of a resumed run that are saved again, and are no part of this one.
 	uncounted []matrix.Cell
-	// settings are those that each KEDA of this run has.
-	settings map[matrix.Version]*matrix.Settings
 
 	// earlier and unfinished are what the directory held at the start, or nil.
 	earlier, unfinished *matrix.Results
@@ -46,20 +44,19 @@ func (e *Engine) newResultsFile(command string, described []*scenarios.Scenario,
 	if err := e.admitSettings(); err != nil {
 		return nil, err
 	}
-	f := &resultsFile{dir: outDir(e.Out), settings: map[matrix.Version]*matrix.Settings{}}
+	f := &resultsFile{dir: outDir(e.Out)}
 	f.results = &matrix.Results{FormatVersion: 1, Command: command, Scenarios: map[string]matrix.Description{}, Windows: map[matrix.Version]matrix.Window{}}
 	f.results.Schemas = map[matrix.Version]matrix.Schema{}
 	scenarios.Describe(f.results, described...)
-	e.notePairs(f, pairs)
+	f.notePairs(pairs)
 	if err := f.open(); err != nil {
 		return nil, inputError{err}
 	}
 	return f, nil
 }
 
-func (e *Engine) notePairs(f *resultsFile, pairs []matrix.Pair) {
+func (f *resultsFile) notePairs(pairs []matrix.Pair) {
 	for _, pair := range pairs {
-		f.settings[pair.KEDA.Version] = e.recordedSettings(pair)
 		if pair.KEDA.Window != nil {
 			f.results.Windows[pair.KEDA.Version] = *pair.KEDA.Window
 		}
@@ -129,7 +126,6 @@ func (f *resultsFile) add(cells ...matrix.Cell) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	for _, cell := range cells {
-		cell.Settings = f.settings[cell.KEDA]
 		if f.sparesEarlier && cell.Logs != "" {
 			cell.Logs = path.Join(unfinishedDir, cell.Logs)
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -41,7 +43,7 @@ func (e *Engine) fingerprint(s *subject, pair matrix.Pair) string {
 	if e.usesRealSecrets(s) {
 		return ""
 	}
-	return e.inputFingerprint(s) + digestOf(e.backend.Patch(pair), pair.KEDA.Version, pair.KEDA.Programs, pair.KEDA.Bumps, e.backend.Name, e.backend.Source, e.Repeat)
+	return e.inputFingerprint(s) + digestOf(e.backend.Patch(pair), pair.KEDA.Version, asSet(e.settingsFor(s, pair), pair).KEDA.Programs, pair.KEDA.Bumps, e.backend.Name, e.backend.Source, e.Repeat)
 }
 
 func (e *Engine) usesRealSecrets(s *subject) bool {
@@ -50,7 +52,7 @@ func (e *Engine) usesRealSecrets(s *subject) bool {
 
 // inputFingerprint starts a fingerprint with what is the same on every pair.
 func (e *Engine) inputFingerprint(s *subject) string {
-	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, e.network, e.loads, e.settings, thisBuild()) + "-"
+	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, s.Contradictions, s.Partitions, e.network, e.loads, e.withOwn(s.ownKEDA), thisBuild()) + "-"
 }
 
 func digestOf(values ...any) string {
@@ -71,14 +73,11 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		return nil, fmt.Errorf("%s was written by another command, and cannot be resumed by this one; choose another --out", file.dir.path(resultsName))
 	}
 	file.inherit(earlier)
-	byName := map[string]*subject{}
-	for _, s := range subjects {
-		byName[s.Name] = s
-	}
+	byName := lo.GroupBy(subjects, func(s *subject) string { return s.Name })
 	finished = map[cellKey]bool{}
 	dropped := 0
 	for _, cell := range earlier.Cells {
-		s := byName[cell.Scenario]
+		s, _ := lo.Find(byName[cell.Scenario], func(s *subject) bool { return s.isFor(cell.Kubernetes) })
 		asked := slices.IndexFunc(pairs, func(pair matrix.Pair) bool { return s != nil && e.keyOf(s, pair) == keyOf(cell) })
 		switch {
 		case asked >= 0 && (!verdict.IsFinding(cell.Outcome) || cell.Fingerprint == "" || cell.Fingerprint != e.fingerprint(s, pairs[asked])):

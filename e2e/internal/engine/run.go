@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -47,7 +48,7 @@ func (e *Engine) playPairs(ctx context.Context, file *resultsFile, pairs []matri
 	defer file.release()
 	// Reading the executable takes a moment, which the first cluster's start can share.
 	go thisBuild()
-	runs, err := e.plan(ctx, file, e.asSet(pairs), subjects)
+	runs, err := e.plan(ctx, file, pairs, subjects)
 	if err != nil {
 		return nil, err
 	}
@@ -99,18 +100,28 @@ func (e *Engine) plan(ctx context.Context, file *resultsFile, pairs []matrix.Pai
 		}
 	}
 	for _, pair := range pairs {
-		run := &PairRun{Pair: pair, engine: e, repeats: map[*subject][]matrix.Cell{}}
-		run.subjects = lo.Reject(subjects, func(s *subject, _ int) bool { return finished[e.keyOf(s, pair)] })
-		if len(run.subjects) > 0 {
+		open := lo.Filter(subjects, func(s *subject, _ int) bool { return s.isFor(pair.Kubernetes.Minor) && !finished[e.keyOf(s, pair)] })
+		// Objects that differently set KEDAs serve get a cluster for each.
+		for i, alike := range lo.PartitionBy(open, func(s *subject) string { return new(e.settingsFor(s, pair)).String() }) {
+			run := &PairRun{settings: e.settingsFor(alike[0], pair), logSuffix: logSuffix(i), engine: e, subjects: alike, repeats: map[*subject][]matrix.Cell{}}
+			run.Pair = asSet(run.settings, pair)
 			runs = append(runs, run)
-		}
-		if !slices.ContainsFunc(run.subjects, run.applies) {
-			continue
-		}
-		if err := e.Fetch(ctx, []matrix.Pair{pair})[0]; err != nil && ctx.Err() == nil {
-			e.say("%s cannot run: %s", pair, strings.SplitN(err.Error(), "\n", 2)[0])
-			run.unavailable = err
+			if !slices.ContainsFunc(run.subjects, run.applies) {
+				continue
+			}
+			if err := e.Fetch(ctx, []matrix.Pair{run.Pair})[0]; err != nil && ctx.Err() == nil {
+				e.say("%s cannot run: %s", pair, strings.SplitN(err.Error(), "\n", 2)[0])
+				run.unavailable = err
+			}
 		}
 	}
 	return runs, nil
+}
+
+// logSuffix keeps apart the logs of one pair with several settings, which count from 0.
+func logSuffix(settings int) string {
+	if settings == 0 {
+		return ""
+	}
+	return fmt.Sprint("-settings-", settings+1)
 }

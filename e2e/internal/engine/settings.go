@@ -18,6 +18,7 @@ const withWebhooks matrix.Range = ">=2.10"
 var (
 	variableSyntax = regexp.MustCompile(`^[A-Za-z_][\w.-]*=[^\x00]*$`)
 	flagSyntax     = regexp.MustCompile(`^--\w[\w.-]*(=[^\x00]*)?$`)
+	resourceSyntax = regexp.MustCompile(`^([\w.*-]*/[\w*-]+|` + matrix.NoScalableResources + `)$`)
 )
 
 // tidySettings refuses bad syntax, and gives equal settings one spelling. An error quotes no
@@ -34,16 +35,27 @@ func tidySettings(given *matrix.Settings) (matrix.Settings, error) {
 			return matrix.Settings{}, badInput("--operator-flag number %d is not --name=value, as in --operator-flag=--k8s-cluster-name=prod", i+1)
 		}
 	}
+	for i, resource := range given.ScalableResources {
+		if !resourceSyntax.MatchString(resource) {
+			return matrix.Settings{}, badInput("--scalable-resource number %d is not GROUP/RESOURCE, as in argoproj.io/rollouts, or %s", i+1, matrix.NoScalableResources)
+		}
+	}
+	return sortSettings(*given), nil
+}
+
+// sortSettings gives equal settings one spelling.
+func sortSettings(given matrix.Settings) matrix.Settings {
 	byName := func(a, b string) int { return cmp.Compare(nameOf(a), nameOf(b)) }
 	// The last value of a variable wins, so it is sorted first and kept. A flag may collect all of its values.
 	variables := slices.Clone(given.OperatorEnv)
 	slices.Reverse(variables)
 	slices.SortStableFunc(variables, byName)
 	return matrix.Settings{
-		NoWebhooks:    given.NoWebhooks,
-		OperatorEnv:   slices.CompactFunc(variables, func(a, b string) bool { return byName(a, b) == 0 }),
-		OperatorFlags: slices.SortedStableFunc(slices.Values(given.OperatorFlags), byName),
-	}, nil
+		NoWebhooks:        given.NoWebhooks,
+		OperatorEnv:       slices.CompactFunc(variables, func(a, b string) bool { return byName(a, b) == 0 }),
+		OperatorFlags:     slices.SortedStableFunc(slices.Values(given.OperatorFlags), byName),
+		ScalableResources: slices.Compact(slices.Sorted(slices.Values(given.ScalableResources))),
+	}
 }
 
 func nameOf(setting string) string {
@@ -98,19 +110,16 @@ func (all redactors) String(text string) string {
 	return text
 }
 
-// asSet takes the webhooks out of pairs, if the user has turned them off.
-func (e *Engine) asSet(pairs []matrix.Pair) []matrix.Pair {
-	pairs = slices.Clone(pairs)
-	for i := range pairs {
-		if e.settings.NoWebhooks {
-			pairs[i].KEDA.Programs.Webhooks = nil
-		}
+// asSet takes the webhooks out of a pair, if the settings turn them off.
+func asSet(settings matrix.Settings, pair matrix.Pair) matrix.Pair {
+	if settings.NoWebhooks {
+		pair.KEDA.Programs.Webhooks = nil
 	}
-	return pairs
+	return pair
 }
 
 // recordedSettings are what the cells of a pair say about its KEDA, or nil if it is as released.
-func (e *Engine) recordedSettings(pair matrix.Pair) *matrix.Settings {
+func recordedSettings(settings matrix.Settings, pair matrix.Pair) *matrix.Settings {
 	withoutSecrets := func(settings []string) (hidden []string) {
 		for _, setting := range settings {
 			hidden = append(hidden, redact.Hide(setting, secretsIn(setting)))
@@ -119,9 +128,10 @@ func (e *Engine) recordedSettings(pair matrix.Pair) *matrix.Settings {
 	}
 	recorded := &matrix.Settings{
 		// A matrix can leave out the webhooks too.
-		NoWebhooks:    e.settings.NoWebhooks || pair.KEDA.Programs.Webhooks == nil && withWebhooks.Contains(pair.KEDA.Version),
-		OperatorEnv:   withoutSecrets(e.settings.OperatorEnv),
-		OperatorFlags: withoutSecrets(e.settings.OperatorFlags),
+		NoWebhooks:        settings.NoWebhooks || pair.KEDA.Programs.Webhooks == nil && withWebhooks.Contains(pair.KEDA.Version),
+		OperatorEnv:       withoutSecrets(settings.OperatorEnv),
+		OperatorFlags:     withoutSecrets(settings.OperatorFlags),
+		ScalableResources: settings.ScalableResources,
 	}
 	if recorded.String() == "" {
 		return nil

@@ -19,8 +19,8 @@ func engineWith(t *testing.T, given matrix.Settings) *Engine {
 func TestEqualSettingsAreRecordedAlike(t *testing.T) {
 	_, pair := pairOf(t, "1.26", "")
 	e := engineWith(t, matrix.Settings{OperatorEnv: []string{"B=old", "A=", "B=x=y"}, OperatorFlags: []string{"--z", "--ca-dir=2", "--ca-dir=1"}})
-	assert.Equal(t, &matrix.Settings{OperatorEnv: []string{"A=", "B=x=y"}, OperatorFlags: []string{"--ca-dir=2", "--ca-dir=1", "--z"}}, e.recordedSettings(pair))
-	assert.Nil(t, engineWith(t, matrix.Settings{}).recordedSettings(pair))
+	assert.Equal(t, &matrix.Settings{OperatorEnv: []string{"A=", "B=x=y"}, OperatorFlags: []string{"--ca-dir=2", "--ca-dir=1", "--z"}}, recordedSettings(e.settings, pair))
+	assert.Nil(t, recordedSettings(matrix.Settings{}, pair))
 }
 
 func TestBadSettingsAreRefusedWithoutBeingQuoted(t *testing.T) {
@@ -56,20 +56,19 @@ func TestSecretsOfSettingsAreNeitherRecordedNorQuoted(t *testing.T) {
 	assert.Equal(t, &matrix.Settings{OperatorFlags: []string{"--api-token=REDACTED"}, OperatorEnv: []string{
 		"AWS_SECRET_ACCESS_KEY=REDACTED", "DB=postgres://app:REDACTED@db/app", "KEDA_BOUND_SERVICE_ACCOUNT_TOKEN_EXPIRY=1h",
 		"KEDA_RESTRICT_SECRET_ACCESS=true", "OTEL_EXPORTER_OTLP_HEADERS=x-team=REDACTED", "PIN=REDACTED",
-	}}, e.recordedSettings(pair))
+	}}, recordedSettings(e.settings, pair))
 	assert.Equal(t, "REDACTED REDACTED REDACTED REDACTED true", e.testbedConfig().Hide("first-1secret sec0nd-pass th1rd-value fifth-5ecret true"))
 }
 
 func TestWebhooksAreLeftOutByTheFlagOrTheMatrix(t *testing.T) {
 	_, pair := pairOf(t, "1.26", "2.12")
 	_, beforeWebhooks := pairOf(t, "1.25", "2.9")
-	asReleased := engineWith(t, matrix.Settings{})
-	assert.NotNil(t, asReleased.asSet([]matrix.Pair{pair})[0].KEDA.Programs.Webhooks)
+	assert.NotNil(t, asSet(matrix.Settings{}, pair).KEDA.Programs.Webhooks)
 
-	without := engineWith(t, matrix.Settings{NoWebhooks: true}).asSet([]matrix.Pair{pair})[0]
+	without := asSet(matrix.Settings{NoWebhooks: true}, pair)
 	assert.Nil(t, without.KEDA.Programs.Webhooks)
-	assert.Equal(t, &matrix.Settings{NoWebhooks: true}, asReleased.recordedSettings(without))
-	assert.Nil(t, asReleased.recordedSettings(beforeWebhooks))
+	assert.Equal(t, &matrix.Settings{NoWebhooks: true}, recordedSettings(matrix.Settings{}, without))
+	assert.Nil(t, recordedSettings(matrix.Settings{}, beforeWebhooks))
 }
 
 func TestEveryNewCellGetsTheSettings(t *testing.T) {

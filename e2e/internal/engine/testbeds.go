@@ -39,6 +39,8 @@ func (p *PairRun) openTestbeds(ctx context.Context) *testbeds {
 		return beds
 	}
 	config := p.engine.testbedConfig()
+	config.Settings = p.settings
+	config.LogSuffix = p.logSuffix
 	logName := config.LogName(p.Pair)
 	if p.opened > 1 {
 		logName += fmt.Sprint("/repeat-", p.opened)

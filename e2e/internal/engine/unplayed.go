@@ -8,6 +8,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/rehearsal"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
 	"github.com/keda-compat/keda-compat/internal/text/plaintext"
 	"github.com/keda-compat/keda-compat/internal/verdict"
@@ -20,8 +21,8 @@ func unplayed(name, message string, expect func(*matrix.Cell)) *subject {
 }
 
 // untried gives a cell to each thing that cannot be tried. No --fail-on makes that a pass.
-func (in *Input) untried() (subjects []*subject) {
-	for _, untried := range in.Untried {
+func (in *Input) untried(all []build.Untried) (subjects []*subject) {
+	for _, untried := range all {
 		subjects = append(subjects, unplayed(untried.Name, "not tried: "+untried.Why, func(cell *matrix.Cell) {
 			cell.Origin = untried.Origin
 			cell.Reason = string(verdict.NotTried)
@@ -37,7 +38,8 @@ func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
 		subjects = append(subjects, unplayed(object.Name, "only its apiVersion is checked", func(cell *matrix.Cell) {
 			cell.Origin = object.Origin
 			cell.Reason = string(verdict.APIVersionOnly)
-			if cell.Kubernetes.Minor().Compare(object.RemovedIn) >= 0 {
+			isOwn := func(other input.Outdated) bool { return other.Name == object.Name }
+			if slices.ContainsFunc(in.removedFrom(cell.Kubernetes.Minor()), isOwn) {
 				verdict.Warn(cell, matrix.RemovedAPI, object.Advice)
 			}
 			in.gate.Decide(cell)
@@ -47,19 +49,19 @@ func (in *Input) outdated(pairs []matrix.Pair) (subjects []*subject) {
 }
 
 func (in *Input) removedOn(pairs []matrix.Pair) []input.Outdated {
-	return lo.Filter(in.Outdated, func(object input.Outdated, _ int) bool {
-		return slices.ContainsFunc(pairs, func(pair matrix.Pair) bool { return pair.Kubernetes.Minor.Compare(object.RemovedIn) >= 0 })
-	})
+	all := lo.FlatMap(minorsOf(pairs), func(minor matrix.Version, _ int) []input.Outdated { return in.removedFrom(minor) })
+	return lo.UniqBy(all, func(object input.Outdated) string { return object.Name })
+}
+
+// removedFrom returns the objects that are deployed on a minor which does not serve their apiVersion.
+func (in *Input) removedFrom(minor matrix.Version) []input.Outdated {
+	return lo.Filter(in.On(minor).Outdated, func(object input.Outdated, _ int) bool { return minor.Compare(object.RemovedIn) >= 0 })
 }
 
 // addUnplayed completes a rehearsal with what no cluster got.
 func (e *Engine) addUnplayed(result *rehearsal.Rehearsal, file *resultsFile, route []matrix.Pair, input *Input) {
-	cellOf := func(s *subject, pair matrix.Pair) matrix.Cell {
-		cell := e.notRun(s, pair, s.unplayed)
-		cell.Settings = e.recordedSettings(pair)
-		return cell
-	}
-	for _, s := range input.untried() {
+	cellOf := func(s *subject, pair matrix.Pair) matrix.Cell { return e.notRun(s, pair, s.unplayed) }
+	for _, s := range input.untried(slices.Concat(input.Untried, input.renderedOtherwise(route))) {
 		object := rehearsal.Object{Name: s.Name}
 		for _, pair := range route {
 			cell := cellOf(s, pair)
@@ -81,7 +83,8 @@ func (e *Engine) sayAccount(input *Input, pairs []matrix.Pair) {
 	for _, object := range input.removedOn(pairs) {
 		e.say("warning: %s", plaintext.Line(object.Name+" ("+object.Origin+"): "+object.Advice))
 	}
-	for _, line := range input.Account {
+	accounts := lo.FlatMap(minorsOf(pairs), func(minor matrix.Version, _ int) []string { return input.On(minor).Account })
+	for _, line := range lo.Uniq(accounts) {
 		e.say("%s", line)
 	}
 }

@@ -16,14 +16,15 @@ const unplayedInput = `{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metada
 `
 
 func readUnplayed(t *testing.T, failOn ...string) *Input {
-	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(unplayedInput), FailOn: failOn})
+	input, err := ReadInput(Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(unplayedInput), FailOn: failOn}, Options{}, nil)
 	require.NoError(t, err)
 	return input
 }
 
 func TestNoFailOnMakesAPassOrAFindingOfWhatWasNotTried(t *testing.T) {
 	for _, failOn := range [][]string{nil, {"crash"}, {"inconclusive"}} {
-		subjects := readUnplayed(t, failOn...).untried()
+		input := readUnplayed(t, failOn...)
+		subjects := input.untried(input.Untried)
 		require.Len(t, subjects, 1)
 		cell := matrix.Cell{Outcome: matrix.NotRun}
 		subjects[0].expect(&cell)

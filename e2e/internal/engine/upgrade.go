@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -18,8 +19,12 @@ import (
 )
 
 // Upgrade applies a user's objects on one pair, and swaps the programs step by step up to another.
-func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *Input) (*rehearsal.Rehearsal, error) {
+func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests) (*rehearsal.Rehearsal, error) {
 	request, err := newUpgradeRequest(options, from, to)
+	if err != nil {
+		return nil, err
+	}
+	input, err := ReadInput(manifests, options, request.route(nil))
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +36,7 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	if err != nil {
 		return nil, err
 	}
-	subjects, err := e.prepare(input)
-	if err != nil {
+	if err := e.prepare(input, request.route(nil)); err != nil {
 		return nil, err
 	}
 	file, err := e.newResultsFile(checkCommand, e.builtIns, nil)
@@ -44,24 +48,39 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, input *
 	if err != nil {
 		return nil, err
 	}
-	e.notePairs(file, route)
+	file.notePairs(route)
 	e.logRoot = file.begin()
-	result := &rehearsal.Rehearsal{Known: *file.results, Settings: file.settings[request.to.KEDA.Version]}
+	result := &rehearsal.Rehearsal{Known: *file.results, Settings: recordedSettings(e.settings, request.to)}
 	for _, pair := range route {
 		result.Steps = append(result.Steps, rehearsal.Step{Kubernetes: e.backend.Patch(pair), KEDA: pair.KEDA.Version, Documented: pair.KEDA.Window.Contains(pair.Kubernetes.Minor)})
 	}
-	upgrade := &testbed.Upgrade{Config: e.testbedConfig(), Route: route}
+	settingsOnRoute := func(s *subject) string {
+		return strings.Join(lo.Map(route, func(pair matrix.Pair, _ int) string { return new(e.settingsFor(s, pair)).String() }), "\n")
+	}
+	// Objects that differently set KEDAs serve each follow the route on a cluster of their own.
+	for i, alike := range lo.PartitionBy(input.subjectsOf(input.Input), settingsOnRoute) {
+		result.Objects = append(result.Objects, e.rehearse(ctx, file, route, alike, logSuffix(i))...)
+	}
+	e.addUnplayed(result, file, route, input)
+	return result, file.finish(ctx)
+}
+
+// rehearse takes objects that have the same settings along a route.
+func (e *Engine) rehearse(ctx context.Context, file *resultsFile, route []matrix.Pair, subjects []*subject, logSuffix string) (objects []rehearsal.Object) {
+	upgrade := &testbed.Upgrade{Config: e.testbedConfig()}
+	upgrade.Config.Settings = e.withOwn(subjects[0].ownKEDA)
+	upgrade.Config.LogSuffix = logSuffix
+	upgrade.Route = lo.Map(route, func(pair matrix.Pair, _ int) matrix.Pair { return asSet(e.settingsFor(subjects[0], pair), pair) })
 	for i, answers := range followup.Upgrade(ctx, upgrade, e.followUps(), objectsOf(subjects)) {
 		object := rehearsal.Object{Name: subjects[i].Name}
 		for step, pair := range route {
 			object.Answers = append(object.Answers, e.answersOf(subjects[i], pair, answers[step]))
 			e.noteSchema(file, pair, answers[step].Manifest)
 		}
-		result.Objects = append(result.Objects, object)
+		objects = append(objects, object)
 		file.add(object.Cells()...)
 	}
-	e.addUnplayed(result, file, route, input)
-	return result, file.finish(ctx)
+	return objects
 }
 
 func (e *Engine) answersOf(s *subject, pair matrix.Pair, answers testbed.Answers) verdict.Answers {
@@ -81,7 +100,7 @@ func (e *Engine) fetchRoute(ctx context.Context, request *upgradeRequest) ([]mat
 	steps := request.route(nil)
 	for {
 		e.say("%s", request.describe(steps))
-		steps = e.asSet(steps)
+		steps = lo.Map(steps, func(pair matrix.Pair, _ int) matrix.Pair { return asSet(e.settings, pair) })
 		if err := e.fetchKubernetes(ctx, steps); err != nil {
 			return nil, err
 		}

@@ -27,7 +27,7 @@ func omissions(inv *build.Inventory, left files.LeftOut, hide func(string) strin
 // totals is the last line of the account.
 func (in *Input) totals(inv *build.Inventory) string {
 	var from []string
-	for _, form := range []files.Form{files.Plain, files.Kustomization, files.Chart} {
+	for _, form := range []files.Form{files.Plain, files.Kustomization, files.Chart, files.Directory, files.ApplicationSet} {
 		count := lo.CountBy(inv.Bundles, func(b *build.Bundle) bool { return b.Form == form && b.Objects != nil })
 		if count > 0 {
 			from = append(from, counted(count, string(form)))

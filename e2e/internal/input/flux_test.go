@@ -1,6 +1,7 @@
 package input
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,4 +81,26 @@ func TestAFailedFluxBuildLeavesNoPlainAnswer(t *testing.T) {
 	assert.Contains(t, untried(input)[0], "cluster cluster/sync.yaml:1: cluster cannot be built")
 	assert.Contains(t, untried(input)[1], "web cluster/web.yaml:1: web cannot be built")
 	assert.Contains(t, account(input), "not seen (1): Kustomization remote (cluster/remote.yaml:1)")
+}
+
+func TestFluxFillsInOnlyWhereItsStrategySaysSo(t *testing.T) {
+	for more, want := range map[string]string{
+		"":                                `"a$$b $${C}"`,
+		"postBuild: {substitute: {X: y}}": `"a$b ${C}"`,
+		"postBuild: {substituteStrategy: Always}": `"a$b ${C}"`,
+	} {
+		input := repository{
+			"cluster.yaml": flux("web", "./web", more),
+			"web/web.yaml": scaledObject("name: web", "name: web", `{metadata: {query: "a$$b $${C}", only: "a$$b"}}`),
+		}.read(t)
+		assert.Contains(t, applied(t, input.Subjects()[0], "ScaledObject web"), `"only":`+strings.Split(want, " ")[0]+`","query":`+want, more)
+	}
+	input := repository{"cluster.yaml": flux("web", "./web", "postBuild: {substituteStrategy: Always}"), "web/web.yaml": webWith("maxReplicaCount: ${MAX:=3}")}.read(t)
+	assert.Contains(t, applied(t, input.Subjects()[0], "ScaledObject web"), `"maxReplicaCount":3`)
+}
+
+func TestAMissingComponentCanBeIgnored(t *testing.T) {
+	input := repository{"cluster.yaml": flux("web", "./web", "components: [../gone]\n  ignoreMissingComponents: true"), "web/web.yaml": web}.read(t)
+	assert.Len(t, input.Subjects(), 1)
+	assert.Empty(t, input.Untried)
 }

@@ -3,14 +3,17 @@
 //
 //	files     finds and reads the files
 //	document  parses them, and fills in variables
-//	build     builds kustomizations, renders charts and follows Flux
-//	subject   gathers each object to try with all that KEDA consults for it
+//	build     builds kustomizations, renders charts, and follows Flux and Argo CD
+//	installation finds the user's own KEDA
+//	subject   gathers each object to try with all that KEDA consults for it, and has slip find its mistakes
 //	secrets   finds their secrets with redact, and replaces them with disguise
 //	madeup    makes up the credentials that are missing
 package input
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/samber/lo"
@@ -19,11 +22,14 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/kubeapi"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/madeup"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/subject"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // Request says what to read.
@@ -35,19 +41,27 @@ type Request struct {
 	Helm    helm.Options
 	// Variables holds each as NAME=VALUE.
 	Variables []string
+	// Kubernetes holds the minors that charts are rendered for. Without any, helm chooses.
+	Kubernetes []matrix.Version
+	// OperatorEnv holds the variables, as NAME=VALUE, that the user's flags give KEDA.
+	OperatorEnv []string
+	// IgnoresOwnKEDA passes over any KEDA that the input deploys.
+	IgnoresOwnKEDA bool
 }
 
-// Input is the manifests that were read.
+// Input is the manifests, as they are deployed on one Kubernetes.
 type Input struct {
 	subjects []subject.Subject
 	redactor *redact.Redactor
+	// others holds the same manifests on further minors, if charts may make them differ.
+	others map[matrix.Version]*Input
 
 	// Untried holds what may deploy a ScaledObject or a ScaledJob, and cannot be tried.
 	Untried []build.Untried
 	// Outdated holds the objects whose apiVersion some release of Kubernetes removes.
 	Outdated []Outdated
-	// Installations holds the user's own KEDAs that have other settings than a release's.
-	Installations []Installation
+	// Installations holds the user's own KEDAs.
+	Installations []*installation.KEDA
 	// Account says what was not seen, what was left out and what was read, a line for each.
 	Account []string
 }
@@ -58,27 +72,74 @@ func (in *Input) Subjects() []subject.Subject { return in.subjects }
 // Redactor hides what the subjects hold for secrets. It is for output: decide nothing on its text.
 func (in *Input) Redactor() *redact.Redactor { return in.redactor }
 
-// Read reads files, directories and standard input. Every error is the input's fault.
+// On returns the manifests as they are deployed on one of the request's minors.
+func (in *Input) On(minor matrix.Version) *Input { return cmp.Or(in.others[minor], in) }
+
+// Read reads files, directories and standard input, for the request's first minor. Every error is the input's fault.
 func Read(request Request) (*Input, error) {
-	variables, err := document.NewVariables(request.Variables)
+	renderer, err := helm.NewRenderer(request.Helm)
 	if err != nil {
 		return nil, err
 	}
-	left := files.LeftOut{}
-	inv, err := build.All(build.Options{Paths: request.Paths, Stdin: request.Stdin, Helm: request.Helm, Variables: variables, LeftOut: left})
+	defer renderer.Close()
+	// Standard input and pipes can be read only once.
+	r := reader{Request: request, renderer: renderer, once: files.NewOnce(request.Stdin)}
+	first, hasCharts, err := r.read(lo.FirstOrEmpty(request.Kubernetes))
+	if err != nil || !hasCharts {
+		return first, err
+	}
+	first.others = map[matrix.Version]*Input{}
+	for _, minor := range lo.Drop(lo.Uniq(request.Kubernetes), 1) {
+		first.others[minor], _, err = r.read(minor)
+		if err != nil {
+			return nil, fmt.Errorf("for Kubernetes %s: %w", minor, err)
+		}
+	}
+	return first, nil
+}
+
+// reader reads one request, perhaps several times.
+type reader struct {
+	Request
+	renderer *helm.Renderer
+	once     *files.Once
+}
+
+func (r reader) read(minor matrix.Version) (in *Input, hasCharts bool, err error) {
+	variables, err := document.NewVariables(r.Variables)
+	if err != nil {
+		return nil, false, err
+	}
+	options := build.Options{Paths: r.Paths, Once: r.once, Helm: r.renderer, Variables: variables, LeftOut: files.LeftOut{}}
+	if minor != "" {
+		options.Cluster = helm.Cluster{Version: string(minor) + ".0", APIs: kubeapi.Served(minor)}
+	}
+	inv, err := build.All(options)
 	// A message about the input may quote a field that a variable or a chart's value has filled.
 	hide := givenSecrets(variables.Secrets, inv).String
-	if err != nil {
-		return nil, hideInError(err, hide)
+	if err == nil {
+		in, err = r.plan(inv, variables, options.LeftOut, hide)
 	}
-	plan, err := subject.NewPlan(inv, variables.Secrets)
 	if err != nil {
-		return nil, hideInError(err, hide)
+		return nil, false, hideInError(err, hide)
+	}
+	return in, inv.HasCharts, nil
+}
+
+// plan makes the subjects of the objects that were built.
+func (r reader) plan(inv *build.Inventory, variables document.Variables, left files.LeftOut, hide func(string) string) (*Input, error) {
+	options := subject.Options{Secrets: variables.Secrets, OperatorEnv: r.OperatorEnv}
+	if !r.IgnoresOwnKEDA {
+		options.Installations = installation.In(inv, hide)
+	}
+	plan, err := subject.NewPlan(inv, options)
+	if err != nil {
+		return nil, err
 	}
 	left.Add("alternatives that go with no ScaledObject or ScaledJob", plan.PassedOver...)
 	left.Add("--var that no manifest uses", lo.Keys(lo.OmitByKeys(variables.Given, lo.Keys(variables.Asked)))...)
 
-	in := &Input{subjects: plan.Subjects, Untried: plan.Untried, Outdated: outdatedIn(inv), Installations: installationsIn(inv, hide)}
+	in := &Input{subjects: plan.Subjects, Untried: plan.Untried, Outdated: outdatedIn(inv), Installations: options.Installations}
 	for _, b := range inv.Bundles {
 		in.Untried = append(in.Untried, b.Untried...)
 	}
@@ -87,15 +148,15 @@ func Read(request Request) (*Input, error) {
 	}
 	in.Account = omissions(inv, left, hide)
 	if len(inv.Scalables) == 0 && lo.EveryBy(in.Untried, func(u build.Untried) bool { return u.IsBundle }) {
-		return nil, in.nothingToCheck(request.Paths, inv)
+		return nil, in.nothingToCheck(r.Paths, inv)
 	}
 	in.Account = append(in.Account, in.totals(inv))
 	in.nameCells()
 
-	in.redactor = secrets.Protect(in.subjects, variables.Secrets, request.Secrets)
+	in.redactor = secrets.Protect(in.subjects, variables.Secrets, r.Secrets)
 	subject.SeparateShared(in.subjects)
 	// A KEDA with the real secrets may reach real servers, which must get nothing made up.
-	if request.Secrets == secrets.Disguised {
+	if r.Secrets == secrets.Disguised {
 		for i, s := range in.subjects {
 			in.subjects[i].MadeUp = madeup.Fill(s)
 		}

@@ -82,7 +82,6 @@ func TestWhatIsNotMadeUp(t *testing.T) {
 	fromEnv := scaledObject("name: a", "name: app", "{type: redis, metadata: {passwordFromEnv: P}}")
 	withVariable := func(rest string) string { return join(fromEnv, deployment("name: app", "env: [{name: P, "+rest+"}]")) }
 	for name, text := range map[string]string{
-		"a misspelt key":       join(authenticated(keda.TriggerAuthentication, "type: redis", "password"), object("v1", "Secret", "name: vault", "stringData: {pasword: x}")),
 		"a misspelt variable":  join(fromEnv, deployment("name: app", "env: [{name: Q, value: x}]")),
 		"no stand-in":          authenticated(keda.TriggerAuthentication, "type: mongodb", "connectionString"),
 		"a certificate":        authenticated(keda.TriggerAuthentication, "type: kafka", "ca", "cert", "key"),

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/kubeapi"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -24,7 +24,7 @@ func outdatedIn(inv *build.Inventory) (found []Outdated) {
 	seen := map[string]bool{}
 	for _, o := range inv.Objects {
 		kind := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
-		removedIn, replacement := removalOf(kind)
+		removedIn, replacement := kubeapi.Removal(kind)
 		// An object of a base is named once, however many overlays build it.
 		key := o.Origin() + " " + kind.String()
 		if removedIn == "" || seen[key] {
@@ -38,39 +38,4 @@ func outdatedIn(inv *build.Inventory) (found []Outdated) {
 		found = append(found, Outdated{Origin: o.Origin(), RemovedIn: removedIn, Advice: advice, label: o.LabelWithKind()})
 	}
 	return found
-}
-
-// The API server goes by these methods of a type when it decides what to serve.
-type (
-	removed  interface{ APILifecycleRemoved() (major, minor int) }
-	replaced interface {
-		APILifecycleReplacement() schema.GroupVersionKind
-	}
-)
-
-// removalOf returns when a kind's version goes, and the apiVersion that stays, if there is one.
-func removalOf(kind schema.GroupVersionKind) (removedIn matrix.Version, replacement string) {
-	// client-go has no type for these.
-	switch kind.GroupVersion().String() + " " + kind.Kind {
-	case "extensions/v1beta1 PodSecurityPolicy":
-		return "1.16", ""
-	case "policy/v1beta1 PodSecurityPolicy":
-		return "1.25", ""
-	case "apiextensions.k8s.io/v1beta1 CustomResourceDefinition", "apiregistration.k8s.io/v1beta1 APIService":
-		return "1.22", kind.Group + "/v1"
-	}
-	object, _ := scheme.Scheme.New(kind) // An unknown kind gives nil.
-	lifecycle, isRemoved := object.(removed)
-	if !isRemoved {
-		return "", ""
-	}
-	major, minor := lifecycle.APILifecycleRemoved()
-	if successor, isReplaced := object.(replaced); isReplaced {
-		next := successor.APILifecycleReplacement()
-		replacement = next.GroupVersion().String()
-		if alsoRemovedIn, last := removalOf(next); alsoRemovedIn != "" {
-			replacement = last
-		}
-	}
-	return matrix.Version(fmt.Sprintf("%d.%d", major, minor)), replacement
 }

@@ -143,8 +143,8 @@ func TestAuthentication(t *testing.T) {
 		absent(`TriggerAuthentication "gone"`, trace.AnyParameter),
 		absent(`access to the hashiCorpVault of TriggerAuthentication "cloud"`, "token", trace.Identity),
 		absent(`access to the podIdentity of TriggerAuthentication "cloud"`, trace.Identity),
-		absent(`the key "ca" of Secret "mq"`, "ca"),
 	}, s.Missing)
+	assert.Len(t, s.Contradictions, 1, "the Secret has no key ca")
 }
 
 func TestAPausedObjectWantsNoHPA(t *testing.T) {

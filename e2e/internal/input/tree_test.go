@@ -129,7 +129,7 @@ func TestAKustomizationThatCannotBeBuiltStopsNoOther(t *testing.T) {
 	require.Len(t, found, 5)
 	assert.Regexp(t, `^loop/a .*cycle detected`, found[0])
 	assert.Contains(t, found[2], "prod prod/kustomization.yaml:1: prod cannot be built: prod/patches/min.yaml:2: this is not valid YAML")
-	assert.Contains(t, found[3], "remote has no ScaledObject or ScaledJob without the remote base https://example.test/org/repo//web")
+	assert.Contains(t, found[3], "remote is built without the remote base https://example.test/org/repo//web")
 	assert.Contains(t, found[4], `staging/kustomization.yaml: invalid Kustomization: json: unknown field "resource"`)
 	assert.Contains(t, account(input), "certs: the remote base https://example.test/certs.yaml is not fetched")
 
@@ -144,7 +144,7 @@ func TestNoStandInHidesAReferenceThatTheBuildBreaks(t *testing.T) {
 	}
 	input := tree.read(t)
 	assert.Equal(t, []string{"ScaledObject prod-web"}, steps(input.Subjects()[0]))
-	assert.Contains(t, account(input), `needs the Deployment "web", which the build renames to "prod-web"`)
+	assert.Contains(t, contradictions(input), `needs the Deployment "web", which the build renames to "prod-web"`)
 
 	tree["kustomization.yaml"] += "\nconfigurations: [references.yaml]"
 	tree["references.yaml"] = "nameReference: [{kind: Deployment, fieldSpecs: [{kind: ScaledObject, path: spec/scaleTargetRef/name}]}]"
@@ -165,7 +165,7 @@ func TestGeneratedSecrets(t *testing.T) {
 	assert.Empty(t, read("literals: [url=amqp://mq]"+sameName).Missing)
 	assert.NotNil(t, read("literals: ['url=ENC[AES256_GCM,data:abc]']"+sameName).MadeUp, "an encrypted value is of no use")
 	hashed := read("literals: [url=amqp://mq]")
-	assert.NotEmpty(t, hashed.Missing)
+	assert.NotEmpty(t, hashed.Contradictions)
 	assert.Nil(t, hashed.MadeUp, "production has no Secret of that name either")
 }
 
@@ -189,7 +189,7 @@ func TestLimitsHoldInsideABuild(t *testing.T) {
 func TestNothingInATreeIsSkippedInSilence(t *testing.T) {
 	repository{
 		"outside/web.yaml":     web,
-		"tree/.helm/web.yaml":  web,
+		"tree/.cache/web.yaml": web,
 		"tree/README.md":       "",
 		"tree/package.json":    "{}",
 		"tree/api.json":        `{"apiVersion": 1, "kind": "discovery", "ids": [` + strings.Repeat("1,", document.MaxValues) + "1]}",
@@ -209,7 +209,7 @@ func TestNothingInATreeIsSkippedInSilence(t *testing.T) {
 		"left out: files past a limit, with no sign of a Kubernetes object (1): tree/api.json",
 		"left out: files that are not *.yaml, *.yml or *.json (2): tree/README.md, tree/two lines",
 		"left out: files without a Kubernetes object (1): tree/package.json",
-		"left out: hidden files and directories, and node_modules (1): tree/.helm",
+		"left out: hidden files and directories, and node_modules (1): tree/.cache",
 		"left out: what cannot be read (1): tree/gone.yaml (a link to nothing)",
 		"read: 1 object from 1 file; ScaledObjects and ScaledJobs to try: 1; not tried: 1",
 	}, input.Account)
@@ -245,7 +245,7 @@ func TestAChartsObjectsLieInItsTemplates(t *testing.T) {
 	chartTree(t, "---\n# Source: mail/templates/web.yaml\n"+web+"---\n# Source: mail/charts/packed/templates/a.yaml\n"+scaledObject("name: a", "name: a", cron))
 	input := readPaths(t, ".")
 	assert.Equal(t, []string{"default/web chart/templates/web.yaml:3", "default/a chart/Chart.yaml:1", "default/plain plain.yaml:1"}, names(input))
-	assert.Contains(t, account(input), "--values does not name (1): chart/values-prod.yaml")
+	assert.Contains(t, account(input), "nor a release names (1): chart/values-prod.yaml")
 	assert.Contains(t, account(input), "library charts (1): other")
 
 	input, err := Read(Request{Paths: []string{"chart"}, Helm: helm.Options{Values: []string{"chart/values-prod.yaml"}}})

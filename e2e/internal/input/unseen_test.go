@@ -15,12 +15,13 @@ func TestNestedObjectsAreNamed(t *testing.T) {
 	input := mustRead(t,
 		object("template.openshift.io/v1", "Template", "", "objects: ["+nested+", {kind: TriggerAuthentication, spec: {}}]"),
 		object("fluxcd.controlplane.io/v1", "ResourceSet", "name: apps", "spec:\n  resourcesTemplate: |\n    kind: ScaledJob\n    spec: {}"),
-		object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "name: shop", "spec: {postRenderers: [{kustomize: {patches: [{patch: \"kind: ScaledObject\\nspec: {}\"}]}}]}"),
-		object("argoproj.io/v1alpha1", "Application", "name: mail", "spec: {ignoreDifferences: [{group: keda.sh, kind: ScaledObject}]}"))
+		object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "name: shop", "spec: {chart: {spec: {chart: shop}}, postRenderers: [{kustomize: {patches: [{patch: \"kind: ScaledObject\\nspec: {}\"}]}}]}"),
+		object("argoproj.io/v1alpha1", "Application", "name: mail", "spec: {source: {path: mail}, ignoreDifferences: [{group: keda.sh, kind: ScaledObject}]}"))
 	assert.Empty(t, input.Subjects())
 	assert.Equal(t, []string{
 		`default/<< inputs.name >> stdin:4: the ScaledObject at stdin:4 is nested in the Template ""; render that, and check the output`,
 		`ScaledJob in ResourceSet apps stdin:10: the ScaledJob at stdin:10 is nested in the ResourceSet "apps"; render that, and check the output`,
+		`HelmRelease shop stdin:14: it mentions KEDA or triggers, and its chart "shop" is remote; add --fetch-charts to let helm fetch it`,
 	}, untried(input))
 	assert.Contains(t, account(input), "not tried: the TriggerAuthentication at stdin:4")
 	assert.Contains(t, account(input), "what these deploy, which was not seen (2): Application mail (stdin:19), HelmRelease shop (stdin:14)")
@@ -59,24 +60,33 @@ func TestRemovedAPIs(t *testing.T) {
 	assert.Empty(t, mustRead(t, web, object("batch/v1", "CronJob", "name: a", ""), object("example.test/v1beta1", "CronJob", "name: a", "")).Outdated)
 }
 
-func TestTheUsersOwnKEDA(t *testing.T) {
-	const values = `{webhooks: {enabled: false}, http: {timeout: 9000, minTlsVersion: TLS12}, permissions: {operator: {restrict: {secret: true}}},
-  env: [{name: AWS_SECRET_ACCESS_KEY, value: hunter2}], extraArgs: {keda: {kube-api-qps: 50, ca-dir: /ca}}}`
-	release := func(chart, values string) string {
-		return object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "name: a", "spec: {chart: {spec: {chart: "+chart+"}}, values: "+values+"}")
+func TestWhatIsLeftOutAndMayScaleIsNotTried(t *testing.T) {
+	remote := func(values string) string {
+		return helmRelease("name: app", "{chart: app, sourceRef: {kind: HelmRepository, name: all}}", "values: "+values)
 	}
-	operator := deployment("name: keda-operator", `image: "ghcr.io/kedacore/keda:2.17.0", args: [--k8s-cluster-name=prod, --kube-api-qps, "50", --disable-compression=true],
-  env: [{name: WATCH_NAMESPACE, value: shop}, {name: KEDA_HTTP_DEFAULT_TIMEOUT, value: "9000"}, {name: KEDA_RESTRICT_SECRET_ACCESS, value: "true"}]`)
-	want := Installation{"stdin:7", matrix.Settings{
-		NoWebhooks: true, OperatorEnv: []string{"KEDA_HTTP_DEFAULT_TIMEOUT=9000", "KEDA_RESTRICT_SECRET_ACCESS=true"}, OperatorFlags: []string{"--kube-api-qps=50"},
-	}}
-	for _, text := range []string{
-		release("keda", values), operator,
-		object("argoproj.io/v1alpha1", "Application", "name: a", "spec: {source: {chart: keda, helm: {values: '"+strings.Replace(values, "9000", "1", 1)+"', parameters: [{name: http.timeout, value: '9000'}]}}}"),
+	for name, c := range map[string]struct{ mayScale, sound repository }{
+		"a remote chart": {repository{"app.yaml": remote("{scaling: {triggers: []}}")}, repository{"app.yaml": remote("{triggersAlerts: true} # KEDA comes later")}},
+		"a remote base": {
+			repository{"app/kustomization.yaml": "resources: [https://example.test/shop/app//deploy]"},
+			repository{"app/kustomization.yaml": "resources: [https://example.test/certs/releases/v1/all.yaml, https://github.com/kedacore/keda//config/default]"},
+		},
+		"helmCharts": {
+			repository{"app/kustomization.yaml": "resources: [a.yaml]\nhelmCharts: [{name: app, valuesInline: {keda: {enabled: true}}}]", "app/a.yaml": deployment("name: a", "")},
+			repository{"app/kustomization.yaml": "resources: [a.yaml]\nhelmCharts: [{name: app, valuesInline: {replicas: 2}}]", "app/a.yaml": deployment("name: a", "")},
+		},
+		"another repository": {
+			repository{"app.yaml": flux("app", "./gone", "patches: [{target: {kind: ScaledObject}, patch: '[]'}]")},
+			repository{"app.yaml": flux("app", "./gone", "dependsOn: [{name: keda}]")},
+		},
+		"values that nothing deploys": {repository{"values-prod.yaml": "scaling:\n  triggers: []"}, repository{"values-prod.yaml": "# triggers: []\nimage: {keda: {tag: a}}"}},
+		"another tool's template":     {repository{"web.yaml.j2": web}, repository{"README.md": web}},
+		"a hidden directory":          {repository{".deploy/web.yaml": web}, repository{".archive/web.yaml": web}},
 	} {
-		assert.Equal(t, []Installation{want}, mustRead(t, web, text).Installations, text)
+		t.Run(name, func(t *testing.T) {
+			c.mayScale["web.yaml"] = web
+			c.sound["web.yaml"] = web
+			assert.Len(t, c.mayScale.read(t).Untried, 1)
+			assert.Empty(t, untried(c.sound.read(t)))
+		})
 	}
-	webhooks := deployment("name: keda-admission", "image: ghcr.io/kedacore/keda-admission-webhooks")
-	assert.False(t, mustRead(t, web, operator, webhooks).Installations[0].NoWebhooks)
-	assert.Empty(t, mustRead(t, web, release("other", values), release("keda", "{webhooks: {enabled: true}, http: {timeout: 3000}}")).Installations)
 }

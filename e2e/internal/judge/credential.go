@@ -43,7 +43,7 @@ func WantsIdentity(message string) bool { return noIdentity.MatchString(message)
 // lacksCredential reports whether the absent credentials can explain all
 // of an error of KEDA's. KEDA puts each of several faults on a line of its own.
 func lacksCredential(message string, missing []trace.Credential) bool {
-	if len(missing) == 0 || strings.TrimSpace(message) == "" || apiServerRefusal.MatchString(withoutValues(message)) {
+	if len(missing) == 0 || strings.TrimSpace(message) == "" || apiServerRefusal.MatchString(withoutValues(message)) || isRefusal(message) {
 		return false
 	}
 	lacking := readMissing(missing)

@@ -23,6 +23,8 @@ type Judgement struct {
 	Evidence           matrix.Evidence
 	// Supplied says what was played or made up in place of servers, pods and values.
 	Supplied []string
+	// RestsOnMadeUp is set if the run that counts had made-up values.
+	RestsOnMadeUp bool
 
 	// These are set only for a checked object.
 	Triggers     []matrix.Trigger
@@ -58,6 +60,7 @@ func Judge(t *trace.Trace) Judgement {
 	default:
 		judgement = f.withLoad(judgement)
 	}
+	judgement = withContradictions(judgement, t.Contradictions)
 	judgement.MissingLoads = f.missingLoads(judgement)
 	judgement.warn(f.warningsAsWritten())
 	judgement.warn(crashWithMadeUp(t, judgement))

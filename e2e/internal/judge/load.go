@@ -37,6 +37,7 @@ func (f facts) withLoad(judgement Judgement) Judgement {
 	isPaused := f.state != nil && keda.AsksForPause(f.state.Pause) && judgement.Reason.IsFine()
 	if f.triggers == nil || judgement.Outcome == matrix.Rejected || isPaused {
 		judgement.Supplied = append(f.madeUpValues(), f.playedForScenario()...)
+		judgement.RestsOnMadeUp = len(f.madeUp) > 0
 		return judgement
 	}
 	loaded := f.loaded()
@@ -45,6 +46,7 @@ func (f facts) withLoad(judgement Judgement) Judgement {
 		judgement = f.judgementOf(d)
 	}
 	judgement.Supplied = append(f.supplied(), playedUnderLoad(loaded.loads)...)
+	judgement.RestsOnMadeUp = len(f.madeUp) > 0
 	resources := lo.FlatMap(loaded.loads, func(load trace.Load, _ int) []string { return load.Resources })
 	judgement.Triggers = f.readTriggers(judgement, resources)
 

@@ -20,6 +20,9 @@ func MayBeMadeUp(t *trace.Trace) bool {
 	// Values are made up only for triggers, and so have no part in a Job, a target or a fallback.
 	case verdict.ClusterFault, verdict.JobRefused, verdict.ScaleRefused, verdict.FallbackNotStarted:
 		return false
+	// These stand whatever the values are.
+	case verdict.BrokenReference, verdict.MisspeltKey:
+		return false
 	// KEDA has read the triggers by the time of the load steps, and a replay would only hide their time-out.
 	case verdict.TimedOut, verdict.StepFailed:
 		return f.underLoad == nil

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,10 +12,15 @@ import (
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// isRefusal recognises a stand-in's error that the real server would give too. It also knows the
-// status alone, which is all that newer releases quote of Prometheus's answer.
+// realAnswers match KEDA's words for answers that a real Prometheus gives too, and that cannot carry
+// verdict.RealRefusal: the status alone, which is all that newer releases quote of a refusal, and
+// the results of a scalar query and of a range.
+var realAnswers = regexp.MustCompile(`prometheus query api returned error\. status: 40[01]|` +
+	`cannot unmarshal number into Go struct field \S*data\.result|target may be lost, the value list is empty`)
+
+// isRefusal recognises a stand-in's error that the real server would give too.
 func isRefusal(words string) bool {
-	return strings.Contains(words, verdict.RealRefusal) || strings.Contains(words, "prometheus query api returned error. status: 400")
+	return strings.Contains(words, verdict.RealRefusal) || realAnswers.MatchString(words)
 }
 
 // MayBeTheStandIns reports whether a trace's failure could be a stand-in's, and not the object's.
@@ -66,6 +72,7 @@ func (f facts) withoutTheStandIns(failed Judgement) Judgement {
 		unread := matrix.Trigger{Type: trigger.Type}
 		if !judgement.Reason.IsBroken() {
 			unread.Why = trigger.NoStandIn
+			unread.HadNoServer = hadNoServer(trigger)
 			if trigger.StandIn != nil {
 				unread.Why = f.failedOnlyWith() + failed.Quote
 			}
@@ -85,10 +92,15 @@ func (f facts) readTriggers(judgement Judgement, resources []string) []matrix.Tr
 		}
 		if !read.Read && !judgement.Reason.IsBroken() {
 			read.Why = f.whyNotRead(trigger)
+			read.HadNoServer = hadNoServer(trigger)
 		}
 		triggers = append(triggers, read)
 	}
 	return triggers
+}
+
+func hadNoServer(trigger trace.PlayedTrigger) bool {
+	return trigger.NoStandIn != "" && !trigger.MayReachServer && keda.NeedsServer(trigger.Type)
 }
 
 // hasRead reports whether KEDA got a value for a trigger, in the object or in a variation that kept it.

@@ -57,7 +57,12 @@ func (all objects) podOf(subject keda.Scalable) *keda.Pod {
 }
 
 func (all objects) secretValue(name, key, namespace string) string {
-	secret := read[corev1.Secret](all.find("Secret", name, namespace))
+	text := all.find("Secret", name, namespace)
+	// A KEDA that is restricted to the Secrets of its own namespace takes them all from there.
+	if text == nil {
+		text = all.find("Secret", name, kedaNamespace)
+	}
+	secret := read[corev1.Secret](text)
 	return cmp.Or(secret.StringData[key], string(secret.Data[key]))
 }
 

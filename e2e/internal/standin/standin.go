@@ -16,6 +16,8 @@ type ResolvedTrigger struct {
 	Parameters map[string]string
 	// Load, if set, is what its servers report in place of the load that all others share.
 	Load Load
+	// Partitions holds those of Kafka's topics.
+	Partitions Partitions
 }
 
 // HasFixedHost holds for Datadog, whose client takes only its own sites. All such triggers share one
@@ -34,6 +36,13 @@ type Plan struct {
 	// AnswersWhenDown is for a client that retries a cut connection for many seconds, in which it
 	// holds up the HPA controller for every object. Its server must then answer with an error.
 	AnswersWhenDown bool
+	// TokenServices are where KEDA gets the credentials of a cloud identity, as host:port.
+	TokenServices []string
+	// Needs holds what the server must be like for this trigger, where its requests do not tell it
+	// from others. Two objects are played together only if they need the same of each key.
+	Needs map[string]string
+	// CountsConsumers is set if the value depends on how many of the workload's pods are running.
+	CountsConsumers bool
 }
 
 // Address returns host:port for a Plan, or false if no client could dial that.
@@ -76,6 +85,8 @@ type Host interface {
 	IsDown() bool
 	// Load is what every trigger must read now: the queue's length, the lag, the query's result.
 	Load() int
+	// Consumers says how many pods are working on a subject.
+	Consumers(subject string) Consumers
 	// Record notes a request that reads the load. Its text has no time, credential or
 	// identifier of a connection in it, so that two versions that ask the same give the same.
 	Record(subject, request string)

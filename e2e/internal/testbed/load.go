@@ -46,6 +46,7 @@ func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func
 		if guarded.Err() == nil {
 			task.test = t.steps.StartLoad(guarded, task.namespace)
 			task.trace = task.test.Trace()
+			t.followConsumers(guarded, task)
 		}
 	})
 	if err := t.paceHPA(ctx, true); err != nil {

@@ -23,7 +23,7 @@ func (t *Testbed) demandsOf(ctx context.Context, scenario Scenario, mode Mode) d
 		alone: t.config.Serial || scenario.RunsAlone(),
 		mode:  mode,
 		pace:  steps.PaceOf(scenario.Scenario),
-		needs: t.steps.NeedsOf(ctx, scenario.Scenario),
+		needs: lo.Assign(t.steps.NeedsOf(ctx, scenario.Scenario), t.needsOfStandIns(scenario, mode)),
 	}
 }
 

@@ -52,7 +52,9 @@ func (t *Testbed) newTask(scenario Scenario, mode Mode, stays bool) *task {
 	t.namespaces++
 	label := notInLabel.ReplaceAllString(strings.ToLower(scenario.Namespace), "-")
 	name := strings.TrimRight(fmt.Sprintf("run%d-%.50s", t.namespaces, label), "-")
-	return &task{scenario: scenario, mode: mode, namespace: steps.NewNamespace(name, scenario.Scenario, scenario.Missing), stays: stays}
+	namespace := steps.NewNamespace(name, scenario.Scenario, scenario.Missing)
+	namespace.RefusesUnknownFields = scenario.RefusesUnknownFields && !mode.isCopy()
+	return &task{scenario: scenario, mode: mode, namespace: namespace, stays: stays}
 }
 
 // result is the task's trace, under the name that users know for its namespace.
@@ -60,13 +62,20 @@ func (task *task) result() *trace.Trace {
 	if task.trace == nil {
 		return trace.New(task.scenario.Name, task.scenario.Missing)
 	}
-	return task.trace.Rewritten(strings.NewReplacer(task.namespace.Name, task.scenario.Namespace).Replace)
+	result := task.trace.Rewritten(strings.NewReplacer(task.namespace.Name, task.scenario.Namespace).Replace)
+	if !task.mode.isCopy() {
+		result.Contradictions = task.scenario.Contradictions
+	}
+	return result
 }
 
 // perform does tasks of one mode side by side. It returns the install.Crash or the fault that cut them short.
 func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
 	if len(tasks) == 0 {
 		return nil
+	}
+	for _, task := range tasks {
+		t.prepareStandIns(ctx, task.scenario)
 	}
 	switch tasks[0].mode {
 	case UnderLoad:

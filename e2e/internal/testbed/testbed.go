@@ -38,6 +38,9 @@ type Backend interface {
 type Config struct {
 	Backend Backend
 	Network cluster.Network
+	// Settings make KEDA like the user's own. LogSuffix tells the logs from those of other settings.
+	Settings  matrix.Settings
+	LogSuffix string
 	// Out is the directory that logs and traces are saved below. If it is empty, none are saved.
 	Out string
 	// Hide takes the secrets out of a text that is about to be saved or printed.
@@ -63,7 +66,7 @@ type Config struct {
 
 // LogName is the usual name of a pair's log directory.
 func (c Config) LogName(pair matrix.Pair) string {
-	return string(c.Backend.Patch(pair) + "-" + pair.KEDA.Version)
+	return string(c.Backend.Patch(pair)+"-"+pair.KEDA.Version) + c.LogSuffix
 }
 
 // Scenario is one to play.
@@ -73,6 +76,12 @@ type Scenario struct {
 	Namespace string
 	// Missing is what a checked object needs and its input lacks.
 	Missing []trace.Credential
+	// Contradictions are where a checked object disagrees with the rest of its input.
+	Contradictions []trace.Contradiction
+	// RefusesUnknownFields applies KEDA's objects as kubectl, Flux and Helm do.
+	RefusesUnknownFields bool
+	// Partitions holds those of its Kafka topics.
+	Partitions standin.Partitions
 	// CronOpen is the subject with its cron windows open, if it has any. The mode UnderLoad applies it last.
 	CronOpen *scenarios.Object
 }
@@ -108,6 +117,9 @@ const (
 	// Reapply applies those objects again.
 	Reapply
 )
+
+// isCopy reports whether a mode plays something other than the user's own object.
+func (m Mode) isCopy() bool { return m == Varied || m == WithoutStandIns || m == UnderLoad }
 
 // Setup is what a testbed's cells have in common.
 type Setup struct {
@@ -146,7 +158,7 @@ type Testbed struct {
 func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, expected []Scenario) *Testbed {
 	t := &Testbed{config: config, quickHPA: slices.ContainsFunc(expected, Scenario.WaitsForScaling)}
 	t.history = history{runner: t, config: config}
-	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA})
+	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA, Settings: config.Settings, Identities: config.StandIns})
 	if err != nil {
 		t.unusable = err
 		return t

@@ -1,15 +1,15 @@
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
-metadata: {name: typo}
+metadata: {name: unread}
 spec:
-  scaleTargetRef: {name: typo}
+  scaleTargetRef: {name: unread}
   triggers:
     - type: redis
-      metadata: {address: "redis.shop.svc:6379", listName: jobs, queueLenght: "5"}
+      metadata: {address: "redis.shop.svc:6379", listName: jobs, batchSize: "5"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledJob
-metadata: {name: typo-job}
+metadata: {name: unread-job}
 spec:
   jobTargetRef:
     template:
@@ -18,7 +18,7 @@ spec:
   triggers:
     - type: redis
       name: jobs
-      metadata: {address: "redis.shop.svc:6379", listName: jobs, listLenght: "5"}
+      metadata: {address: "redis.shop.svc:6379", listName: jobs, batchSize: "5"}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

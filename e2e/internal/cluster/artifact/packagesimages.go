@@ -43,12 +43,11 @@ func (p Packages) KEDAImages(ctx context.Context, release matrix.KEDA) (KEDAImag
 		needed = append(needed, string(component)+".tar")
 	}
 	entry := "images-" + filepath.Base(filepath.Dir(programs.Manifest))
-	dir, err := p.Cache.Get(ctx, entry, fmt.Sprintf("packing KEDA %s into images", release.Version), func(dir, scratch string) error {
-		root, err := runClient(ctx, scratch, nil, "go", "env", "GOROOT")
+	dir, err := p.Cache.Get(ctx, entry, fmt.Sprintf("packing KEDA %s into images", release.Version), func(dir, _ string) error {
+		zones, err := p.TimeZones(ctx, release)
 		if err != nil {
 			return err
 		}
-		zones := filepath.Join(strings.TrimSpace(string(root)), "lib", "time", "zoneinfo.zip")
 		for component, program := range programs.Paths {
 			image := Image{Reference: reference(component), Archive: filepath.Join(dir, string(component)+".tar")}
 			if err := errors.Join(ctx.Err(), packProgram(image, program, imageEntrypoint(component), zones)); err != nil {

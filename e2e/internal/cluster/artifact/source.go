@@ -9,9 +9,11 @@ import (
 
 // Source is a place to get Kubernetes and KEDA from. A warm call needs no network.
 type Source interface {
-	// ControlPlane and KEDAPrograms serve the process backend.
+	// ControlPlane, KEDAPrograms and TimeZones serve the process backend.
 	ControlPlane(ctx context.Context, version matrix.Kubernetes) (ControlPlane, error)
 	KEDAPrograms(ctx context.Context, version matrix.KEDA) (KEDAPrograms, error)
+	// TimeZones returns the path of those in KEDA's image, as the archive that Go's ZONEINFO takes.
+	TimeZones(ctx context.Context, version matrix.KEDA) (string, error)
 	// NodeImage and KEDAImages serve the kind backend.
 	NodeImage(ctx context.Context, version matrix.Kubernetes) (NodeImage, error)
 	KEDAImages(ctx context.Context, version matrix.KEDA) (KEDAImages, error)

@@ -45,8 +45,6 @@ type Request struct {
 	// Network is other than IsolatedIfPossible for a user's own manifests.
 	Network cluster.Network
 	Matrix  *matrix.Matrix
-	// Settings add to the operator's environment and flags. A pair tells whether there are webhooks.
-	Settings matrix.Settings
 }
 
 // Validate returns an error for a request that no machine could meet.
@@ -96,10 +94,10 @@ func Choose(ctx context.Context, request Request, say func(format string, args .
 		return Choice{}, err
 	}
 	choice := Choice{Name: chosen.name, Source: sourceName, request: request, machine: here}
-	onHost := process.Backend{Source: source, Settings: request.Settings, Say: say}
+	onHost := process.Backend{Source: source, Say: say}
 	switch {
 	case chosen.name == kindName:
-		choice.Backend = kind.New(chosen.engine, source, request.Settings, say)
+		choice.Backend = kind.New(chosen.engine, source, say)
 	case chosen.engine.Name != "":
 		choice.Backend, err = onHost.InContainers(ctx, chosen.engine, cache)
 	default:

@@ -18,16 +18,15 @@ import (
 const runsRootless matrix.Range = ">=1.22"
 
 type backend struct {
-	engine   engine
-	source   artifact.Source
-	settings matrix.Settings
-	say      func(format string, args ...any)
+	engine engine
+	source artifact.Source
+	say    func(format string, args ...any)
 }
 
-// New returns the backend. The settings add to the operator's environment and flags.
+// New returns the backend.
 // It reports long work to say, a line at a time.
-func New(found container.Engine, source artifact.Source, settings matrix.Settings, say func(format string, args ...any)) cluster.Backend {
-	return backend{engine: engine{found}, source: source, settings: settings, say: say}
+func New(found container.Engine, source artifact.Source, say func(format string, args ...any)) cluster.Backend {
+	return backend{engine: engine{found}, source: source, say: say}
 }
 
 // Supports never refuses, because only a running node shows whether its firewall can be set up.
@@ -70,7 +69,7 @@ func (b backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: withoutRateLimit(b.settings, pair.KEDA), images: images.keda}
+	c := &kindCluster{node: node{engine: b.engine, claim: claim}, keda: pair.KEDA, settings: withoutRateLimit(options.Settings, pair.KEDA), images: images.keda}
 	if err = c.node.create(ctx, images.node.Reference, options); err == nil {
 		err = c.prepare(ctx, options, b.say)
 	}

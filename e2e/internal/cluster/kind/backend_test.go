@@ -24,7 +24,7 @@ func (askedSource) NodeImage(context.Context, matrix.Kubernetes) (artifact.NodeI
 
 func TestARootlessEngineIsRefusedOldVersionsBeforeAnythingIsFetched(t *testing.T) {
 	fetch := func(rootless bool, minor matrix.Version) error {
-		b := New(container.Engine{Name: container.Podman, Rootless: rootless}, askedSource{}, matrix.Settings{}, t.Logf)
+		b := New(container.Engine{Name: container.Podman, Rootless: rootless}, askedSource{}, t.Logf)
 		return b.Fetch(t.Context(), matrix.Pair{Kubernetes: matrix.Kubernetes{Minor: minor}})
 	}
 	assert.ErrorContains(t, fetch(true, "1.20"), "Kubernetes 1.20 on a rootless podman")

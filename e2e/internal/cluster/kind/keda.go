@@ -40,7 +40,10 @@ func (c *kindCluster) InstallKEDA(ctx context.Context) (cluster.KEDA, error) {
 	}
 	// The operator makes certificates in those releases that have webhooks.
 	makesCertificates := slices.ContainsFunc(manifest, cluster.IsOfWebhooks)
-	manifest = cluster.ToInstall(manifest, c.keda)
+	manifest, err = cluster.ToInstall(manifest, c.keda, c.settings)
+	if err != nil {
+		return nil, err
+	}
 	k := &installation{
 		node: c.node, client: c.client, images: c.images, exits: newExitRecord(makesCertificates),
 		workloads: map[artifact.Component]workload{}, logs: map[artifact.Component]*podLog{},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 
 	"github.com/pbnjay/memory"
@@ -20,8 +19,6 @@ import (
 // Backend starts clusters from the programs of Source.
 type Backend struct {
 	Source artifact.Source
-	// Settings add to the operator's environment and flags.
-	Settings matrix.Settings
 	// Say takes a notice for the user.
 	Say func(format string, args ...any)
 
@@ -36,7 +33,7 @@ func (b Backend) InContainers(ctx context.Context, engine container.Engine, cach
 	if err != nil {
 		return b, err
 	}
-	image, err := sandbox.NewImage(ctx, engine, tool, timeZones)
+	image, err := sandbox.NewImage(ctx, engine, tool)
 	b.engine = engine
 	b.image = &image
 	return b, err
@@ -66,10 +63,6 @@ func (b Backend) Supports(network cluster.Network) error {
 			return err
 		}
 	}
-	// The built-in scenarios use only UTC.
-	if _, err := os.Stat(timeZones); err != nil && network != cluster.IsolatedIfPossible {
-		return fmt.Errorf("cron triggers need time zones; install the tzdata package: %w", err)
-	}
 	return nil
 }
 
@@ -97,7 +90,10 @@ func (b Backend) Fetch(ctx context.Context, pair matrix.Pair) error {
 	if _, err := b.Source.ControlPlane(ctx, pair.Kubernetes); err != nil {
 		return err
 	}
-	_, err := b.Source.KEDAPrograms(ctx, pair.KEDA)
+	if _, err := b.Source.KEDAPrograms(ctx, pair.KEDA); err != nil {
+		return err
+	}
+	_, err := b.Source.TimeZones(ctx, pair.KEDA)
 	return err
 }
 
@@ -107,7 +103,7 @@ func (b Backend) Start(ctx context.Context, pair matrix.Pair, options cluster.Op
 	if err != nil {
 		return nil, err
 	}
-	c := &controlPlane{source: b.Source, settings: b.Settings, options: options, box: box}
+	c := &controlPlane{source: b.Source, options: options, box: box}
 	c.standIns = &standIns{plane: c}
 	if err := c.boot(ctx, pair); err != nil {
 		return nil, errors.Join(err, box.Close())

@@ -36,10 +36,9 @@ const (
 
 // controlPlane implements cluster.Cluster.
 type controlPlane struct {
-	source   artifact.Source
-	settings matrix.Settings
-	options  cluster.Options
-	box      *sandbox.Sandbox
+	source  artifact.Source
+	options cluster.Options
+	box     *sandbox.Sandbox
 
 	pair      matrix.Pair
 	programs  artifact.ControlPlane

@@ -24,6 +24,7 @@ const (
 	kedaHome            = "keda"
 	kedaKubeconfig      = kedaHome + "/kubeconfig"
 	kedaCerts           = kedaHome + "/certs"
+	kedaTimeZones       = kedaHome + "/zoneinfo.zip"
 	systemRoots         = kedaHome + "/roots.crt"
 )
 

@@ -2,9 +2,11 @@ package process
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -14,6 +16,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/kube"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 // tokenSeconds is the lifetime of KEDA's token. It is long, since a cluster may be kept.
@@ -61,7 +64,7 @@ func (i *installation) install(ctx context.Context) (err error) {
 	if err := c.client.Install(ctx, manifest.objects); err != nil {
 		return err
 	}
-	if err := i.writeKubeconfig(ctx); err != nil {
+	if err := errors.Join(i.writeKubeconfig(ctx), i.writeImageFiles(ctx)); err != nil {
 		return err
 	}
 	for _, component := range artifact.Components(c.pair.KEDA) {
@@ -113,6 +116,24 @@ func (i *installation) writeKubeconfig(ctx context.Context) error {
 		return err
 	}
 	return i.plane.writeKubeconfig(kedaKubeconfig, loopback(i.plane.ports.apiServer), &clientcmdapi.AuthInfo{Token: token})
+}
+
+// writeImageFiles gives KEDA what its pod would have besides the program: the time zones of its
+// image, and the tokens of its cloud identities.
+func (i *installation) writeImageFiles(ctx context.Context) error {
+	c := i.plane
+	path, err := c.source.TimeZones(ctx, c.pair.KEDA)
+	if err != nil {
+		return err
+	}
+	zones, err := os.ReadFile(path)
+	errs := []error{err, c.write(kedaTimeZones, zones)}
+	if c.hasIdentities() {
+		for name, content := range identity.Files() {
+			errs = append(errs, c.write(kedaHome+"/"+name, []byte(content)))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (i *installation) name(component artifact.Component) string {

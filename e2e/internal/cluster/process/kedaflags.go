@@ -12,15 +12,12 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-const (
-	// timeZones is the one directory of the machine that KEDA can see; cron triggers need it.
-	timeZones = "/usr/share/zoneinfo"
-	// fixedWebhookPort is where webhooks listen that have no flag for it.
-	fixedWebhookPort = 9443
-)
+// fixedWebhookPort is where webhooks listen that have no flag for it.
+const fixedWebhookPort = 9443
 
 func hasFixedWebhookPort(release matrix.KEDA) bool {
 	webhooks := release.Programs.Webhooks
@@ -35,7 +32,7 @@ func (i *installation) spec(component artifact.Component, container corev1.Conta
 		Path:    i.programs.Paths[component],
 		Args:    flags,
 		Env:     i.environment(component, container),
-		Visible: []string{i.plane.path(kedaHome), timeZones},
+		Visible: []string{i.plane.path(kedaHome)},
 	}, err
 }
 
@@ -66,7 +63,7 @@ func (i *installation) flags(component artifact.Component, container corev1.Cont
 		}))
 	}
 	if component == artifact.Operator {
-		flags = append(flags, c.settings.OperatorFlags...)
+		flags = append(flags, c.options.Settings.OperatorFlags...)
 	}
 	return flags, errors.Join(errs...)
 }
@@ -102,12 +99,15 @@ func (i *installation) environment(component artifact.Component, container corev
 	if cluster.ChecksKeys(component, c.pair.KEDA.Version) {
 		env = append(env, cluster.KeyCheckVariable+"="+cluster.KeyCheckValue)
 	}
+	env = append(env, "ZONEINFO="+c.path(kedaTimeZones))
+	if c.hasIdentities() {
+		env = append(env, identity.Environment(c.path(kedaHome))...)
+	}
 	if component == artifact.Operator {
-		env = append(env, c.settings.OperatorEnv...)
+		env = append(env, c.options.Settings.OperatorEnv...)
 	}
 	if c.box.Isolated {
 		env = append(env, "SSL_CERT_FILE="+c.path(systemRoots))
 	}
-	// No SDK may look for credentials at a cloud's metadata address.
-	return append(env, "AWS_EC2_METADATA_DISABLED=true")
+	return append(env, identity.WithoutMetadata()...)
 }

@@ -32,9 +32,13 @@ func (i *installation) localManifest() (localManifest, error) {
 	if err != nil {
 		return localManifest{}, err
 	}
+	objects, err = cluster.ToInstall(objects, i.plane.pair.KEDA, i.plane.options.Settings)
+	if err != nil {
+		return localManifest{}, err
+	}
 	manifest := localManifest{containers: map[string]corev1.Container{}}
 	caBundle := base64.StdEncoding.EncodeToString(i.plane.authority.CertPEM)
-	for _, object := range cluster.ToInstall(objects, i.plane.pair.KEDA) {
+	for _, object := range objects {
 		switch object.GetKind() {
 		case "Deployment":
 			manifest.containers[object.GetName()], err = firstContainer(object)

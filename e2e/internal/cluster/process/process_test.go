@@ -52,7 +52,7 @@ func effectiveEnv(t *testing.T, i *installation, component artifact.Component, c
 func TestTheOperatorsFlagsAreTheManifestsThenTheMatrixsThenTheUsers(t *testing.T) {
 	i := newInstallation(t)
 	i.plane.pair.KEDA.Programs.Operator.Flags = []string{"--metrics=${METRICS}", "--grpc=${GRPC}", "--port=${WEBHOOK_PORT}", "--dir=${CERTS}"}
-	i.plane.settings.OperatorFlags = []string{"--own=${METRICS}"}
+	i.plane.options.Settings.OperatorFlags = []string{"--own=${METRICS}"}
 
 	spec, err := i.spec(artifact.Operator, corev1.Container{Args: []string{"/program", "--ca=/certs/ca.crt"}})
 
@@ -74,7 +74,7 @@ func TestAnUnknownPlaceholderIsNamed(t *testing.T) {
 
 func TestOnlyTheOperatorGetsTheUsersSettings(t *testing.T) {
 	i := newInstallation(t)
-	i.plane.settings = matrix.Settings{OperatorFlags: []string{"--own"}, OperatorEnv: []string{"TIMEOUT=9"}}
+	i.plane.options.Settings = matrix.Settings{OperatorFlags: []string{"--own"}, OperatorEnv: []string{"TIMEOUT=9"}}
 	container := corev1.Container{Env: []corev1.EnvVar{{Name: "TIMEOUT", Value: "3"}}}
 	assert.Equal(t, "9", effectiveEnv(t, i, artifact.Operator, container)["TIMEOUT"])
 	assert.Equal(t, "3", effectiveEnv(t, i, artifact.Adapter, container)["TIMEOUT"])
@@ -88,16 +88,18 @@ func TestOnlyTheOperatorGetsTheUsersSettings(t *testing.T) {
 func TestKEDAGetsNothingOfTheUsersMachine(t *testing.T) {
 	t.Setenv("AWS_PROFILE", "production")
 	i := newInstallation(t)
-	i.plane.settings.OperatorEnv = []string{"AWS_EC2_METADATA_DISABLED=false"}
+	i.plane.options.Settings.OperatorEnv = []string{"AWS_EC2_METADATA_DISABLED=false"}
 	for _, component := range artifact.Components(i.plane.pair.KEDA) {
 		env := effectiveEnv(t, i, component, corev1.Container{})
 		assert.NotContains(t, env, "AWS_PROFILE")
 		assert.Equal(t, "true", env["AWS_EC2_METADATA_DISABLED"])
+		assert.Equal(t, "no-metadata.invalid", env["GCE_METADATA_HOST"])
+		assert.Equal(t, i.plane.path(kedaTimeZones), env["ZONEINFO"])
 		assert.Equal(t, i.plane.path(kedaHome), env["HOME"])
 		assert.Equal(t, i.plane.path(kedaKubeconfig), env["KUBECONFIG"])
 		spec, err := i.spec(component, corev1.Container{})
 		require.NoError(t, err)
-		assert.Equal(t, []string{i.plane.path(kedaHome), timeZones}, spec.Visible)
+		assert.Equal(t, []string{i.plane.path(kedaHome)}, spec.Visible)
 	}
 }
 
@@ -261,4 +263,13 @@ func TestATriggerWithoutAStandInStartsNothingAndSaysWhy(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, why, "no stand-in")
 	assert.NoError(t, standIns.SetLoad(standin.Down))
+}
+
+func TestNoMadeUpIdentityGoesToARealCloud(t *testing.T) {
+	i := newInstallation(t)
+	i.plane.box.Isolated = true
+	i.plane.options = cluster.Options{Identities: true, Network: cluster.Isolated}
+	assert.Contains(t, effectiveEnv(t, i, artifact.Operator, corev1.Container{}), "AWS_WEB_IDENTITY_TOKEN_FILE")
+	i.plane.options.Network = cluster.Open
+	assert.NotContains(t, effectiveEnv(t, i, artifact.Operator, corev1.Container{}), "AWS_WEB_IDENTITY_TOKEN_FILE")
 }

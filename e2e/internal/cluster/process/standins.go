@@ -31,6 +31,12 @@ func (c *controlPlane) StandIns() (cluster.StandIns, error) {
 	return c.standIns, nil
 }
 
+// hasIdentities is false where KEDA could take a made-up token to a real cloud.
+func (c *controlPlane) hasIdentities() bool {
+	_, unavailable := c.StandIns()
+	return c.options.Identities && unavailable == nil
+}
+
 func (s *standIns) Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error) {
 	plan, err = network.PlanFor(trigger)
 	if err != nil {

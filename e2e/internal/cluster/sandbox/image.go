@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,19 +31,12 @@ type Image struct {
 	loading *sync.Mutex
 }
 
-// NewImage describes an image that holds a Linux build of this program and, if it exists, a directory of data.
-func NewImage(ctx context.Context, engine container.Engine, tool, data string) (Image, error) {
+// NewImage describes an image that holds a Linux build of this program.
+func NewImage(ctx context.Context, engine container.Engine, tool string) (Image, error) {
 	paths, err := withLibraries(ctx, tool)
 	if err != nil {
 		return Image{}, err
 	}
-	_ = fs.WalkDir(os.DirFS(data), ".", func(name string, _ fs.DirEntry, _ error) error {
-		path := filepath.Join(data, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			paths = append(paths, path)
-		}
-		return nil
-	})
 	digest := sha256.New()
 	err = writeArchive(digest, paths)
 	reference := fmt.Sprintf("%s:%.8x", imageName, digest.Sum(nil))

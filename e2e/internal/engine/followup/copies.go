@@ -3,7 +3,9 @@ package followup
 import (
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/robfig/cron/v3"
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
@@ -99,10 +101,18 @@ func copyForLoad(scenario testbed.Scenario) testbed.Scenario {
 
 func setCronWindows(subject *keda.Document, start, end string) {
 	for _, trigger := range subject.Triggers() {
-		if subject.TypeOf(trigger) == keda.Cron {
+		// A window with a date that never comes stays as it is, so that KEDA shows what it makes of that.
+		if subject.TypeOf(trigger) == keda.Cron && comes(subject, trigger, "start") && comes(subject, trigger, "end") {
 			setCronWindow(subject, trigger, start, end)
 		}
 	}
+}
+
+// comes reports whether one end of a cron window is ever reached, as 30 February is not. It asks
+// the library that KEDA uses, from a day after which that finds the next 29 February.
+func comes(subject *keda.Document, trigger keda.Path, end string) bool {
+	schedule, err := cron.ParseStandard(subject.Text(trigger.With("metadata", end)))
+	return err != nil || !schedule.Next(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero()
 }
 
 func setCronWindow(subject *keda.Document, trigger keda.Path, start, end string) {

@@ -61,3 +61,11 @@ func TestTheCopyUnderLoadWaitsForNothingAndOpensItsCronWindowsLast(t *testing.T)
 	assert.Equal(t, map[string]string{"timezone": "UTC", "start": "${CRON+2h}", "end": "${CRON+3h}", "desiredReplicas": "3"}, closed.Spec.Triggers[0].Metadata)
 	assert.Equal(t, map[string]string{"timezone": "UTC", "start": "${CRON-1h}", "end": "${CRON+1h}", "desiredReplicas": "3"}, open.Spec.Triggers[0].Metadata)
 }
+
+func TestACronWindowThatNeverComesIsNotOpened(t *testing.T) {
+	for start, isOpened := range map[string]bool{"0 8 30 2 *": false, "0 8 31 4,6 *": false, "0 8 29 2 *": true, "0 8 * * 1-5": true} {
+		subject := keda.Edit([]byte(`{"spec": {"triggers": [{"type": "cron", "metadata": {"start": "` + start + `", "end": "0 19 * * *"}}]}}`))
+		setCronWindows(subject, "now", "later")
+		assert.Equal(t, isOpened, subject.Text(keda.PathOf("spec.triggers.0.metadata.start")) == "now", start)
+	}
+}

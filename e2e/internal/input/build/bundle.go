@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,18 +24,24 @@ type Bundle struct {
 	Untried []Untried
 	// Notices tell the user what was not seen.
 	Notices []string
+	// KEDACharts holds the releases of KEDA's own chart, which is never rendered.
+	KEDACharts []KEDAChart
 
 	// real is the absolute path of Place, without links.
 	real string
 	// directories are the names on the way to it.
 	directories []string
-	// deployer is the Flux Kustomization that deploys it, if any. firstDeployer is the one at the
-	// start of a chain in which each deploys the next, and so stands for a cluster.
+	// deployer is the object of Flux or Argo CD that deploys it, if any. firstDeployer is the one at
+	// the start of a chain in which each deploys the next, and so stands for a cluster.
 	deployer, firstDeployer *Object
-	variables               document.Variables
+	// namespace is where the deployer puts the objects that name none.
+	namespace string
+	// isNamed is set for a chart that the user asked for by its path.
+	isNamed   bool
+	variables document.Variables
 	// byID holds the first object of each ID, which knows its repeats.
 	byID map[document.ID]*Object
-	// uses holds the real paths of all that a kustomization is made from. objectFiles holds those
+	// uses holds the real paths of all that the bundle is made from. objectFiles holds those
 	// in which its objects are written.
 	uses, objectFiles map[string]bool
 	// renamed holds the new names of the objects that a kustomization renames, by their old IDs.
@@ -47,8 +54,9 @@ type Bundle struct {
 type Object struct {
 	*document.Document
 	Bundle *Bundle
-	// isFollowed is set for a Flux Kustomization whose directory was found.
+	// isFollowed is set for a deployer that has led to a bundle. unseen holds what it deploys besides.
 	isFollowed bool
+	unseen     []unseen
 }
 
 // Untried is an object, or a whole kustomization, chart or file, that gets no answer.
@@ -74,11 +82,17 @@ func (r *builder) newBundle(form files.Form, place, real string) *Bundle {
 
 // Group is equal for bundles that surely share a cluster. All plain files are taken to share one.
 func (b *Bundle) Group() *Bundle {
-	if b.Form == files.Plain {
+	switch {
+	case b.Form == files.Plain:
 		return nil
+	case b.deployer != nil && b.deployer.isHelmRelease():
+		return b.deployer.Bundle.Group()
 	}
 	return b
 }
+
+// IsRelease reports whether the bundle is a chart that a deployer installs.
+func (b *Bundle) IsRelease() bool { return b.Form == files.Chart && b.deployer != nil }
 
 // NewName returns the name that the bundle's kustomization gives an object, or "" if it keeps its own.
 func (b *Bundle) NewName(id document.ID) string { return b.renamed[id] }
@@ -92,7 +106,12 @@ func (b *Bundle) Notice(format string, args ...any) {
 func (b *Bundle) giveUp(origin string, mayScale bool, format string, args ...any) {
 	why := fmt.Sprintf(format, args...)
 	b.Notice("%s", why)
-	if mayScale {
+	switch {
+	case !mayScale:
+	// Many releases may share one chart, so only the deployer tells them apart.
+	case b.IsRelease():
+		b.Untried = append(b.Untried, Untried{Label: b.deployer.LabelWithKind(), Origin: origin, Why: why})
+	default:
 		b.Untried = append(b.Untried, Untried{Label: b.label(b.Place), Origin: origin, Why: why, IsBundle: true})
 	}
 }
@@ -111,10 +130,11 @@ func (b *Bundle) shown(path string) string {
 func (b *Bundle) add(file string, root *yaml.Node) error {
 	documents, err := document.Split(file, root, b.variables)
 	for _, d := range documents {
+		d.Namespace = cmp.Or(d.Namespace, b.namespace)
 		object := &Object{Document: d, Bundle: b}
 		b.Objects = append(b.Objects, object)
 		switch first := b.byID[d.ID()]; {
-		case d.Name == "" || d.IsEncrypted():
+		case d.Name == "" || d.HasUnknownValues():
 			// Nothing can refer to it. Encrypted values would only be refused, so the Secret counts as absent.
 		case first != nil:
 			first.Repeats = append(first.Repeats, d)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -13,20 +12,23 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build/kustomize"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
-	"github.com/keda-compat/keda-compat/internal/filetree"
-	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
-// maxFluxDepth bounds a chain of Flux Kustomizations that deploy one another.
-const maxFluxDepth = 10
+const gitRepository = "GitRepository"
 
 // fluxSpec is the spec of a Flux Kustomization, apart from its own variables.
 type fluxSpec struct {
 	kustomize.Edits
 	Path      string
-	SourceRef *struct{ Name string }
-	PostBuild struct{ SubstituteFrom []struct{ Kind, Name string } }
+	SourceRef *fluxReference
+	PostBuild struct {
+		SubstituteFrom     []fluxReference
+		SubstituteStrategy string
+	}
 }
+
+// fluxReference names another object, by default in the namespace of the one that holds it.
+type fluxReference struct{ Kind, Name, Namespace string }
 
 func fluxSpecOf(o *Object) (fluxSpec, error) {
 	var view struct{ Spec fluxSpec }
@@ -37,91 +39,41 @@ func fluxSpecOf(o *Object) (fluxSpec, error) {
 	return view.Spec, err
 }
 
-// followFlux builds what each Flux Kustomization deploys, in place of the same files read plainly.
-// One may patch another or hold its variables, so it goes on until a round changes nothing.
-func (r *builder) followFlux(plain []*Bundle) []*Bundle {
-	bundles := plain
-	built := map[string]*Bundle{}
-	for range maxFluxDepth {
-		var deployed []*Bundle
-		inv := newInventory(bundles)
-		for _, o := range inv.Objects {
-			if b := r.deployedBy(o, inv, built); b != nil && !slices.Contains(deployed, b) {
-				deployed = append(deployed, b)
-			}
-		}
-		slices.SortStableFunc(deployed, func(a, b *Bundle) int { return cmp.Compare(a.Place, b.Place) })
-		next := lo.Reject(plain, func(b *Bundle, _ int) bool { return slices.ContainsFunc(deployed, b.isReplacedBy) })
-		next = append(next, deployed...)
-		if slices.Equal(next, bundles) {
-			break
-		}
-		bundles = next
-	}
-	return bundles
-}
-
-// isReplacedBy leaves Flux Kustomizations in place if the build failed, so that they are still followed.
-func (b *Bundle) isReplacedBy(deployed *Bundle) bool {
-	isPart := b.Form != files.Chart && (b.real == deployed.real || deployed.uses[b.real])
-	return isPart && (deployed.Objects != nil || !slices.ContainsFunc(b.Objects, (*Object).IsFluxKustomization))
-}
-
-// deployedBy returns the bundle of a Flux Kustomization. It returns nil for any other object, and
-// for a directory that is not in this repository. built holds the bundles of earlier rounds.
-func (r *builder) deployedBy(o *Object, inv *Inventory, built map[string]*Bundle) *Bundle {
-	if !o.IsFluxKustomization() {
-		return nil
-	}
+// ofFluxKustomization returns nil for a directory that is not in this repository.
+func (r round) ofFluxKustomization(o *Object) *Bundle {
 	spec, err := fluxSpecOf(o)
-	dir := fluxDirectory(o, spec)
-	o.isFollowed = dir != ""
+	dir := ""
+	if spec.SourceRef != nil {
+		dir = r.repository.directory(o, r.inv.addressOf(o, *spec.SourceRef), spec.Path)
+	}
 	if dir == "" {
+		o.missOtherRepository(o.Mentions(mentionsKEDA, "spec", "patches"))
 		return nil
 	}
-	b := r.newBundle(files.Kustomization, o.Bundle.shown(dir), dir)
-	b.deployer = o
-	b.firstDeployer = cmp.Or(o.Bundle.firstDeployer, o)
-	b.variables.Flux = inv.fluxVariables(o, spec)
-	key := string(keda.ValueOf([]any{b.firstDeployer.Bundle.real, dir, spec.Edits, b.variables.Flux}))
-	if built[key] != nil {
-		return built[key]
-	}
-	built[key] = b
-	target := kustomize.Target{Edits: spec.Edits}
-	if err == nil && files.KustomizationIn(dir) == "" {
-		target.Resources, err = r.resourcesIn(dir)
-	}
-	if err != nil {
-		b.giveUp(o.Origin(), true, "%s: what the Flux Kustomization %q deploys cannot be built: %v", o.Origin(), o.Name, err)
-		return b
-	}
-	r.build(b, target)
-	return b
+	b := r.newDeployed(o, files.Kustomization, dir)
+	b.variables.Flux = r.inv.fluxVariables(o, spec)
+	return r.once(b, func() {
+		target := kustomize.Target{Edits: spec.Edits}
+		if err == nil && files.KustomizationIn(dir) == "" {
+			target.Resources, err = r.resourcesIn(dir)
+		}
+		if err != nil {
+			b.giveUp(o.Origin(), true, "%s: what the Flux Kustomization %q deploys cannot be built: %v", o.Origin(), o.Name, err)
+			return
+		}
+		r.build(b, target)
+	}, spec.Edits)
 }
 
-// fluxDirectory finds spec.path, which starts at the root of a repository: perhaps this one.
-func fluxDirectory(o *Object, spec fluxSpec) string {
-	path := filepath.Clean("/" + spec.Path)
-	// Any repository has a root, so only the name that `flux bootstrap` gives says that this one is meant.
-	isRoot := path == "/"
-	if !filepath.IsAbs(o.Bundle.real) || spec.SourceRef == nil || isRoot && spec.SourceRef.Name != "flux-system" {
-		return ""
+// addressOf returns the address of one of Flux's sources, as far as the input tells it.
+func (inv *Inventory) addressOf(o *Object, source fluxReference) string {
+	if source.Name == bootstrapSource {
+		return bootstrapSource
 	}
-	// The repository's root is tried first. If no .git marks it, the nearest directory is.
-	roots := files.Upwards(filepath.Dir(files.Real(o.File)))
-	if filetree.Resolve(filepath.Join(roots[len(roots)-1], ".git")).Err == nil {
-		slices.Reverse(roots)
-	} else if isRoot {
-		return ""
+	if found := inv.referredTo(o, source); found != nil && source.Kind == gitRepository {
+		return found[0].Texts("spec")["url"]
 	}
-	for _, root := range roots {
-		entry := filetree.Resolve(filepath.Join(root, path))
-		if entry.Err == nil && entry.Info.IsDir() && filepath.Dir(root) != root {
-			return entry.Real
-		}
-	}
-	return ""
+	return unknownAddress
 }
 
 // resourcesIn lists what Flux takes from a directory that has no kustomization.
@@ -149,7 +101,7 @@ func (inv *Inventory) fluxVariables(o *Object, spec fluxSpec) *document.FluxVari
 		}
 	}
 	for _, ref := range spec.PostBuild.SubstituteFrom {
-		sources := inv.variableSources(o, ref.Kind, ref.Name)
+		sources := inv.referredTo(o, ref)
 		for _, source := range sources {
 			for name, value := range lo.Assign(source.Texts("data"), source.Texts("stringData")) {
 				allAgree := lo.EveryBy(sources, func(other *Object) bool { return other.Data(name) == value })
@@ -160,16 +112,17 @@ func (inv *Inventory) fluxVariables(o *Object, spec fluxSpec) *document.FluxVari
 	for name, value := range o.Texts("spec", "postBuild", "substitute") {
 		set(name, value, true)
 	}
-	v.AreOff = len(v.Unusable) == 0 && len(spec.PostBuild.SubstituteFrom) == 0
+	v.AreOff = len(v.Unusable) == 0 && len(spec.PostBuild.SubstituteFrom) == 0 && spec.PostBuild.SubstituteStrategy != "Always"
 	return v
 }
 
-// variableSources returns the nearest versions of a ConfigMap or Secret that holds a Flux
-// Kustomization's variables. One that lies nearer to another cluster's Kustomization is that one's.
-func (inv *Inventory) variableSources(o *Object, kind, name string) []*Object {
-	found := lo.Filter(inv.Objects, func(source *Object, _ int) bool {
-		sharesNamespace := source.Namespace == "" || o.Namespace == "" || source.Namespace == o.Namespace
-		return source.Kind == kind && source.Name == name && sharesNamespace && !inv.isNearerToAnother(source, o)
+// referredTo returns the nearest versions of what one of Flux's objects refers to. One that lies
+// nearer to another cluster's version of that object is that one's.
+func (inv *Inventory) referredTo(o *Object, ref fluxReference) []*Object {
+	namespace := cmp.Or(ref.Namespace, o.Namespace)
+	found := lo.Filter(inv.Objects, func(other *Object, _ int) bool {
+		sharesNamespace := other.Namespace == "" || namespace == "" || other.Namespace == namespace
+		return other.Kind == ref.Kind && other.Name == ref.Name && sharesNamespace && !inv.isNearerToAnother(other, o)
 	})
 	return Nearest(found, o.Bundle)
 }

@@ -15,13 +15,20 @@ type Inventory struct {
 	Versions map[document.ID][]*Object
 	// Scalables holds the ScaledObjects and ScaledJobs, in the input's order.
 	Scalables []*Object
+	// Declarations holds, for the ID of each Secret and ConfigMap, all that says which keys it has.
+	Declarations map[document.ID][]Declaration
+	// HasCharts is set if a chart was rendered, so that another Kubernetes may give other objects.
+	HasCharts bool
 }
 
 func newInventory(bundles []*Bundle) *Inventory {
-	inv := &Inventory{Bundles: bundles, Versions: map[document.ID][]*Object{}}
+	inv := &Inventory{Bundles: bundles, Versions: map[document.ID][]*Object{}, Declarations: map[document.ID][]Declaration{}}
 	for _, b := range bundles {
 		for _, o := range b.Objects {
 			inv.Objects = append(inv.Objects, o)
+			if id, declared, declares := declarationOf(o); declares {
+				inv.Declarations[id] = append(inv.Declarations[id], declared)
+			}
 			if b.byID[o.ID()] != o {
 				continue
 			}

@@ -1,11 +1,11 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
@@ -18,6 +18,8 @@ import (
 
 // MaxBuildValues is lower than the limit of the whole input, as kustomize copies its objects many times over.
 const MaxBuildValues = 1_000_000
+
+var deployerVersion = regexp.MustCompile(`apiVersion: *["']?(kustomize|helm)\.toolkit\.fluxcd\.io|kind: *["']?Application`)
 
 // limited points a target at a directory, and holds the files that it reads to the limits.
 func (r *builder) limited(dir string, target kustomize.Target) kustomize.Target {
@@ -49,19 +51,19 @@ func (r *builder) build(b *Bundle, target kustomize.Target) {
 		b.uses[files.Real(path)] = true
 	}
 	mayScale := outline.IsPartial
-	// If Flux Kustomizations are lost with the build, other directories are built without their variables.
+	// If deployers are lost with the build, other directories and charts are read without their variables and values.
 	mayDeploy := false
 	for path := range b.uses {
 		data := r.source(path).data
 		mayScale = mayScale || scalableName.Match(data)
-		mayDeploy = mayDeploy || bytes.Contains(data, []byte("apiVersion: "+document.FluxGroup))
+		mayDeploy = mayDeploy || deployerVersion.Match(data)
 	}
 	origin := b.shown(cmp.Or(files.KustomizationIn(b.real), b.real)) + ":1"
 	if b.deployer != nil {
 		origin = b.deployer.Origin()
 	}
 	for _, omitted := range result.Omitted {
-		b.Notice("%s: %s is not fetched or run, so what it deploys was not seen", b.Place, omitted)
+		b.noteOmission(origin, omitted)
 	}
 	if err != nil {
 		b.giveUp(origin, mayScale || mayDeploy, "%s cannot be built: %s; %s", b.Place, r.explainBuild(b, result, err), advice)
@@ -78,8 +80,10 @@ func (r *builder) build(b *Bundle, target kustomize.Target) {
 				`write ${quote}${NAME}${quote}, and set the variable quote to '"'`, object.Origin(), field)
 		}
 	}
-	if result.Omitted != nil && mayScale && !b.holdsScalable() {
-		b.giveUp(origin, true, "%s has no ScaledObject or ScaledJob without %s; %s", b.Place, strings.Join(result.Omitted, " and "), advice)
+	missed := lo.Filter(result.Omitted, func(omitted kustomize.Omission, _ int) bool { return b.mayScaleIn(omitted, mayScale) })
+	if len(missed) > 0 {
+		what := strings.Join(lo.Map(missed, func(omitted kustomize.Omission, _ int) string { return omitted.What }), " and ")
+		b.giveUp(origin, true, "%s is built without %s, which may hold a ScaledObject or a ScaledJob; %s", b.Place, what, advice)
 	}
 }
 
@@ -102,7 +106,7 @@ func (r *builder) builtOutput(b *Bundle, built kustomize.Object) output {
 			b.objectFiles[files.Real(path)] = true
 		}
 		if written.name != "" && written.name != object.Name {
-			b.renamed[document.NewID(object.Group(), object.Kind, object.Namespace, written.name)] = object.Name
+			b.renamed[document.NewID(object.Group(), object.Kind, cmp.Or(object.Namespace, b.namespace), written.name)] = object.Name
 		}
 		return written.line
 	}

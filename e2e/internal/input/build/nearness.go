@@ -27,7 +27,7 @@ func nearnessOf(a, b *Bundle) nearness {
 
 func (n nearness) exceeds(other nearness) bool { return slices.Compare(n[:], other[:]) > 0 }
 
-// clusterDirectories are the names on the way to the first Flux Kustomization that leads to the bundle.
+// clusterDirectories are the names on the way to the first deployer that leads to the bundle.
 func (b *Bundle) clusterDirectories() []string {
 	if b.firstDeployer == nil {
 		return nil

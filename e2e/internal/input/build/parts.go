@@ -49,7 +49,7 @@ func (r *builder) withoutStrays(bundles []*Bundle, candidates []files.Candidate)
 		}
 		for path := range b.uses {
 			used[path] = true
-			if files.KustomizationIn(path) == "" {
+			if b.Form == files.Kustomization && files.KustomizationIn(path) == "" {
 				holdsUsedFile[filepath.Dir(path)] = true
 			}
 		}

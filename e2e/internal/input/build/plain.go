@@ -29,9 +29,9 @@ func mayHoldObjects(text []byte) bool {
 
 func (r *builder) readStdin() *Bundle {
 	b := r.newBundle(files.Plain, StdinName, "")
-	data, err := files.ReadAll(r.Stdin)
+	data, err := r.Once.Read(files.Stdin)
 	if err == nil {
-		err = r.addText(b, files.UTF8(data))
+		err = r.addText(b, b.Place, files.UTF8(data))
 	}
 	b.err = yamlfile.In(b.Place, err)
 	return b
@@ -42,10 +42,10 @@ func (r *builder) readStdin() *Bundle {
 func (r *builder) readPlain(file files.Candidate) *Bundle {
 	b := r.newBundle(files.Plain, file.Path, file.Real)
 	budgetBefore := r.budget
-	data, err := files.Read(file.Path)
+	data, err := r.Once.Read(file.Path)
 	text := files.UTF8(data)
 	if err == nil && (file.IsNamed || mayHoldObjects(text)) {
-		err = r.addText(b, text)
+		err = r.addText(b, b.Place, text)
 	}
 	b.err = yamlfile.In(b.Place, err)
 	fault, _ := errors.AsType[*yamlfile.Error](b.err)
@@ -53,7 +53,7 @@ func (r *builder) readPlain(file files.Candidate) *Bundle {
 	case file.IsNamed:
 	case err == nil && b.Objects == nil:
 		r.budget = budgetBefore
-		r.LeftOut.Add("files without a Kubernetes object", file.Path)
+		r.LeftOut.Add(files.WithoutObjects, file.Path)
 		return nil
 	case document.IsPastLimit(err) && !holdsObjects.Match(text):
 		r.budget = budgetBefore
@@ -66,13 +66,13 @@ func (r *builder) readPlain(file files.Candidate) *Bundle {
 	return b
 }
 
-func (r *builder) addText(b *Bundle, text []byte) error {
+func (r *builder) addText(b *Bundle, file string, text []byte) error {
 	text, firstMessage, err := r.budget.WithoutCapture(text)
 	if err != nil {
 		return err
 	}
 	if firstMessage > 0 {
-		r.LeftOut.Add("lines that are a program's messages, from", fmt.Sprintf("%s:%d", b.Place, firstMessage))
+		r.LeftOut.Add("lines that are a program's messages, from", fmt.Sprintf("%s:%d", file, firstMessage))
 	}
-	return r.budget.Parse(text, func(root *yaml.Node) error { return b.add(b.Place, root) })
+	return r.budget.Parse(text, func(root *yaml.Node) error { return b.add(file, root) })
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rsa"
 	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"math/rand/v2"
 	"sync"
@@ -69,4 +70,10 @@ func rsaKeyFrom(seed []byte) (*rsa.PrivateKey, error) {
 		rsaKeys.Store(string(seed), key)
 	}
 	return key, err
+}
+
+// MadeUpKey returns an RSA key as PEM, for an input that lacks one. It is the same on each run, and so is no secret.
+func MadeUpKey() string {
+	key, _ := rsaKeyFrom(make([]byte, ed25519.SeedSize)) // Only a seed that is too short fails.
+	return string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
 }

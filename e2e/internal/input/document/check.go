@@ -47,12 +47,17 @@ func (d *Document) NamespaceFault() string {
 	if d.Namespace == "" {
 		return ""
 	}
-	// A value that cannot be converted is no text either.
-	sent, _ := yamlfile.JSON(yamlfile.Child(d.node, "metadata", "namespace"))
+	// The namespace may be that of the object's release.
+	isWritten := yamlfile.Text(d.node, "metadata", "namespace") != ""
+	var sent []byte
+	if isWritten {
+		// A value that cannot be converted is no text either.
+		sent, _ = yamlfile.JSON(yamlfile.Child(d.node, "metadata", "namespace"))
+	}
 	switch {
 	case len(validation.IsDNS1123Label(d.Namespace)) > 0:
 		return fmt.Sprintf("no cluster takes the namespace %q (%s); use at most 63 lower-case letters, digits and inner hyphens", d.Namespace, d.Origin())
-	case !bytes.HasPrefix(sent, []byte(`"`)):
+	case isWritten && !bytes.HasPrefix(sent, []byte(`"`)):
 		return fmt.Sprintf("YAML does not read the namespace %s (%s) as text, so no cluster takes it; put it in quotes", d.Namespace, d.Origin())
 	}
 	return ""

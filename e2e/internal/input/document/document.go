@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -80,6 +81,8 @@ type Document struct {
 	Unquoted []string
 
 	node *yaml.Node
+	// lacksValues is set for a Secret that a chart has filled from a variable without a value.
+	lacksValues bool
 	// These cache the conversions, which only the objects that matter go through.
 	json     []byte
 	scalable *keda.Scalable
@@ -100,6 +103,9 @@ func Header(file string, node *yaml.Node) *Document {
 // ID returns what the object is known by on a cluster.
 func (d *Document) ID() ID { return NewID(d.Group(), d.Kind, d.Namespace, d.Name) }
 
+// Line is where the object starts in its file.
+func (d *Document) Line() int { return d.node.Line }
+
 // Origin returns the object's file and line.
 func (d *Document) Origin() string { return fmt.Sprintf("%s:%d", d.File, d.node.Line) }
 
@@ -108,10 +114,27 @@ func (d *Document) Errorf(format string, args ...any) error {
 	return &yamlfile.Error{File: d.File, Line: d.node.Line, Message: fmt.Sprintf(format, args...)}
 }
 
-// Mentions reports whether any text in the object matches. It is far cheaper than Decode.
-func (d *Document) Mentions(pattern *regexp.Regexp) bool {
-	for _, node := range yamlfile.All(d.node) {
+// Mentions reports whether any key or value below a path of keys matches. It is far cheaper than Decode.
+func (d *Document) Mentions(pattern *regexp.Regexp, below ...string) bool {
+	return d.Has(below...) && Mentions(yamlfile.Child(d.node, below...), pattern)
+}
+
+// Mentions reports whether any key or value at or below a node matches.
+func Mentions(root *yaml.Node, pattern *regexp.Regexp) bool {
+	for _, node := range yamlfile.All(root) {
 		if pattern.MatchString(node.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+var referenceField = regexp.MustCompile(`(?i)secret|configmap|valuesfrom|substitutefrom|credential`)
+
+// RefersByName reports whether a field that names Secrets or ConfigMaps has a value that matches.
+func (d *Document) RefersByName(name *regexp.Regexp) bool {
+	for path, node := range yamlfile.All(d.node) {
+		if name.MatchString(node.Value) && slices.ContainsFunc(path, referenceField.MatchString) {
 			return true
 		}
 	}
@@ -144,17 +167,22 @@ func (d *Document) Data(key string) string {
 	return value
 }
 
-// IsEncrypted reports a Secret that SOPS has encrypted, or that was generated from such a file.
-func (d *Document) IsEncrypted() bool {
+// DataKeys returns the keys of a Secret or a ConfigMap.
+func (d *Document) DataKeys() (keys []string) {
+	for _, section := range []string{"data", "stringData", "binaryData"} {
+		keys = append(keys, yamlfile.Keys(yamlfile.Child(d.node, section))...)
+	}
+	return keys
+}
+
+// HasUnknownValues reports a Secret of which only the keys are known. SOPS has encrypted it or the
+// file that it was generated from, or a chart has made it from a value that the input lacks.
+func (d *Document) HasUnknownValues() bool {
 	if d.Kind != Secret {
 		return false
 	}
-	for key := range d.Texts("data") {
-		if strings.Contains(d.Data(key), "ENC[AES256_GCM,") {
-			return true
-		}
-	}
-	return d.Has("sops")
+	isEncrypted := func(key string) bool { return strings.Contains(d.Data(key), "ENC[AES256_GCM,") }
+	return d.Has("sops") || d.lacksValues || slices.ContainsFunc(d.DataKeys(), isEncrypted)
 }
 
 // HasTargetAndTriggers reports whether the object has what every whole ScaledObject or ScaledJob has.

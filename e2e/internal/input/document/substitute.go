@@ -14,6 +14,8 @@ import (
 // UnsetValue is one that stays as it is written, because its variables cannot be filled in.
 type UnsetValue struct {
 	Text, Origin string
+	// Path holds the keys that lead to it, joined by dots.
+	Path string
 	// Names are those of the variables that have no value.
 	Names []string
 	// Fault is set if something else is wrong, such as the syntax.
@@ -35,14 +37,20 @@ func (d *Document) substitute(variables Variables) {
 	keepsPatches := d.IsFluxKustomization() && (variables.Flux == nil || variables.Flux.AreOff)
 	for path, node := range yamlfile.All(d.node) {
 		isKept := keepsPatches && slices.Contains(path, "patches")
-		if strings.Contains(node.Value, "${") && !isKept {
+		if variables.haveEffectOn(node.Value) && !isKept {
 			d.substituteValue(node, path, variables)
 		}
+	}
+	if variables.Left != nil && d.Kind == Secret {
+		d.lacksValues = slices.ContainsFunc(d.DataKeys(), func(key string) bool { return variables.haveEffectOn(d.Data(key)) })
 	}
 }
 
 func (d *Document) substituteValue(node *yaml.Node, path []string, variables Variables) {
 	e := variables.evaluate(node.Value)
+	if variables.Flux != nil && variables.Flux.AreOff && e.fault == "" && !e.hasVariable {
+		return
+	}
 	isFreeText := d.isFreeText(path)
 	filled := &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: e.text}
 	// Without Flux, free text may be meant for a shell, and so stays text.
@@ -58,7 +66,7 @@ func (d *Document) substituteValue(node *yaml.Node, path []string, variables Var
 	}
 	if e.fault != "" || e.unset != nil {
 		origin := fmt.Sprintf("%s:%d", d.File, node.Line)
-		d.Unset = append(d.Unset, UnsetValue{Text: node.Value, Origin: origin, Names: e.unset, Fault: e.fault, IsFreeText: isFreeText})
+		d.Unset = append(d.Unset, UnsetValue{Text: node.Value, Path: strings.Join(path, "."), Origin: origin, Names: e.unset, Fault: e.fault, IsFreeText: isFreeText})
 		return
 	}
 	for _, secret := range variables.secretsIn(node.Value) {

@@ -30,6 +30,26 @@ type Variables struct {
 	Secrets Secrets
 	// Flux is nil unless a Flux Kustomization deploys the documents.
 	Flux *FluxVariables
+	// Left is set for the output of a chart that Flux installs. Flux fills in no variable there, so
+	// only these expressions count, which stayed in the chart's values for want of a value.
+	Left *[]string
+}
+
+// Expressions returns each ${…} in the object that could not be filled in.
+func (d *Document) Expressions() (found []string) {
+	for _, value := range d.Unset {
+		found = append(found, expression.FindAllString(value.Text, -1)...)
+	}
+	return found
+}
+
+// haveEffectOn reports whether filling in the variables can change a text.
+func (v Variables) haveEffectOn(text string) bool {
+	if v.Left != nil {
+		return slices.ContainsFunc(*v.Left, func(expression string) bool { return strings.Contains(text, expression) })
+	}
+	// Flux turns every $$ into $, whether or not a variable follows.
+	return strings.Contains(text, "${") || v.Flux != nil && !v.Flux.AreOff && strings.Contains(text, "$$")
 }
 
 // FluxVariables are those of one Flux Kustomization.
@@ -38,7 +58,8 @@ type FluxVariables struct {
 	Values        map[string]string
 	// Unusable holds the names for which Flux has a value that cannot be used here.
 	Unusable map[string]bool
-	// AreOff is set if the Kustomization sets no variable at all. Flux then takes no default either.
+	// AreOff is set if the Kustomization sets no variable at all, and its substituteStrategy is not
+	// Always. Flux then leaves the text as it is.
 	AreOff bool
 }
 
@@ -67,6 +88,8 @@ func (v Variables) lookUp(name string) (value string, isSet bool) {
 type evaluation struct {
 	text             string
 	unset, defaulted []string
+	// hasVariable is false for a text with nothing but escapes.
+	hasVariable bool
 	// fault says why the value is of no use, if so.
 	fault string
 }
@@ -83,6 +106,7 @@ func (v Variables) evaluate(text string) evaluation {
 	var e evaluation
 	valueOf := func(name string) (string, bool) {
 		v.Asked[name] = true
+		e.hasVariable = true
 		if value, isSet := v.lookUp(name); isSet {
 			return value, true
 		}

@@ -3,6 +3,9 @@ package document
 import (
 	"encoding/json"
 
+	"go.yaml.in/yaml/v3"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
 )
@@ -54,4 +57,16 @@ func (d *Document) Authentication() keda.Authentication {
 func (d *Document) Pod() *keda.Pod {
 	text, _ := d.JSON()
 	return keda.ReadPod(d.Kind, text)
+}
+
+// DecodeYAML fills a value with as much of a text's first document as fits. A broken text fills nothing.
+func DecodeYAML(text []byte, into any) {
+	var first []byte
+	_ = new(Budget).Parse(files.UTF8(text), func(root *yaml.Node) (err error) {
+		if first == nil {
+			first, err = yamlfile.JSON(root)
+		}
+		return err
+	})
+	_ = json.Unmarshal(first, into)
 }

@@ -78,7 +78,7 @@ func Walk(root string, left LeftOut, take func(Candidate) error) error {
 		case name == ".git" && !isRoot:
 			// Nobody expects manifests there, so it is not worth a mention.
 		case strings.HasPrefix(name, ".") && !isRoot, name == "node_modules":
-			left.Add("hidden files and directories, and node_modules", entry.Path)
+			left.Add(Hidden, entry.Path)
 		case errors.Is(entry.Err, fs.ErrPermission) && isRoot:
 			return yamlfile.In(root, entry.Err)
 		case entry.Err != nil:
@@ -86,7 +86,7 @@ func Walk(root string, left LeftOut, take func(Candidate) error) error {
 		case isInChart && slices.Contains(ChartParts, name):
 			// helm reads these.
 		case isInChart && (strings.Contains(name, "values") || name == "ci" || name == "tests"):
-			left.Add("values and tests of a chart that --values does not name", entry.Path)
+			left.Add(UnnamedValues, entry.Path)
 		case entry.Info.IsDir() && isChart(entry.Real):
 			return take(Candidate{entry, Chart, isRoot})
 		case entry.Info.IsDir() && KustomizationIn(entry.Real) != "":
@@ -94,7 +94,7 @@ func Walk(root string, left LeftOut, take func(Candidate) error) error {
 		case entry.Info.IsDir(), IsKustomization(name):
 			return nil
 		case !entry.Info.Mode().IsRegular() || !IsManifest(name):
-			left.Add("files that are not *.yaml, *.yml or *.json", entry.Path)
+			left.Add(OtherFormats, entry.Path)
 		default:
 			return take(Candidate{Entry: entry, Form: Plain})
 		}

@@ -12,11 +12,14 @@ import (
 // Form says how a file or a directory becomes objects. Its value is the word for it in messages.
 type Form string
 
-// A plain file is read, a kustomization is built, and a chart is rendered.
+// A plain file is read, a kustomization is built, and a chart is rendered. Only Argo CD makes the
+// other two: it deploys a directory's files together, and generates Applications from a set.
 const (
-	Plain         Form = "file"
-	Kustomization Form = "kustomization"
-	Chart         Form = "chart"
+	Plain          Form = "file"
+	Kustomization  Form = "kustomization"
+	Chart          Form = "chart"
+	Directory      Form = "Argo CD source"
+	ApplicationSet Form = "ApplicationSet"
 )
 
 // ChartFile marks the directory of a chart.

@@ -10,6 +10,14 @@ import (
 // maxListed bounds the names on one line.
 const maxListed = 8
 
+// These sorts of files are left out although some of them may deploy something.
+const (
+	Hidden         = "hidden files and directories, and node_modules"
+	UnnamedValues  = "values and tests of a chart that neither --values nor a release names"
+	OtherFormats   = "files that are not *.yaml, *.yml or *.json"
+	WithoutObjects = "files without a Kubernetes object"
+)
+
 // LeftOut holds the names of what the results do not cover, under a description of each sort.
 type LeftOut map[string][]string
 

@@ -24,3 +24,6 @@ func Upwards(dir string) []string {
 	}
 	return append([]string{dir}, Upwards(filepath.Dir(dir))...)
 }
+
+// Within returns a path below a root. As in a repository, one that climbs past the root stays there.
+func Within(root, path string) string { return filepath.Join(root, filepath.Clean("/"+path)) }

@@ -48,3 +48,28 @@ func UTF8(data []byte) []byte {
 	// Files that were joined with cat keep their byte-order marks.
 	return bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n"))
 }
+
+// Once remembers what can be read only once: standard input, and a pipe such as <(helm template).
+type Once struct {
+	stdin io.Reader
+	read  map[string][]byte
+}
+
+// NewOnce has read nothing yet.
+func NewOnce(stdin io.Reader) *Once { return &Once{stdin: stdin, read: map[string][]byte{}} }
+
+// Read is the package's Read, and also takes Stdin.
+func (o *Once) Read(path string) (data []byte, err error) {
+	if data, wasRead := o.read[path]; wasRead {
+		return data, nil
+	}
+	if path == Stdin {
+		data, err = ReadAll(o.stdin)
+	} else {
+		data, err = Read(path)
+	}
+	if info, statErr := os.Stat(path); err == nil && (statErr != nil || !info.Mode().IsRegular()) {
+		o.read[path] = data
+	}
+	return data, err
+}

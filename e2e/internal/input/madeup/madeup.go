@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -16,6 +17,7 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/input/subject"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -25,6 +27,7 @@ func Fill(s subject.Subject) *standin.MadeUp {
 	filled := *s.Scenario
 	filled.Steps = slices.Clone(filled.Steps)
 	var supplied []string
+	var kinds []matrix.MadeUp
 	triggers := standin.TriggersOf(&filled)
 	for i := range min(len(triggers), len(s.Sources)) {
 		for _, source := range s.Sources[i] {
@@ -32,7 +35,12 @@ func Fill(s subject.Subject) *standin.MadeUp {
 			if value == "" || !source.IsUnseen || !fill(&filled, s.Workload, source, value) {
 				continue
 			}
-			supplied = append(supplied, fmt.Sprintf("%s (for %s), as %q", source, source.Parameter, value))
+			shown := strconv.Quote(value)
+			if strings.Contains(value, "PRIVATE KEY") {
+				shown = "a key that opens nothing"
+			}
+			supplied = append(supplied, fmt.Sprintf("%s (for %s), as %s", source, source.Parameter, shown))
+			kinds = append(kinds, kindOf(source.Parameter))
 			// Other parameters may come from the same place, or have to fit this one.
 			triggers = standin.TriggersOf(&filled)
 		}
@@ -41,7 +49,7 @@ func Fill(s subject.Subject) *standin.MadeUp {
 	if supplied == nil {
 		return nil
 	}
-	return &standin.MadeUp{Steps: filled.Steps, Supplied: supplied}
+	return &standin.MadeUp{Steps: filled.Steps, Supplied: supplied, Kinds: lo.Uniq(kinds)}
 }
 
 // fill puts a value where a source looks for it, and reports whether it could.

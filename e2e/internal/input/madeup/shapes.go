@@ -3,19 +3,24 @@ package madeup
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/input/disguise"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/subject"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 const (
 	// No server can be under .test. Each protocol gets a name of its own below this.
-	domain = ".made-up.test"
-	word   = "made-up"
-	login  = word + ":" + word
+	domain  = ".made-up.test"
+	word    = "made-up"
+	login   = word + ":" + word
+	awsRole = "arn:aws:iam::000000000000:role/" + word
 )
 
 // shapes holds, by parameter, values in the shape that KEDA and the stand-in accept.
@@ -32,7 +37,7 @@ func (s shapes) with(parameters ...string) shapes {
 // valueFor returns a value that works on the trigger's stand-in. It returns "" if the parameter
 // has one, or if no shape is sure to work, as for a certificate or a query.
 func valueFor(trigger standin.ResolvedTrigger, parameter string, sources []subject.Source) string {
-	if trigger.Parameters[parameter] != "" || trigger.Parameters[standin.PodIdentity] != "" {
+	if trigger.Parameters[parameter] != "" {
 		return ""
 	}
 	return shapesOf(trigger, sources)[parameter]
@@ -56,7 +61,7 @@ func shapesOf(trigger standin.ResolvedTrigger, sources []subject.Source) shapes 
 		connection := login + "@tcp(" + host + ":3306)/" + word
 		return shapes{"connectionString": connection, "host": host, "port": "3306"}.with("username", "password", "dbName")
 	case "prometheus", "loki":
-		return shapes{"customAuthHeader": "X-Made-Up"}.with("username", "password", "bearerToken", "customAuthValue")
+		return shapes{"customAuthHeader": "X-Made-Up", "awsRoleArn": awsRole}.with("awsAccessKeyID", "awsSecretAccessKey", "username", "password", "bearerToken", "customAuthValue")
 	case "metrics-api":
 		return shapes{}.with("username", "password", "token", "apiKey")
 	case "datadog":
@@ -65,12 +70,23 @@ func shapesOf(trigger standin.ResolvedTrigger, sources []subject.Source) shapes 
 		return shapes{"natsServerMonitoringEndpoint": "nats" + domain + ":8222"}.with("account", "accountID")
 	case "aws-sqs-queue", "aws-cloudwatch":
 		queue := "https://sqs" + domain + "/000000000000/" + word
-		return shapes{"queueURL": queue, "awsRegion": "us-east-1"}.with("awsAccessKeyID", "awsAccessKeyId", "awsSecretAccessKey", "awsSessionToken")
+		return shapes{"queueURL": queue, "awsRegion": "us-east-1", "awsRoleArn": awsRole}.with("awsAccessKeyID", "awsAccessKeyId", "awsSecretAccessKey", "awsSessionToken")
 	case "azure-queue":
 		key := base64.StdEncoding.EncodeToString([]byte(word))
 		return shapes{"connection": "QueueEndpoint=https://azure-queue" + domain + ";AccountName=" + word + ";AccountKey=" + key}
 	case "azure-servicebus":
 		return shapes{"connection": "Endpoint=sb://servicebus" + domain + "/;SharedAccessKeyName=" + word + ";SharedAccessKey=" + word}
+	case "azure-pipelines":
+		return shapes{"organizationURL": "https://azure-pipelines" + domain + "/" + word}.with("personalAccessToken")
+	case "github-runner":
+		return shapes{"appKey": disguise.MadeUpKey(), "applicationID": "1", "installationID": "1"}.with("personalAccessToken", "owner")
+	case "selenium-grid":
+		return shapes{"url": "http://selenium-grid" + domain + ":4444/graphql"}.with("username", "password", "accessToken")
+	case "gcp-pubsub":
+		key := string(keda.ValueOf(map[string]string{
+			"type": "service_account", "project_id": word, "client_email": word + "@" + word + domain, "private_key": disguise.MadeUpKey(),
+		}))
+		return shapes{"GoogleApplicationCredentials": key, "credentials": key}.with("subscriptionName", "topicName")
 	}
 	return nil
 }
@@ -126,4 +142,14 @@ func redisShapes(given map[string]string) shapes {
 // repeatFor returns a list with one value for each item of another.
 func repeatFor(list, value string) string {
 	return value + strings.Repeat(","+value, strings.Count(list, ","))
+}
+
+var hostParameter = regexp.MustCompile(`(?i)host|address|url|endpoint|servers|connection|^ports?$`)
+
+// kindOf says what a made-up value stands for.
+func kindOf(parameter string) matrix.MadeUp {
+	if hostParameter.MatchString(parameter) {
+		return matrix.MadeUpHost
+	}
+	return matrix.MadeUpCredential
 }

@@ -5,12 +5,17 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"net"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/disguise"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/redact"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/subject"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/network"
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -59,13 +64,27 @@ func Protect(subjects []subject.Subject, given document.Secrets, mode Mode) *red
 			}
 		}
 		if mode == Disguised {
+			asWritten := hostsOf(s.Scenario)
 			s.Scenario.Steps = s.Disguised
+			s.SecretHosts = lo.Without(hostsOf(s.Scenario), asWritten...)
 		}
 	}
 	if mode == Real {
 		return redact.ForSecrets(slices.DeleteFunc(originals, u.isName))
 	}
 	return redact.ForDisguises(slices.DeleteFunc(disguises, u.isName))
+}
+
+// hostsOf returns those at which a scenario's triggers get a stand-in.
+func hostsOf(scenario *scenarios.Scenario) (hosts []string) {
+	for _, trigger := range standin.TriggersOf(scenario) {
+		plan, _ := network.PlanFor(trigger) // A trigger without a stand-in has no addresses.
+		for _, address := range plan.Addresses {
+			host, _, _ := net.SplitHostPort(address)
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
 }
 
 // objectsOf returns each object that the subjects apply, once. No other Secret reaches a cluster.

@@ -54,11 +54,14 @@ func (c *credentials) addMetadata(metadata map[string]string, env environment) {
 }
 
 func (c *credentials) addVariable(env environment, name, parameter string, canBeMadeUp bool) {
+	if c.contradictsVariable(env, name) {
+		return
+	}
 	value, isUnseen := env.lookUp(name)
 	c.fromEnv = append(c.fromEnv, value)
 	c.take(value)
 	// With `passwordFromEnv: ${DB_PASSWORD}`, a user has put the secret itself where a name belongs.
-	if c.secrets[name] != nil && !document.IsVariableName(name) {
+	if c.Secrets[name] != nil && !document.IsVariableName(name) {
 		name = matrix.Redacted
 		canBeMadeUp = false
 	}
@@ -78,7 +81,9 @@ func (c *credentials) addAuthentication(ref keda.AuthenticationRef) {
 	}
 	own := c.find(document.KEDAGroup, kind, ref.Name)
 	if own == nil {
-		c.lack(fmt.Sprintf("%s %q", kind, ref.Name), trace.AnyParameter)
+		if !c.contradictsReference(document.KEDAGroup, kind, ref.Name) {
+			c.lack(fmt.Sprintf("%s %q", kind, ref.Name), trace.AnyParameter)
+		}
 		return
 	}
 	c.placeOwn(own)
@@ -99,29 +104,6 @@ func (c *credentials) addAuthentication(ref keda.AuthenticationRef) {
 		c.placeServiceAccount()
 	}
 	c.addOutOfReach(own)
-}
-
-// addKey places the Secret or ConfigMap that an authentication takes a parameter from.
-func (c *credentials) addKey(authentication *build.Object, key DataKey, parameter string, canBeMadeUp bool) {
-	find, place := c.find, c.placeOwn
-	if authentication.Kind == keda.ClusterTriggerAuthentication {
-		find, place = c.findInKEDAsNamespace, c.placeInKEDAsNamespace
-		// KEDA's namespace is shared, so a value made up for one object would reach the others.
-		canBeMadeUp = false
-	}
-	own := find("", key.Kind, key.Name)
-	if canBeMadeUp {
-		c.sources = append(c.sources, Source{Parameter: parameter, Key: key, IsUnseen: own == nil && !c.isRenamed("", key.Kind, key.Name)})
-	}
-	if own == nil {
-		c.lack(fmt.Sprintf("%s %q", key.Kind, key.Name), parameter)
-		return
-	}
-	place(own)
-	c.take(own.Data(key.Key))
-	if own.Data(key.Key) == "" {
-		c.lack(key.String(), parameter)
-	}
 }
 
 // loginKeys finds the Secrets with which KEDA logs in to a vault or a token endpoint. Each of those

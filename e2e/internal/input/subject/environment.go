@@ -16,7 +16,7 @@ type environment struct {
 	container string
 	// named holds the variables that the container names one by one.
 	named map[string]variable
-	// sources holds the user's Secrets and ConfigMaps that it takes whole.
+	// sources holds the Secrets and ConfigMaps that it takes whole.
 	sources []envSource
 	// isPartlyUnseen is set if the input lacks the container's pod, or something that it takes whole.
 	isPartlyUnseen bool
@@ -25,11 +25,17 @@ type environment struct {
 type variable struct {
 	value    string
 	isUnseen bool
+	// These are set if it comes from a Secret or a ConfigMap.
+	key          DataKey
+	isOptional   bool
+	declarations []build.Declaration
 }
 
 type envSource struct {
 	prefix string
-	*build.Object
+	// own is nil if the input lacks the values.
+	own          *build.Object
+	declarations []build.Declaration
 }
 
 // lookUp returns what the input says that a variable holds. If that is "", isUnseen says whether
@@ -39,8 +45,8 @@ func (e environment) lookUp(name string) (value string, isUnseen bool) {
 		return found.value, found.isUnseen
 	}
 	for _, source := range slices.Backward(e.sources) {
-		if key, matches := strings.CutPrefix(name, source.prefix); matches && source.Data(key) != "" {
-			return source.Data(key), false
+		if key, matches := strings.CutPrefix(name, source.prefix); matches && source.own != nil && source.own.Data(key) != "" {
+			return source.own.Data(key), false
 		}
 	}
 	return "", e.isPartlyUnseen
@@ -53,16 +59,15 @@ func (t *try) placeEnvironment(pod *keda.Pod, containerName string) environment 
 	takeWhole := func(prefix, kind, name string, optional *bool) {
 		own, isUnseen := t.placeEnvSource(kind, name, optional)
 		env.isPartlyUnseen = env.isPartlyUnseen || isUnseen
-		if own != nil {
-			env.sources = append(env.sources, envSource{prefix, own})
-		}
+		env.sources = append(env.sources, envSource{prefix, own, t.declarationsOf(t.namespaces(), kind, name, own)})
 	}
 	takeKey := func(key DataKey, optional *bool) variable {
 		own, isUnseen := t.placeEnvSource(key.Kind, key.Name, optional)
-		if own == nil {
-			return variable{isUnseen: isUnseen}
+		found := variable{isUnseen: isUnseen, key: key, isOptional: lo.FromPtr(optional), declarations: t.declarationsOf(t.namespaces(), key.Kind, key.Name, own)}
+		if own != nil {
+			found.value = own.Data(key.Key)
 		}
-		return variable{value: own.Data(key.Key)}
+		return found
 	}
 	container := pod.Container(containerName)
 	for _, from := range container.EnvFrom {
@@ -94,6 +99,9 @@ func (t *try) placeEnvSource(kind, name string, optional *bool) (own *build.Obje
 		return own, false
 	}
 	isUnseen = !t.isRenamed("", kind, name)
+	if !isUnseen && !lo.FromPtr(optional) {
+		t.contradictsReference("", kind, name)
+	}
 	if isUnseen && !lo.FromPtr(optional) && canBeName(name) {
 		empty := document.MakeUp(document.Type{APIVersion: "v1", Kind: kind}, name, nil)
 		t.placeMadeUp(empty, "an empty %s %q, which a container's environment names", kind, name)

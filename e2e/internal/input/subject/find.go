@@ -23,13 +23,11 @@ func (t *try) find(group, kind, name string) *build.Object {
 // isRenamed is for an object that the try's own build lacks. kustomize does not know the references
 // in KEDA's objects, so a prefix or a hash breaks them, and nothing that is made up may hide that.
 func (t *try) isRenamed(group, kind, name string) bool {
-	b := t.object.Bundle
-	newName := b.NewName(document.NewID(group, kind, t.namespace, name))
-	if newName != "" {
-		b.Notice("%s: %s %q needs the %s %q, which the build renames to %q; tell kustomize of that reference with a nameReference under `configurations`",
-			b.Place, t.object.Kind, t.object.Name, kind, name, newName)
-	}
-	return newName != ""
+	return t.newName(group, kind, name) != ""
+}
+
+func (t *try) newName(group, kind, name string) string {
+	return t.object.Bundle.NewName(document.NewID(group, kind, t.namespace, name))
 }
 
 // findInGroup looks only among the bundles that surely share a cluster with the try's object.
@@ -46,7 +44,7 @@ func (t *try) findInGroup(namespaces []string, group, kind, name string) *build.
 }
 
 func (t *try) findInKEDAsNamespace(group, kind, name string) *build.Object {
-	for _, namespace := range t.kedaNamespaces {
+	for _, namespace := range t.kedaNamespaces() {
 		if found := t.choose(t.Versions[document.NewID(group, kind, namespace, name)]); found != nil {
 			return found
 		}

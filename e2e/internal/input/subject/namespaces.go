@@ -13,8 +13,8 @@ import (
 // kedaNamespace is where the KEDA under test looks for a ClusterTriggerAuthentication's Secrets.
 const kedaNamespace = "keda"
 
-// kedaNamespaces guesses where the user's KEDA is installed, which the input does not say.
-func kedaNamespaces(inv *build.Inventory) []string {
+// guessKEDANamespaces is for an input that does not say where the user's KEDA is installed.
+func guessKEDANamespaces(inv *build.Inventory) []string {
 	var named []string
 	for _, o := range inv.Objects {
 		if strings.Contains(o.Namespace, kedaNamespace) {

@@ -2,9 +2,12 @@ package subject
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/scenariofile"
+	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -15,7 +18,12 @@ const savedHeader = "# Saved by keda-compat check, with secrets disguised. Befor
 // the subject's cells are known issues. A different file of the same name is left alone.
 func (s Subject) Save(dir string, cells []matrix.Cell) (path string, err error) {
 	scenario := *s.Scenario
-	scenario.Steps = s.Disguised
+	scenario.Steps = slices.Clone(s.Disguised)
+	// check refuses an unknown field by itself. A scenario must ask the API server to.
+	isRefused := slices.ContainsFunc(cells, func(cell matrix.Cell) bool { return strings.Contains(cell.Message, verdict.UnknownField) })
+	for i, step := range scenario.Steps {
+		scenario.Steps[i].Strict = isRefused && step.Apply.APIVersion == keda.APIVersion
+	}
 	if strings.Contains(scenario.Subject, "${") {
 		return "", fmt.Errorf("saving %s: a scenario cannot hold an object with ${ in its name", scenario.Name)
 	}

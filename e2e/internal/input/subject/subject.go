@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -24,8 +27,16 @@ type Subject struct {
 	Origin string
 	// Supplied says what was made up, or taken from another build, because the object's own lacks it.
 	Supplied []string
+	// HasMadeUpTarget is set if the input lacks the target.
+	HasMadeUpTarget bool
 	// Missing names the credentials that the input lacks.
 	Missing []trace.Credential
+	// Contradictions are where the object disagrees with the rest of the input, or with any KEDA.
+	Contradictions []trace.Contradiction
+	// KEDA is the user's own that serves the object, or nil if the input holds none.
+	KEDA *installation.KEDA
+	// KafkaPartitions holds those of the topics that the input declares.
+	KafkaPartitions map[string]int
 	// Workload is the object with the containers. For a ScaledJob, that is the object itself.
 	Workload scenarios.Reference
 	// Sources holds, for each trigger, the places outside it from which it takes parameters.
@@ -37,8 +48,17 @@ type Subject struct {
 	Disguised []scenarios.Step
 	// HasRealSecrets is set if the scenario's steps hold any secret that is not disguised.
 	HasRealSecrets bool
+	// SecretHosts holds the names of its servers that are disguises.
+	SecretHosts []string
 	// MadeUp is nil unless values could be made up for some of the missing credentials.
 	MadeUp *standin.MadeUp
+}
+
+// Object returns the ScaledObject or ScaledJob itself, as it is applied.
+func (s Subject) Object() *scenarios.Object {
+	reference, _ := s.Scenario.SubjectReference() // Each subject's scenario has one.
+	step, _ := lo.Find(s.Scenario.Steps, func(step scenarios.Step) bool { return step.Apply.Reference == reference })
+	return step.Apply
 }
 
 // Source is a place outside a trigger from which it takes a parameter.
@@ -69,7 +89,7 @@ func (s Source) String() string {
 
 // repeats reports whether two subjects apply just the same under one name.
 func (s Subject) repeats(other Subject) bool {
-	return s.Label.Name == other.Label.Name && slices.EqualFunc(s.Scenario.Steps, other.Scenario.Steps, func(a, b scenarios.Step) bool {
+	return s.Label.Name == other.Label.Name && s.KEDA == other.KEDA && slices.EqualFunc(s.Scenario.Steps, other.Scenario.Steps, func(a, b scenarios.Step) bool {
 		return a.MayBeRejected == b.MayBeRejected && bytes.Equal(a.Apply.JSON, b.Apply.JSON)
 	})
 }

@@ -47,7 +47,8 @@ func (t *try) placeTarget(wanted target) *keda.Pod {
 		t.placeOwn(own)
 		return own.Pod()
 	}
-	if !t.isRenamed(wanted.Group(), wanted.Kind, wanted.name) && isKnown && canBeName(wanted.name) {
+	if !t.contradictsReference(wanted.Group(), wanted.Kind, wanted.name) && isKnown && canBeName(wanted.name) {
+		t.hasMadeUpTarget = true
 		madeUp := makeUpWorkload(workload, wanted.name, t.containerNames(wanted))
 		t.placeMadeUp(madeUp, "the target, %s %q, with cpu and memory requests", workload.Kind, wanted.name)
 	}

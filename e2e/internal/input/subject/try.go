@@ -10,6 +10,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -21,6 +22,8 @@ type try struct {
 	*planner
 	object    *build.Object
 	namespace string
+	// keda is the user's own, or nil.
+	keda *installation.KEDA
 	// competing is the object and its rivals, in the input's order.
 	competing []*build.Object
 	// chosen holds what this try takes where the input has several versions. alternatives holds
@@ -34,6 +37,11 @@ type try struct {
 	placed   map[placement]bool
 	supplied []string
 	fromEnv  []string
+	// secretsRead names the Secrets that the triggers take values from.
+	secretsRead     []string
+	hasMadeUpTarget bool
+	// contradictions are those of the object whose dependencies are being placed.
+	contradictions []trace.Contradiction
 	// unset holds the values that matter and lack a variable.
 	unset []document.UnsetValue
 	// err is the first fault in an object that was placed.
@@ -86,6 +94,9 @@ func (t *try) subject() (Subject, error) {
 		planned.Supplied = lo.Uniq(t.supplied)
 	}
 	planned.FromEnv = t.fromEnv
+	planned.HasMadeUpTarget = t.hasMadeUpTarget
+	planned.KEDA = t.keda
+	planned.KafkaPartitions = t.kafkaPartitions()
 	return planned, nil
 }
 
@@ -93,6 +104,7 @@ func (t *try) subject() (Subject, error) {
 // says where the triggers get their parameters, and which of those are missing.
 func (t *try) placeDependencies(o *build.Object) Subject {
 	found := Subject{Workload: scenarios.Reference{Kind: o.Kind, Name: o.Name}}
+	t.contradictions = nil
 	var pod *keda.Pod
 	if o.Kind == keda.ScaledObject {
 		target := targetOf(o)
@@ -103,7 +115,8 @@ func (t *try) placeDependencies(o *build.Object) Subject {
 		pod = o.Pod()
 	}
 	env := t.placeEnvironment(pod, o.Scalable().EnvSourceContainer())
-	for _, trigger := range o.Scalable().Spec.Triggers {
+	for i, trigger := range o.Scalable().Spec.Triggers {
+		t.checkKeys(i, trigger)
 		c := &credentials{try: t, pod: pod}
 		c.addAuthentication(trigger.AuthenticationRef)
 		c.addMetadata(trigger.Metadata, env)
@@ -115,6 +128,7 @@ func (t *try) placeDependencies(o *build.Object) Subject {
 	}
 	slices.SortFunc(found.Missing, order)
 	found.Missing = slices.CompactFunc(found.Missing, func(a, b trace.Credential) bool { return order(a, b) == 0 })
+	found.Contradictions = lo.Uniq(t.contradictions)
 	return found
 }
 

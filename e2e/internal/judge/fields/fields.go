@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 // Leaves maps the path of every scalar in a JSON document to its JSON text.
@@ -46,5 +48,21 @@ func Missing(root string, sent, stored []byte) []string {
 		}
 	}
 	slices.Sort(paths)
+	return paths
+}
+
+// Unknown lists the outermost fields that were sent and are not in stored. It is for a custom
+// resource, of which the API server keeps every field that it knows, apart from a null.
+func Unknown(sent, stored []byte) (paths []string) {
+	before := keda.Edit(sent)
+	after := keda.Edit(stored)
+	for _, path := range before.Paths(nil) {
+		// Metadata is a built-in type, which leaves out a field that is empty.
+		isEmptyMetadata := slices.Contains(path, "metadata") && slices.Contains([]keda.Value{`""`, "{}", "[]", "0"}, before.Get(path))
+		isOutermost := len(path) == 1 || after.Has(path[:len(path)-1])
+		if before.Has(path) && !after.Has(path) && isOutermost && !isEmptyMetadata && path[0] != "status" {
+			paths = append(paths, path.String())
+		}
+	}
 	return paths
 }

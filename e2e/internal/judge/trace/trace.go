@@ -13,6 +13,8 @@ type Trace struct {
 	Start    time.Time `json:"start"`
 	// Missing is what a checked object needs and its input lacks.
 	Missing []Credential `json:"missing,omitempty"`
+	// Contradictions are where a checked object disagrees with the rest of its input.
+	Contradictions []Contradiction `json:"contradictions,omitempty"`
 	// MadeUp names the values that it was played with in their place.
 	MadeUp []string `json:"madeUp,omitempty"`
 	// Triggers are a checked object's, in its order.
@@ -28,6 +30,8 @@ type PlayedTrigger struct {
 	// StandIn holds the addresses that one answered on. NoStandIn says why there was none.
 	StandIn   []string `json:"standIn,omitempty"`
 	NoStandIn string   `json:"noStandIn,omitempty"`
+	// MayReachServer is set if KEDA had a route to the real server.
+	MayReachServer bool `json:"mayReachServer,omitempty"`
 	// Supplied is what the stand-in made up, and Requests what KEDA asked of it.
 	Supplied []string `json:"supplied,omitempty"`
 	Requests []string `json:"requests,omitempty"`
@@ -37,6 +41,13 @@ type PlayedTrigger struct {
 type Credential struct {
 	Name       string   `json:"name"`
 	Parameters []string `json:"parameters"`
+}
+
+// Contradiction is a mistake that a stand-in would let pass, or that KEDA would pass over in silence.
+type Contradiction struct {
+	Text string `json:"text"`
+	// IsMisspeltKey is set for a slip in a trigger's metadata. Any other is a reference that leads nowhere.
+	IsMisspeltKey bool `json:"isMisspeltKey,omitempty"`
 }
 
 // These stand for a parameter's name in a Credential.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/grpcwire"
 )
 
 // A real scaler chooses these itself, so no manifest has them.
@@ -49,14 +50,9 @@ func addressOf(target string) (string, bool) {
 
 // Start implements standin.Protocol.
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
+	s := &scaler{host: host, expected: map[string]settings{}}
 	config := host.TLS().Clone()
 	config.NextProtos = []string{"h2"}
-	s := &scaler{host: host, expected: map[string]settings{}}
-	server := newGRPCServer(s.handle)
-	go func() {
-		// TLS ends in the listener, so the gRPC server needs no credentials.
-		_ = server.Serve(standin.PlainOrTLS(listener, config))
-		server.Stop()
-	}()
+	grpcwire.Serve(standin.PlainOrTLS(listener, config), s.handle)
 	return s, nil
 }

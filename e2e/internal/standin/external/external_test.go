@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/grpcwire"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/standintest"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 )
@@ -38,7 +39,7 @@ func open(t *testing.T, server, method, message string) grpc.ClientStream {
 	client, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = client.Close() })
-	stream, err := client.NewStream(t.Context(), &grpc.StreamDesc{ServerStreams: true}, servicePath+method, grpc.ForceCodec(bytesCodec{}))
+	stream, err := client.NewStream(t.Context(), &grpc.StreamDesc{ServerStreams: true}, servicePath+method, grpc.ForceCodec(grpcwire.Codec{}))
 	require.NoError(t, err)
 	require.NoError(t, stream.SendMsg([]byte(message)))
 	return stream

@@ -1,12 +1,10 @@
 package external
 
 import (
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protowire"
-)
 
-var errMalformed = status.Error(codes.Internal, "the stand-in does not understand this request")
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/grpcwire"
+)
 
 // The numbers of the fields that are read or written.
 const (
@@ -27,22 +25,14 @@ const (
 )
 
 func encodeActive(active bool) []byte {
-	return appendNumber(nil, responseActive, protowire.EncodeBool(active))
+	return grpcwire.AppendNumber(nil, responseActive, protowire.EncodeBool(active))
 }
 
 // encodeMetric serves for a metric's target and for its value, whose responses have the same layout.
 func encodeMetric(name string, number int) []byte {
-	metric := appendBytes(nil, metricNameField, []byte(name))
-	metric = appendNumber(metric, metricNumberField, uint64(number))
-	return appendBytes(nil, responseMetrics, metric)
-}
-
-func appendNumber(message []byte, field protowire.Number, value uint64) []byte {
-	return protowire.AppendVarint(protowire.AppendTag(message, field, protowire.VarintType), value)
-}
-
-func appendBytes(message []byte, field protowire.Number, value []byte) []byte {
-	return protowire.AppendBytes(protowire.AppendTag(message, field, protowire.BytesType), value)
+	metric := grpcwire.AppendBytes(nil, metricNameField, []byte(name))
+	metric = grpcwire.AppendNumber(metric, metricNumberField, uint64(number))
+	return grpcwire.AppendBytes(nil, responseMetrics, metric)
 }
 
 type metricsRequest struct {
@@ -51,55 +41,27 @@ type metricsRequest struct {
 }
 
 func decodeMetricsRequest(message []byte) (metricsRequest, error) {
-	request, err := decodeFields(message)
+	request, err := grpcwire.Decode(message)
 	if err != nil {
 		return metricsRequest{}, err
 	}
-	metadata, err := decodeMetadata(request.last(requestReference))
-	return metricsRequest{metricName: string(request.last(requestMetricName)), metadata: metadata}, err
+	metadata, err := decodeMetadata(request.Last(requestReference))
+	return metricsRequest{metricName: string(request.Last(requestMetricName)), metadata: metadata}, err
 }
 
 // decodeMetadata returns the trigger's metadata from a reference to a scaled object.
 func decodeMetadata(message []byte) (map[string]string, error) {
-	reference, err := decodeFields(message)
+	reference, err := grpcwire.Decode(message)
 	if err != nil {
 		return nil, err
 	}
 	metadata := map[string]string{}
 	for _, raw := range reference[referenceMetadata] {
-		entry, err := decodeFields(raw)
+		entry, err := grpcwire.Decode(raw)
 		if err != nil {
 			return nil, err
 		}
-		metadata[string(entry.last(entryKey))] = string(entry.last(entryValue))
+		metadata[string(entry.Last(entryKey))] = string(entry.Last(entryValue))
 	}
 	return metadata, nil
-}
-
-// fields holds a message's strings and nested messages, by number.
-type fields map[protowire.Number][][]byte
-
-func (f fields) last(number protowire.Number) []byte {
-	values := f[number]
-	if len(values) == 0 {
-		return nil
-	}
-	return values[len(values)-1]
-}
-
-func decodeFields(message []byte) (fields, error) {
-	found := fields{}
-	for len(message) > 0 {
-		number, kind, size := protowire.ConsumeField(message)
-		if size < 0 {
-			return nil, errMalformed
-		}
-		if kind == protowire.BytesType {
-			_, _, tagSize := protowire.ConsumeTag(message)
-			value, _ := protowire.ConsumeBytes(message[tagSize:])
-			found[number] = append(found[number], value)
-		}
-		message = message[size:]
-	}
-	return found, nil
 }

@@ -12,3 +12,19 @@ func azureSettings(connection string) map[string]string {
 	}
 	return settings
 }
+
+// azureDomains are those of a cloud's Service Bus and of its Queue Storage.
+type azureDomains struct{ serviceBus, queues string }
+
+// azureDomainsOf is for a trigger with an identity, which has no connection string to name its host.
+func azureDomainsOf(parameters map[string]string) azureDomains {
+	switch strings.ToLower(parameters["cloud"]) {
+	case "private":
+		return azureDomains{parameters["endpointSuffix"], parameters["endpointSuffix"]}
+	case "azurechinacloud":
+		return azureDomains{"servicebus.chinacloudapi.cn", "queue.core.chinacloudapi.cn"}
+	case "azureusgovernmentcloud":
+		return azureDomains{"servicebus.usgovcloudapi.net", "queue.core.usgovcloudapi.net"}
+	}
+	return azureDomains{"servicebus.windows.net", "queue.core.windows.net"}
+}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 // azureQueueName leaves out the characters that Azure allows in no queue's name.
@@ -26,9 +27,8 @@ type azureQueue struct{}
 func (azureQueue) triggerType() string { return "azure-queue" }
 
 func (azureQueue) plan(parameters map[string]string) (standin.Plan, bool) {
-	// Before 2.15 this asks for a cloud identity, even beside a connection string.
-	if parameters["useAAdPodIdentity"] == "true" {
-		return standin.Plan{}, false
+	if identity.HasAzure(parameters) && parameters["accountName"] != "" {
+		return planForSDKAt("https://"+parameters["accountName"]+"."+azureDomainsOf(parameters).queues, parameters["queueName"])
 	}
 	settings := azureSettings(parameters["connection"])
 	endpoint := settings["queueendpoint"]

@@ -29,7 +29,6 @@ func TestAzureQueueAddresses(t *testing.T) {
 		assertAddress(t, want, storageQueue(connection))
 	}
 	assertAddress(t, "", storageQueue(storageAccount, "queueName", ""))
-	assertAddress(t, "", storageQueue(storageAccount, "useAAdPodIdentity", "true"))
 }
 
 func TestAzureQueueRecordsEverySDKAlike(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	cbor "k8s.io/apimachinery/pkg/runtime/serializer/cbor/direct"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 // cloudWatch answers GetMetricData, in the query protocol of older SDKs and the CBOR one of newer.
@@ -23,7 +24,7 @@ type cloudWatch struct{}
 func (cloudWatch) triggerType() string { return "aws-cloudwatch" }
 
 func (cloudWatch) plan(parameters map[string]string) (standin.Plan, bool) {
-	if !usesStaticAWSKeys(parameters) {
+	if !identity.HasAWSCredentials(parameters) {
 		return standin.Plan{}, false
 	}
 	subject := cloudWatchSubject(parameters["expression"], parameters["namespace"], parameters["metricName"], parameters["dimensionValue"])

@@ -48,8 +48,8 @@ func TestCloudWatchAddresses(t *testing.T) {
 	assertAddress(t, "localstack:4566", metric("awsEndpoint", "http://localstack:4566"))
 	assertAddress(t, "", metric("metricName", ""))
 	assertAddress(t, "", metric("awsSecretAccessKey", ""))
-	assertAddress(t, "", metric("awsRoleArn", "arn"))
-	assertAddress(t, "", metric("identityOwner", "operator"))
+	assertAddress(t, "monitoring.eu-west-1.amazonaws.com:443", metric("awsRoleArn", "arn"))
+	assertAddress(t, "monitoring.eu-west-1.amazonaws.com:443", metric("identityOwner", "operator"))
 }
 
 func TestCloudWatchRecordsBothProtocolsAlike(t *testing.T) {

@@ -27,8 +27,12 @@ type preparedAPI interface {
 }
 
 // newAPIs lists them in the order in which they are offered a request: the narrowest match first.
-func newAPIs() []api {
-	return []api{&metricsAPI{}, &sqs{}, cloudWatch{}, azureQueue{}, serviceBus{}, &jetStream{}, loki{}, datadog{}, prometheus{}}
+// host is nil for APIs that are only to plan.
+func newAPIs(host standin.Host) []api {
+	return []api{
+		&metricsAPI{}, &azurePipelines{host: host}, &gitHub{host: host}, &seleniumGrid{host: host}, &sqs{}, cloudWatch{},
+		azureQueue{}, serviceBus{}, &jetStream{}, loki{}, datadog{}, prometheus{},
+	}
 }
 
 // Protocol implements standin.Protocol.
@@ -36,7 +40,7 @@ type Protocol struct{}
 
 // Plan implements standin.Protocol.
 func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
-	for _, candidate := range newAPIs() {
+	for _, candidate := range newAPIs(nil) {
 		if candidate.triggerType() == trigger.Type {
 			return candidate.plan(trigger.Parameters)
 		}
@@ -48,7 +52,7 @@ func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
 	config := host.TLS().Clone()
 	config.NextProtos = []string{"http/1.1"}
-	handler := &server{host: host, apis: newAPIs()}
+	handler := &server{host: host, apis: newAPIs(host)}
 	go standin.ServeHTTP(standin.PlainOrTLS(listener, config), handler)
 	return handler, nil
 }

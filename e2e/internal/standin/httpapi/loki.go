@@ -22,5 +22,5 @@ func (loki) answer(request *http.Request, load int) (reply, bool) {
 		return reply{}, false
 	}
 	parameters.Del("time")
-	return vector(load).reading(describe(request, parameters), parameters.Get("query")), true
+	return result(vector, load).reading(describe(request, parameters), parameters.Get("query")), true
 }

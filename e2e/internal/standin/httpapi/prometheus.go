@@ -3,11 +3,13 @@ package httpapi
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
@@ -17,10 +19,9 @@ type prometheus struct{}
 func (prometheus) triggerType() string { return "prometheus" }
 
 func (prometheus) plan(parameters map[string]string) (standin.Plan, bool) {
-	// With these, KEDA first asks another server for credentials.
-	needsToken := strings.Contains(parameters["authModes"], "oauth") || parameters["GoogleApplicationCredentials"] != ""
-	needsAWS := parameters["awsRegion"] != "" && !usesStaticAWSKeys(parameters)
-	if needsToken || needsAWS {
+	// With OAuth, KEDA first asks a server of the user's for a token. Amazon's Prometheus takes only signed requests.
+	isUnsigned := parameters["awsRegion"] != "" && !identity.HasAWSCredentials(parameters)
+	if strings.Contains(parameters["authModes"], "oauth") || isUnsigned {
 		return standin.Plan{}, false
 	}
 	return planAt(parameters["serverAddress"], parameters["query"])
@@ -31,13 +32,26 @@ func (prometheus) answer(request *http.Request, load int) (reply, bool) {
 	if !strings.HasSuffix(request.URL.Path, "/api/v1/query") || !parameters.Has("query") {
 		return reply{}, false
 	}
+	if managedPrometheus.MatchString(request.Host) && request.Header.Get("Authorization") == "" {
+		return reply{status: http.StatusUnauthorized, contentType: "text/plain", body: []byte("the request has no credentials " + verdict.RealRefusal)}, true
+	}
 	query := parameters.Get("query")
 	err := checkPromQL(query)
 	if err != nil {
 		return badQuery(err), true
 	}
 	parameters.Del("time")
-	return vector(load).reading(describe(request, parameters), query), true
+	return result(typeOf(query, isVictoriaMetrics(request)), load).reading(describe(request, parameters), query), true
+}
+
+// managedPrometheus matches the clouds' own servers. None of them answers a KEDA that is too old to send its identity.
+var managedPrometheus = regexp.MustCompile(`(?i)^(aps-workspaces\..*\.amazonaws\.com|.*\.prometheus\.monitor\.azure\.com|monitoring\.googleapis\.com)(:443)?$`)
+
+// ofVictoriaMetrics matches the names, ports and paths under which that server is usually found.
+var ofVictoriaMetrics = regexp.MustCompile(`(?i)victoria|\bvm(select|single|auth)|:(8427|8428|8429|8481)/|/select/`)
+
+func isVictoriaMetrics(request *http.Request) bool {
+	return ofVictoriaMetrics.MatchString(request.Host + request.URL.Path)
 }
 
 type queryResponse struct {
@@ -48,20 +62,32 @@ type queryResponse struct {
 }
 
 type queryData struct {
-	ResultType string   `json:"resultType"`
-	Result     []sample `json:"result"`
+	ResultType resultType `json:"resultType"`
+	// Result is one point for a scalar, and a list of series otherwise.
+	Result any `json:"result"`
 }
 
-type sample struct {
+// point is a time, and a number written as a string.
+type point [2]any
+
+// series has a Value in a vector, and Values in a matrix.
+type series struct {
 	Metric struct{} `json:"metric"`
-	// Value is a time, and a number written as a string.
-	Value [2]any `json:"value"`
+	Value  point    `json:"value,omitzero"`
+	Values []point  `json:"values,omitempty"`
 }
 
-// vector is a result of one sample.
-func vector(load int) reply {
-	only := sample{Value: [2]any{time.Now().Unix(), strconv.Itoa(load)}}
-	return jsonReply(queryResponse{Status: "success", Data: queryData{ResultType: "vector", Result: []sample{only}}})
+// result has the load as its only sample.
+func result(kind resultType, load int) reply {
+	only := point{time.Now().Unix(), strconv.Itoa(load)}
+	data := queryData{ResultType: kind, Result: only}
+	switch kind {
+	case vector:
+		data.Result = []series{{Value: only}}
+	case matrix:
+		data.Result = []series{{Values: []point{only}}}
+	}
+	return jsonReply(queryResponse{Status: "success", Data: data})
 }
 
 func badQuery(cause error) reply {

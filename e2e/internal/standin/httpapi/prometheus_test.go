@@ -60,8 +60,49 @@ func TestPrometheusAcceptsEveryDialect(t *testing.T) {
 	}
 }
 
-func TestPrometheusBehindAnIdentityIsNotServed(t *testing.T) {
-	for key, value := range map[string]string{"awsRegion": "eu-west-1", "authModes": "oauth", "GoogleApplicationCredentials": "{}"} {
+func TestPrometheusIsNotServedWithoutAWayToLogIn(t *testing.T) {
+	for key, value := range map[string]string{"awsRegion": "eu-west-1", "authModes": "oauth"} {
 		assertAddress(t, "", trigger("prometheus", "serverAddress", "https://managed", "query", "up", key, value))
 	}
+}
+
+func TestTheResultHasTheTypeOfTheQuery(t *testing.T) {
+	host := start(t)
+	for query, want := range map[string]string{
+		"sum(x)": "vector", "scalar(sum(x))": "scalar", "5": "scalar", "time() - scalar(x)": "scalar", "x[5m]": "matrix", "(rate(x[1m])[5m:])": "matrix",
+		"vector(scalar(x))": "vector", "x / scalar(y)": "vector", "rate(x[5m])": "vector", "x offset 5m": "vector", "scalar(x) default 0": "vector",
+	} {
+		_, body := get(t, host, "/api/v1/query?query="+url.QueryEscape(query))
+		assert.Contains(t, body, `"resultType":"`+want+`"`, query)
+	}
+	_, body := get(t, host, "/select/0/prometheus/api/v1/query?query=scalar(x)")
+	assert.Contains(t, body, `"resultType":"vector"`, "VictoriaMetrics has no scalars")
+}
+
+func TestALabelsTextTurnsNoCheckOff(t *testing.T) {
+	host := start(t)
+	for query, want := range map[string]int{
+		`sum(rate(x{code=~"5[0-9]+"}[1m]))`: http.StatusOK, `sum(rate(x{code=~"5[0-9]+"}[1m])`: http.StatusBadRequest,
+		`sum(x{mode="anchored"})`: http.StatusOK, `sum(x{mode="anchored"}`: http.StatusBadRequest,
+		`x{code="5[0-9"}`: http.StatusOK, `x{code=~"5[0-9"}`: http.StatusBadRequest,
+	} {
+		status, _ := get(t, host, "/api/v1/query?query="+url.QueryEscape(query))
+		assert.Equal(t, want, status, query)
+	}
+}
+
+func TestACloudsPrometheusWantsCredentials(t *testing.T) {
+	host := start(t)
+	statusWith := func(header http.Header) int {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+host.Address+"/api/v1/query?query=up", nil)
+		require.NoError(t, err)
+		request.Host = "aps-workspaces.eu-west-1.amazonaws.com"
+		request.Header = header
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		defer response.Body.Close()
+		return response.StatusCode
+	}
+	assert.Equal(t, http.StatusUnauthorized, statusWith(http.Header{}))
+	assert.Equal(t, http.StatusOK, statusWith(http.Header{"Authorization": {"AWS4-HMAC-SHA256"}}))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 const (
@@ -28,6 +29,9 @@ func (serviceBus) plan(parameters map[string]string) (standin.Plan, bool) {
 	endpoint, err := url.Parse(azureSettings(parameters["connection"])["endpoint"])
 	if err != nil {
 		return standin.Plan{}, false
+	}
+	if identity.HasAzure(parameters) && parameters["namespace"] != "" {
+		endpoint.Host = parameters["namespace"] + "." + azureDomainsOf(parameters).serviceBus
 	}
 	queue := parameters["queueName"]
 	topic := parameters["topicName"]

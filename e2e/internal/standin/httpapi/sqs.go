@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 )
 
@@ -22,7 +23,7 @@ type sqs struct {
 func (*sqs) triggerType() string { return "aws-sqs-queue" }
 
 func (*sqs) plan(parameters map[string]string) (standin.Plan, bool) {
-	if !usesStaticAWSKeys(parameters) {
+	if !identity.HasAWSCredentials(parameters) {
 		return standin.Plan{}, false
 	}
 	return planForSDKAt(awsEndpoint("sqs", parameters), parameters["queueURL"])

@@ -23,8 +23,8 @@ func TestSQSAddresses(t *testing.T) {
 	assertAddress(t, "", queue("awsEndpoint", "localstack:4566"))
 	assertAddress(t, "", queue("awsRegion", "us-iso-east-1"))
 	assertAddress(t, "", queue("awsSecretAccessKey", ""))
-	assertAddress(t, "", queue("awsRoleArn", "arn"))
-	assertAddress(t, "", queue("identityOwner", "operator"))
+	assertAddress(t, "sqs.eu-west-1.amazonaws.com:443", queue("awsRoleArn", "arn"))
+	assertAddress(t, "sqs.eu-west-1.amazonaws.com:443", queue("identityOwner", "operator"))
 }
 
 func TestSQSRecordsBothProtocolsAlike(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/xdg-go/scram"
 
@@ -19,11 +20,15 @@ type broker struct {
 	host      standin.Host
 	address   netip.AddrPort
 	passwords passwords
+	// needsLogin is set for a port of Amazon's that takes only IAM, which a KEDA that is too old does not try.
+	needsLogin atomic.Bool
 
 	lock sync.Mutex
 	// listed has only the topics that some trigger looks for in the list, since every client fetches it whole.
 	listed   map[string]bool
 	subjects map[string]lagShape
+	// partitions holds those of the topics that triggers name.
+	partitions standin.Partitions
 }
 
 // Start implements standin.Protocol.
@@ -33,11 +38,12 @@ func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server,
 		return nil, fmt.Errorf("finding the address of a Kafka broker: %w", err)
 	}
 	b := &broker{
-		host:      host,
-		address:   address,
-		passwords: passwords{known: map[password]scram.StoredCredentials{}},
-		listed:    map[string]bool{},
-		subjects:  map[string]lagShape{},
+		host:       host,
+		address:    address,
+		passwords:  passwords{known: map[password]scram.StoredCredentials{}},
+		listed:     map[string]bool{},
+		subjects:   map[string]lagShape{},
+		partitions: standin.Partitions{},
 	}
 	go standin.ServeEach(standin.PlainOrTLS(listener, host.TLS()), b.serve)
 	return b, nil
@@ -64,12 +70,23 @@ func (b *broker) Expect(trigger standin.ResolvedTrigger) error {
 		return errors.New("the Kafka stand-in cannot serve one group and topic both with excludePersistentLag and with a limit on partitions")
 	}
 	b.subjects[name] = shape
-	if wanted.needsListing {
-		for _, topic := range wanted.topics {
+	if wanted.usesIAM {
+		b.needsLogin.Store(true)
+	}
+	for _, topic := range wanted.topics {
+		b.partitions[topic], _ = trigger.Partitions.Of(topic)
+		if wanted.needsListing {
 			b.listed[topic] = true
 		}
 	}
 	return nil
+}
+
+func (b *broker) partitionsOf(topic string) int {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	count, _ := b.partitions.Of(topic)
+	return count
 }
 
 func (b *broker) listedTopics() []string {

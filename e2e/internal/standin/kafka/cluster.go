@@ -34,18 +34,18 @@ func (b *broker) metadata(request *kmsg.MetadataRequest) kmsg.Response {
 	if len(names) == 0 {
 		names = b.listedTopics()
 	}
-	partitions := make([]kmsg.MetadataResponseTopicPartition, partitionCount)
-	replicas := []int32{nodeID}
-	for i := range partitions {
-		partitions[i] = kmsg.MetadataResponseTopicPartition{Partition: int32(i), Leader: nodeID, Replicas: replicas, ISR: replicas}
-	}
 	response := &kmsg.MetadataResponse{
 		Version:      request.Version,
 		ClusterID:    new("keda-compat"),
 		ControllerID: nodeID,
 		Brokers:      []kmsg.MetadataResponseBroker{{NodeID: nodeID, Host: b.address.Addr().String(), Port: int32(b.address.Port())}},
 	}
+	replicas := []int32{nodeID}
 	for _, name := range names {
+		partitions := make([]kmsg.MetadataResponseTopicPartition, b.partitionsOf(name))
+		for i := range partitions {
+			partitions[i] = kmsg.MetadataResponseTopicPartition{Partition: int32(i), Leader: nodeID, Replicas: replicas, ISR: replicas}
+		}
 		response.Topics = append(response.Topics, kmsg.MetadataResponseTopic{Topic: &name, Partitions: partitions})
 	}
 	return response

@@ -15,7 +15,7 @@ const maxFrame = 100 << 20
 
 var errHeader = errors.New("malformed request header")
 
-// connection is the state of one client, which need not log in.
+// connection is the state of one client, which seldom needs to log in.
 type connection struct {
 	*broker
 	login mechanism
@@ -73,6 +73,9 @@ func (c *connection) answer(request kmsg.Request) (kmsg.Response, error) {
 	case *kmsg.SASLAuthenticateRequest:
 		return c.authenticate(request)
 	case *kmsg.MetadataRequest:
+		if c.login == nil && c.needsLogin.Load() {
+			return nil, errors.New("a request came before the login")
+		}
 		return c.metadata(request), nil
 	case *kmsg.FindCoordinatorRequest:
 		return c.findCoordinator(request), nil

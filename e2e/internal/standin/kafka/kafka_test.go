@@ -124,8 +124,8 @@ func TestLagAddsUpToTheLoad(t *testing.T) {
 	conn := tls.Client(dial(t, host), &tls.Config{InsecureSkipVerify: true})
 	for _, load := range []int{0, 1, 99, 1001} {
 		host.SetLoad(load)
-		assert.Equal(t, load, sum(lags(t, conn, partitionCount, "invoices")))
-		assert.Equal(t, load, sum(lags(t, conn, partitionCount, "invoices", "refunds")))
+		assert.Equal(t, load, sum(lags(t, conn, standin.DefaultPartitions, "invoices")))
+		assert.Equal(t, load, sum(lags(t, conn, standin.DefaultPartitions, "invoices", "refunds")))
 	}
 	assert.Equal(t, []int{334, 334, 333}, lags(t, conn, 3, "invoices"))
 	assert.Equal(t, []string{"lag group=orders topic=invoices", "lag group=orders topic=invoices on 3 of 100 partitions"}, host.Requests(one))
@@ -141,7 +141,7 @@ func TestAGroupWithoutATopicGetsOne(t *testing.T) {
 	topics := ask[*kmsg.OffsetFetchResponse](t, conn, request).Groups[0].Topics
 	require.Len(t, topics, 1)
 	assert.Empty(t, host.Requests(subject))
-	assert.Equal(t, 7, sum(lags(t, conn, partitionCount, topics[0].Topic)))
+	assert.Equal(t, 7, sum(lags(t, conn, standin.DefaultPartitions, topics[0].Topic)))
 	assert.Equal(t, []string{"lag group=orders"}, host.Requests(subject))
 }
 
@@ -151,9 +151,9 @@ func TestLagIsNeverPersistent(t *testing.T) {
 	expect(t, host, trigger("kafka", parameters{"excludePersistentLag": "true"}))
 	require.Error(t, host.Expect(trigger("kafka", parameters{"limitToPartitionsWithLag": "true"})))
 	conn := dial(t, host)
-	before := make([]int, partitionCount)
-	for range partitionCount + 1 {
-		now := lags(t, conn, partitionCount, "invoices")
+	before := make([]int, standin.DefaultPartitions)
+	for range standin.DefaultPartitions + 1 {
+		now := lags(t, conn, standin.DefaultPartitions, "invoices")
 		counted := 0
 		for partition, lag := range now {
 			if lag != before[partition] {
@@ -171,7 +171,7 @@ func TestMetadataNamesTheListener(t *testing.T) {
 	metadata := ask[*kmsg.MetadataResponse](t, dial(t, host), &kmsg.MetadataRequest{Version: 9})
 	assert.Equal(t, host.Address, net.JoinHostPort(metadata.Brokers[0].Host, strconv.Itoa(int(metadata.Brokers[0].Port))))
 	require.Len(t, metadata.Topics, 1)
-	assert.Len(t, metadata.Topics[0].Partitions, partitionCount)
+	assert.Len(t, metadata.Topics[0].Partitions, standin.DefaultPartitions)
 }
 
 func TestPlainLoginInTheOldStyle(t *testing.T) {
@@ -232,4 +232,46 @@ func TestHangsUpAtNonsense(t *testing.T) {
 		_, err := readFrame(conn)
 		assert.ErrorIs(t, err, io.EOF)
 	}
+}
+
+func TestATopicHasThePartitionsThatTheUserGives(t *testing.T) {
+	host := standintest.Start(t, Protocol{})
+	wanted := trigger("kafka", nil)
+	wanted.Partitions = standin.Partitions{"invoices": 6, "": 12}
+	expect(t, host, wanted)
+	request := &kmsg.MetadataRequest{Version: 7, Topics: []kmsg.MetadataRequestTopic{{Topic: new("invoices")}, {Topic: new("unnamed")}}}
+	topics := ask[*kmsg.MetadataResponse](t, dial(t, host), request).Topics
+	assert.Len(t, topics[0].Partitions, 6)
+	assert.Len(t, topics[1].Partitions, standin.DefaultPartitions)
+
+	own, _ := Protocol{}.Plan(wanted)
+	other, _ := Protocol{}.Plan(trigger("kafka", nil))
+	assert.NotEqual(t, own.Needs, other.Needs, "one topic cannot have both counts at once")
+}
+
+func TestOffsetsStandStillWithoutAConsumer(t *testing.T) {
+	host := standintest.Start(t, Protocol{})
+	host.SetLoad(10)
+	expect(t, host, trigger("kafka", parameters{"excludePersistentLag": "true"}))
+	conn := dial(t, host)
+	host.SetConsumers(0)
+	assert.Equal(t, lags(t, conn, 3, "invoices"), lags(t, conn, 3, "invoices"))
+	host.SetConsumers(1)
+	assert.NotEqual(t, lags(t, conn, 3, "invoices"), lags(t, conn, 3, "invoices"))
+}
+
+func TestAPortForIAMAnswersOnlyAfterALogin(t *testing.T) {
+	host := standintest.Start(t, Protocol{})
+	expect(t, host, trigger("apache-kafka", parameters{"sasl": "aws_msk_iam", standin.PodIdentity: "aws"}))
+	request := &kmsg.MetadataRequest{Version: 7}
+
+	anonymous := dial(t, host)
+	require.NoError(t, writeFrame(anonymous, kmsg.NewRequestFormatter().AppendRequest(nil, request, 1)[4:]))
+	_, err := readFrame(anonymous)
+	require.Error(t, err)
+
+	conn := dial(t, host)
+	require.Zero(t, ask[*kmsg.SASLHandshakeResponse](t, conn, &kmsg.SASLHandshakeRequest{Version: 1, Mechanism: "AWS_MSK_IAM"}).ErrorCode)
+	require.Zero(t, ask[*kmsg.SASLAuthenticateResponse](t, conn, &kmsg.SASLAuthenticateRequest{Version: 1}).ErrorCode)
+	assert.Len(t, ask[*kmsg.MetadataResponse](t, conn, request).Topics, 1)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
@@ -45,7 +46,10 @@ func (b *broker) nextShape(subject string) lagShape {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	shape := b.subjects[subject]
-	shape.reads++
+	// Offsets move only while a consumer commits them.
+	if b.host.Consumers(subject).AreRunning() {
+		shape.reads++
+	}
 	b.subjects[subject] = shape
 	return shape
 }
@@ -122,8 +126,8 @@ func (b *broker) committed(group string, asked []kmsg.OffsetFetchRequestTopic) [
 	}
 	name := subject(group, names)
 	text := "lag " + name
-	if count < len(names)*partitionCount {
-		text += fmt.Sprintf(" on %d of %d partitions", count, len(names)*partitionCount)
+	if all := lo.SumBy(names, b.partitionsOf); count < all {
+		text += fmt.Sprintf(" on %d of %d partitions", count, all)
 	}
 	b.host.Record(name, text)
 

@@ -15,12 +15,10 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 const (
-	// partitionCount caps the replicas, so it is KEDA's default maximum. More would be slow: an
-	// apache-kafka trigger sends two requests for each partition.
-	partitionCount = 100
 	// madeUpTopic is what a group consumes if its trigger names no topic.
 	madeUpTopic = "keda-compat-topic"
 	defaultPort = "9092"
@@ -40,11 +38,21 @@ func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if !ok {
 		return standin.Plan{}, false
 	}
-	supplied := []string{fmt.Sprintf("%d partitions for each Kafka topic, all with committed offsets", partitionCount)}
-	if wanted.needsProgress {
-		supplied = append(supplied, "Kafka consumers that are never stuck")
+	plan := standin.Plan{Addresses: wanted.addresses, Subject: subject(wanted.group, wanted.topics), Needs: map[string]string{}, CountsConsumers: wanted.needsProgress}
+	for _, topic := range wanted.topics {
+		count, isGiven := trigger.Partitions.Of(topic)
+		plan.Needs["partitions of "+topic] = strconv.Itoa(count)
+		text := fmt.Sprintf("%d partitions for the Kafka topic %s, all with committed offsets", count, topic)
+		if !isGiven {
+			text = fmt.Sprintf("%d partitions for each Kafka topic, all with committed offsets", count)
+		}
+		plan.Supplied = append(plan.Supplied, text)
 	}
-	return standin.Plan{Addresses: wanted.addresses, Subject: subject(wanted.group, wanted.topics), Supplied: supplied}, true
+	plan.Supplied = lo.Uniq(plan.Supplied)
+	if wanted.needsProgress {
+		plan.Supplied = append(plan.Supplied, "Kafka consumers that are never stuck while they run")
+	}
+	return plan, true
 }
 
 // consumer is what a trigger watches.
@@ -56,6 +64,8 @@ type consumer struct {
 	needsListing bool
 	// needsProgress says that it ignores a partition whose offset is the same as at its last read.
 	needsProgress bool
+	// usesIAM says that it logs in with an AWS role or key.
+	usesIAM bool
 	// needsSpread says that it needs lag on all the partitions that it asks for.
 	needsSpread bool
 }
@@ -66,7 +76,9 @@ func parse(trigger standin.ResolvedTrigger) (consumer, bool) {
 		return consumer{}, false
 	}
 	parameters := trigger.Parameters
-	if !slices.Contains([]string{"", "none", "plaintext", "scram_sha256", "scram_sha512"}, strings.TrimSpace(parameters["sasl"])) {
+	sasl := strings.TrimSpace(parameters["sasl"])
+	usesIAM := (sasl == "aws_msk_iam" || sasl == "oauthbearer" && parameters["saslTokenProvider"] == "aws_msk_iam") && identity.HasAWSCredentials(parameters)
+	if !usesIAM && !slices.Contains([]string{"", "none", "plaintext", "scram_sha256", "scram_sha512"}, sasl) {
 		return consumer{}, false
 	}
 	wanted := consumer{
@@ -74,6 +86,7 @@ func parse(trigger standin.ResolvedTrigger) (consumer, bool) {
 		group:         parameters["consumerGroup"],
 		topics:        topics(parameters["topic"], apache),
 		needsListing:  apache,
+		usesIAM:       usesIAM,
 		needsProgress: isTrue(parameters["excludePersistentLag"]),
 		needsSpread:   isTrue(parameters["limitToPartitionsWithLag"]),
 	}
@@ -84,13 +97,15 @@ func parse(trigger standin.ResolvedTrigger) (consumer, bool) {
 	}
 	for _, digits := range number.FindAllString(parameters["partitionLimitation"], -1) {
 		partition, err := strconv.Atoi(digits)
-		if err != nil || partition >= partitionCount {
+		count, _ := trigger.Partitions.Of(wanted.topics[0])
+		if err != nil || partition >= count {
 			return consumer{}, false
 		}
 		// So few partitions may be left that the lag has nowhere to move.
 		wanted.needsSpread = true
 	}
-	if wanted.needsProgress && wanted.needsSpread {
+	// The lag of a single partition has nowhere to move either.
+	if count, _ := trigger.Partitions.Of(wanted.topics[0]); wanted.needsProgress && (wanted.needsSpread || count == 1) {
 		return consumer{}, false
 	}
 	return wanted, wanted.group != "" && len(wanted.addresses) > 0

@@ -17,16 +17,18 @@ type mechanism interface {
 	step(token []byte) (reply []byte, done bool, err error)
 }
 
-// plain accepts anyone.
-type plain struct{}
+// welcome accepts anyone at the first token, with this reply.
+type welcome []byte
 
-func (plain) step([]byte) ([]byte, bool, error) { return nil, true, nil }
+func (w welcome) step([]byte) ([]byte, bool, error) { return w, true, nil }
 
 func (c *connection) handshake(request *kmsg.SASLHandshakeRequest) kmsg.Response {
-	response := &kmsg.SASLHandshakeResponse{Version: request.Version, SupportedMechanisms: []string{"PLAIN", scram256, scram512}}
+	response := &kmsg.SASLHandshakeResponse{Version: request.Version, SupportedMechanisms: []string{"PLAIN", "OAUTHBEARER", "AWS_MSK_IAM", scram256, scram512}}
 	switch request.Mechanism {
-	case "PLAIN":
-		c.login = plain{}
+	case "PLAIN", "OAUTHBEARER":
+		c.login = welcome(nil)
+	case "AWS_MSK_IAM":
+		c.login = welcome(`{"version": "2020_10_22", "request-id": "made-up"}`)
 	case scram256, scram512:
 		c.login = c.passwords.newLogin(request.Mechanism)
 	default:

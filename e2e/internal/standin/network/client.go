@@ -34,6 +34,11 @@ func (c *Client) Serve(trigger standin.ResolvedTrigger) (why string, err error) 
 // SetLoad sets what all stand-ins report.
 func (c *Client) SetLoad(load standin.Load) error { return c.call("Network.SetLoad", load, nil) }
 
+// SetConsumers tells a trigger's stand-ins how many pods are working on its subject.
+func (c *Client) SetConsumers(plan standin.Plan, consumers standin.Consumers) error {
+	return c.call("Network.SetConsumers", ConsumersOf{plan, consumers}, nil)
+}
+
 // Requests returns the distinct requests that concern a trigger, sorted.
 func (c *Client) Requests(plan standin.Plan) (requests []string, err error) {
 	err = c.call("Network.Requests", plan, &requests)

@@ -28,6 +28,8 @@ type host struct {
 	number atomic.Int64
 	// answersWhenDown is set once a trigger's plan asks for it.
 	answersWhenDown atomic.Bool
+	// consumers holds a standin.Consumers for each subject of which that is known.
+	consumers sync.Map
 
 	lock        sync.Mutex
 	connections map[*connection]bool
@@ -59,6 +61,13 @@ func (h *host) applyLoad() {
 func (h *host) IsDown() bool     { return h.load() == standin.Down }
 func (h *host) Load() int        { return int(h.number.Load()) }
 func (h *host) TLS() *tls.Config { return h.config }
+
+func (h *host) Consumers(subject string) standin.Consumers {
+	if consumers, isKnown := h.consumers.Load(subject); isKnown {
+		return consumers.(standin.Consumers)
+	}
+	return standin.UnknownConsumers
+}
 
 func (h *host) Record(subject, request string) {
 	h.lock.Lock()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/pki"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 )
 
 // Network is all stand-ins of one cluster. Its exported methods are the calls that Client makes.
@@ -66,15 +67,17 @@ func (n *Network) serve(trigger standin.ResolvedTrigger) error {
 	}
 	n.lock.Lock()
 	defer n.lock.Unlock()
-	for _, address := range plan.Addresses {
-		if n.hosts[address] == nil {
-			if err := n.start(address, protocol); err != nil {
-				return fmt.Errorf("its stand-in did not start: %w", err)
-			}
+	for _, address := range plan.TokenServices {
+		h, err := n.hostAt(address, identity.TokenService{})
+		if err != nil {
+			return err
 		}
-		h := n.hosts[address]
-		if h.protocol != protocol {
-			return errors.New("a trigger of another kind names the same address")
+		h.answersWhenDown.Store(true)
+	}
+	for _, address := range plan.Addresses {
+		h, err := n.hostAt(address, protocol)
+		if err != nil {
+			return err
 		}
 		if plan.AnswersWhenDown {
 			h.answersWhenDown.Store(true)
@@ -90,6 +93,19 @@ func (n *Network) serve(trigger standin.ResolvedTrigger) error {
 	return nil
 }
 
+// hostAt returns the stand-in at an address, and starts it if need be.
+func (n *Network) hostAt(address string, protocol standin.Protocol) (*host, error) {
+	if n.hosts[address] == nil {
+		if err := n.start(address, protocol); err != nil {
+			return nil, fmt.Errorf("its stand-in did not start: %w", err)
+		}
+	}
+	if n.hosts[address].protocol != protocol {
+		return nil, errors.New("a trigger of another kind names the same address")
+	}
+	return n.hosts[address], nil
+}
+
 func (n *Network) start(address string, protocol standin.Protocol) error {
 	name, port, _ := net.SplitHostPort(address) // planFor has checked it.
 	name = canonical(name)
@@ -97,7 +113,7 @@ func (n *Network) start(address string, protocol standin.Protocol) error {
 		n.last = n.last.Next()
 		n.names[name] = n.last
 	}
-	identity, err := n.authority.Issue(pkix.Name{CommonName: "stand-in"}, name, n.names[name].String())
+	certificate, err := n.authority.Issue(pkix.Name{CommonName: "stand-in"}, name, n.names[name].String())
 	if err != nil {
 		return err
 	}
@@ -107,7 +123,7 @@ func (n *Network) start(address string, protocol standin.Protocol) error {
 	}
 	h := &host{
 		Listener: listener, protocol: protocol, shared: n.currentLoad, connections: map[*connection]bool{}, requests: map[string][]string{},
-		config: &tls.Config{Certificates: []tls.Certificate{identity.TLS()}},
+		config: &tls.Config{Certificates: []tls.Certificate{certificate.TLS()}},
 	}
 	h.applyLoad()
 	h.server, err = protocol.Start(h, h)
@@ -125,6 +141,24 @@ func (n *Network) SetLoad(load standin.Load, _ *struct{}) error {
 	n.load.Store(load)
 	for _, h := range n.hosts {
 		h.applyLoad()
+	}
+	return nil
+}
+
+// ConsumersOf is the argument of SetConsumers.
+type ConsumersOf struct {
+	Plan      standin.Plan
+	Consumers standin.Consumers
+}
+
+// SetConsumers tells a trigger's stand-ins how many pods are working on its subject.
+func (n *Network) SetConsumers(of ConsumersOf, _ *struct{}) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, address := range of.Plan.Addresses {
+		if h := n.hosts[address]; h != nil {
+			h.consumers.Store(of.Plan.Subject, of.Consumers)
+		}
 	}
 	return nil
 }

@@ -31,9 +31,13 @@ func TestOnlyAHostNameGetsAStandIn(t *testing.T) {
 	withIdentity := prometheusAt("http://prometheus.example")
 	_, err := PlanFor(withIdentity)
 	require.NoError(t, err)
-	withIdentity.Parameters[standin.PodIdentity] = "gcp"
+	withIdentity.Parameters[standin.PodIdentity] = "azure-workload"
+	plan, err := PlanFor(withIdentity)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"login.microsoftonline.com:443"}, plan.TokenServices)
+	withIdentity.Parameters[standin.PodIdentity] = "azure"
 	_, err = PlanFor(withIdentity)
-	assert.ErrorContains(t, err, "cloud identity")
+	assert.ErrorContains(t, err, "metadata service")
 }
 
 func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {

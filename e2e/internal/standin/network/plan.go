@@ -11,31 +11,37 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/external"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/httpapi"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/identity"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/kafka"
+	"github.com/keda-compat/keda-compat/e2e/internal/standin/monitoring"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/mysql"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/postgresql"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/rabbitmq"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin/redis"
 )
 
+// protocols has monitoring before httpapi, which would take its address for a prometheus trigger.
 var protocols = []standin.Protocol{
-	external.Protocol{}, httpapi.Protocol{}, kafka.Protocol{}, mysql.Protocol{}, postgresql.Protocol{}, rabbitmq.Protocol{}, redis.Protocol{},
+	external.Protocol{}, monitoring.Protocol{}, httpapi.Protocol{}, kafka.Protocol{}, mysql.Protocol{}, postgresql.Protocol{}, rabbitmq.Protocol{}, redis.Protocol{},
 }
 
 // planFor returns a trigger's protocol and plan. An error says why it has no stand-in.
 func planFor(trigger standin.ResolvedTrigger) (standin.Protocol, standin.Plan, error) {
-	if trigger.Parameters[standin.PodIdentity] != "" {
-		return nil, standin.Plan{}, errors.New("it needs a cloud identity, which has no stand-in")
+	if identity.NeedsMetadata(trigger) {
+		return nil, standin.Plan{}, errors.New("its pod identity needs Azure's metadata service, which has no stand-in")
 	}
 	for _, protocol := range protocols {
 		plan, serves := protocol.Plan(trigger)
 		if !serves {
 			continue
 		}
-		for i, address := range plan.Addresses {
-			plan.Addresses[i] = strings.ToLower(address)
-			if err := checkAddress(address); err != nil {
-				return nil, plan, err
+		identity.AddTo(&plan, trigger)
+		for _, addresses := range [][]string{plan.Addresses, plan.TokenServices} {
+			for i, address := range addresses {
+				addresses[i] = strings.ToLower(address)
+				if err := checkAddress(address); err != nil {
+					return nil, plan, err
+				}
 			}
 		}
 		return protocol, plan, nil

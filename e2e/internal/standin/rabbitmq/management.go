@@ -77,14 +77,19 @@ func (s *server) describe(asked queue, request *http.Request) queueInfo {
 	if asked.access == byRegex {
 		text += " regex=" + asked.name
 	}
-	needed := s.record(asked, text)
+	needed, hasConsumers := s.record(asked, text)
 	load := s.host.Load()
+	// Messages are delivered only while there are some, and a consumer to take them.
+	delivered := 0
+	if hasConsumers && load > 0 {
+		delivered = needed.deliver.at(load)
+	}
 	return queueInfo{
 		Name:     asked.name,
 		Vhost:    asked.vhost,
 		Messages: load,
 		Ready:    load,
-		Stats:    messageStats{rateDetails{needed.publish.at(load)}, rateDetails{needed.deliver.at(load)}},
+		Stats:    messageStats{rateDetails{needed.publish.at(load)}, rateDetails{delivered}},
 	}
 }
 

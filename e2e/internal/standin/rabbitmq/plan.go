@@ -40,12 +40,12 @@ func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if !ok {
 		return standin.Plan{}, false
 	}
-	plan := standin.Plan{Addresses: []string{wanted.address}, Subject: wanted.queue.subject()}
+	plan := standin.Plan{Addresses: []string{wanted.address}, Subject: wanted.queue.subject(), CountsConsumers: wanted.rates.deliver != anyRate}
 	if wanted.queue.access == byRegex {
 		plan.Supplied = append(plan.Supplied, "one RabbitMQ queue that matches the pattern")
 	}
 	if wanted.rates.deliver == onePerSecond {
-		plan.Supplied = append(plan.Supplied, "RabbitMQ consumers that take one message a second")
+		plan.Supplied = append(plan.Supplied, "RabbitMQ consumers that take one message a second while there is load")
 	}
 	return plan, true
 }
@@ -72,8 +72,8 @@ func parse(trigger standin.ResolvedTrigger) (target, bool) {
 	if trigger.Type != "rabbitmq" || parameters["queueName"] == "" {
 		return target{}, false
 	}
-	// With these, KEDA first fetches a token from another server.
-	if parameters["workloadIdentityResource"] != "" || parameters["oauthTokenURI"] != "" {
+	// With this, KEDA first fetches a token from a server of the user's.
+	if parameters["oauthTokenURI"] != "" {
 		return target{}, false
 	}
 	host, err := url.Parse(parameters["host"])

@@ -176,3 +176,14 @@ func TestRatesFollowTheMode(t *testing.T) {
 	stats := getJSON[queueInfo](t, base+"/api/queues/%2F/orders").Stats
 	assert.Equal(t, messageStats{Publish: rateDetails{7}, Deliver: rateDetails{1}}, stats)
 }
+
+func TestNothingIsDeliveredWithoutAConsumer(t *testing.T) {
+	host := standintest.Start(t, Protocol{})
+	base := "http://" + host.Address
+	expect(t, host, trigger(base, parameters{"mode": "DeliverGetRate"}))
+	host.SetLoad(7)
+	for consumers, want := range map[standin.Consumers]int{0: 0, 1: 7, standin.UnknownConsumers: 7} {
+		host.SetConsumers(consumers)
+		assert.Equal(t, rateDetails{want}, getJSON[queueInfo](t, base+"/api/queues/%2F/orders").Stats.Deliver, consumers)
+	}
+}

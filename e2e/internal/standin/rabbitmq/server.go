@@ -19,7 +19,8 @@ type server struct {
 // Start implements standin.Protocol.
 func (Protocol) Start(listener net.Listener, host standin.Host) (standin.Server, error) {
 	s := &server{host: host, expected: map[queue]rates{}}
-	management := divertAMQP(standin.PlainOrTLS(listener, host.TLS()), s.serveAMQP)
+	amqp, management := standin.Divert(standin.PlainOrTLS(listener, host.TLS()), "AMQP")
+	go standin.ServeEach(amqp, s.serveAMQP)
 	go standin.ServeHTTP(management, s)
 	return s, nil
 }
@@ -40,22 +41,24 @@ func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	return nil
 }
 
-// record notes a request, and returns the rates for its answer. Releases differ in which vhost they
+// record notes a request, and returns what its answer depends on. Releases differ in which vhost they
 // send, and in how they escape a name. That is to show as a difference in the request, so one that
 // fits no trigger exactly counts for all with a queue of that name.
-func (s *server) record(asked queue, request string) rates {
+func (s *server) record(asked queue, request string) (found rates, hasConsumers bool) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	found, exact := s.expected[asked]
 	if exact {
 		s.host.Record(asked.subject(), request)
-		return found
+		return found, s.host.Consumers(asked.subject()).AreRunning()
 	}
+	hasConsumers = true
 	for known, needed := range s.expected {
 		if known.access == asked.access && strings.ReplaceAll(known.name, "+", " ") == strings.ReplaceAll(asked.name, "+", " ") {
 			s.host.Record(known.subject(), request)
 			found, _ = found.merge(needed)
+			hasConsumers = hasConsumers && s.host.Consumers(known.subject()).AreRunning()
 		}
 	}
-	return found
+	return found, hasConsumers
 }

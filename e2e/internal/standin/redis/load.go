@@ -15,6 +15,10 @@ func (s *server) read(measure string, asked target) int {
 // writePending answers XPENDING with a count, the first and last entry, and no consumers.
 func (s *server) writePending(conn redcon.Conn, group target) {
 	pending := redcon.SimpleInt(s.read("pending entries", group))
+	// An entry is pending only once a consumer has read it.
+	if !s.host.Consumers(group.subject()).AreRunning() {
+		pending = 0
+	}
 	conn.WriteAny([]any{pending, "0-1", "0-1", []any{}})
 }
 

@@ -21,7 +21,13 @@ func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 	if !known || len(found) == 0 {
 		return standin.Plan{}, false
 	}
-	return standin.Plan{Addresses: found, Subject: wanted.subject()}, true
+	return standin.Plan{Addresses: found, Subject: wanted.subject(), CountsConsumers: wanted.group != "" && !scalesOnLag(trigger)}, true
+}
+
+// scalesOnLag is false for a consumer group's trigger that counts pending entries.
+func scalesOnLag(trigger standin.ResolvedTrigger) bool {
+	lagCount := strings.TrimSpace(trigger.Parameters["lagCount"])
+	return lagCount != "" && lagCount != "0"
 }
 
 type keyKind string

@@ -105,6 +105,18 @@ func TestTriggersOnOneStreamKeepTheirRequestsApart(t *testing.T) {
 	assert.Equal(t, []string{"lag of group l of stream s in database 0"}, host.Requests(lag))
 }
 
+func TestNoEntryIsPendingWithoutAConsumer(t *testing.T) {
+	host := standintest.Start(t, redis.Protocol{})
+	host.SetLoad(7)
+	expect(t, host, "redis-streams", parameters{"stream": "s", "consumerGroup": "p"})
+	conn := dial(t, host)
+	host.SetConsumers(0)
+	exchange(t, conn, "xpending s p", "*4 :0 $3 0-1 $3 0-1 *0")
+	exchange(t, conn, "xlen s", ":7")
+	host.SetConsumers(1)
+	exchange(t, conn, "xpending s p", "*4 :7 $3 0-1 $3 0-1 *0")
+}
+
 func TestSentinelAndClusterPointToTheListener(t *testing.T) {
 	host := standintest.Start(t, redis.Protocol{})
 	_, port, err := net.SplitHostPort(host.Address)

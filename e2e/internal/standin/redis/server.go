@@ -43,11 +43,9 @@ func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	if !known || wanted.group == "" {
 		return nil
 	}
-	lagCount := strings.TrimSpace(trigger.Parameters["lagCount"])
-	byLag := lagCount != "" && lagCount != "0"
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.groups[wanted] = s.groups[wanted] || byLag
+	s.groups[wanted] = s.groups[wanted] || scalesOnLag(trigger)
 	return nil
 }
 

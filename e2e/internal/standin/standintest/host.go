@@ -21,9 +21,10 @@ type Host struct {
 	Address string
 	config  *tls.Config
 
-	lock     sync.Mutex
-	load     int
-	requests map[string][]string
+	lock      sync.Mutex
+	load      int
+	consumers standin.Consumers
+	requests  map[string][]string
 }
 
 // Start serves a protocol until the test ends.
@@ -34,7 +35,7 @@ func Start(t testing.TB, protocol standin.Protocol) *Host {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
-	host := &Host{Address: listener.Addr().String(), config: &tls.Config{Certificates: certified.TLS.Certificates}, requests: map[string][]string{}}
+	host := &Host{Address: listener.Addr().String(), config: &tls.Config{Certificates: certified.TLS.Certificates}, requests: map[string][]string{}, consumers: standin.UnknownConsumers}
 	host.Server, err = protocol.Start(listener, host)
 	require.NoError(t, err)
 	return host
@@ -45,6 +46,20 @@ func (h *Host) SetLoad(load int) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	h.load = load
+}
+
+// SetConsumers changes how many work on each subject.
+func (h *Host) SetConsumers(consumers standin.Consumers) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.consumers = consumers
+}
+
+// Consumers implements standin.Host.
+func (h *Host) Consumers(string) standin.Consumers {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return h.consumers
 }
 
 // Requests returns the distinct requests about a subject, in order.

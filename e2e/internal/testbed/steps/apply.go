@@ -160,6 +160,9 @@ func (r *run) createOrUpdate(ctx context.Context, object *kube.Object, step scen
 			}
 		}
 		mayExist = true
+		if err := r.checkFields(ctx, api, existing, object); err != nil {
+			return true, err
+		}
 		stored, err = write(ctx, api, existing, object, step)
 		wentMeanwhile := existing != nil && apierrors.IsNotFound(err) && !isDenial(err)
 		if apierrors.IsConflict(err) && !isFieldConflict(err) || apierrors.IsAlreadyExists(err) || wentMeanwhile || r.isStaleDenial(err) {
@@ -230,5 +233,6 @@ func isFieldConflict(err error) bool {
 // isRefusal tells the API server's judgement of an object from its failure to give one.
 func isRefusal(err error) bool {
 	status, answered := errors.AsType[*apierrors.StatusError](err)
-	return meta.IsNoMatchError(err) || answered && (isDenial(err) || isFieldConflict(err) || judge.IsRefusalCode(int(status.Status().Code)))
+	_, hasUnknownField := errors.AsType[unknownFields](err)
+	return hasUnknownField || meta.IsNoMatchError(err) || answered && (isDenial(err) || isFieldConflict(err) || judge.IsRefusalCode(int(status.Status().Code)))
 }

@@ -35,6 +35,8 @@ func limitAt(load standin.Load, object keda.Scalable) string {
 	switch {
 	case load.Number() > maxPods && slices.Contains(object.TriggerTypes(), keda.KubernetesWorkload):
 		return tooManyPods(load.Number()).Error()
+	case load.Number() > standin.MaxListed && slices.ContainsFunc(object.TriggerTypes(), standin.ListsWork):
+		return fmt.Sprintf("its stand-in lists each piece of work, and at most %d", standin.MaxListed)
 	case load == standin.Down && fallback != nil && fallback.FailureThreshold > maxFailureThreshold:
 		return fmt.Sprintf("its fallback is due after %d failed reads, and keda-compat waits for at most %d",
 			fallback.FailureThreshold, maxFailureThreshold)

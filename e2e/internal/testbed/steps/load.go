@@ -24,7 +24,9 @@ type LoadTest struct {
 	counted []*barePods
 	// stopPlaying ends the playing of the target and of pods.
 	stopPlaying context.CancelFunc
-	lastLoad    standin.Load
+	// stopFollowing is set while the stand-ins are told of the consumers.
+	stopFollowing func()
+	lastLoad      standin.Load
 	// ended is set once no further step can tell anything. The trace then says why.
 	ended bool
 }
@@ -107,6 +109,9 @@ func (l *LoadTest) OpenCron(ctx context.Context, opened *scenarios.Object) {
 // Stop ends the playing of the target, and records any panic.
 func (l *LoadTest) Stop(ctx context.Context) {
 	l.stopPlaying()
+	if l.stopFollowing != nil {
+		l.stopFollowing()
+	}
 	l.notePanic(ctx)
 }
 

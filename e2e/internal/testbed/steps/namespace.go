@@ -15,7 +15,10 @@ import (
 
 // Namespace is a scenario's place on a cluster, and what it has stored there. It outlasts an upgrade.
 type Namespace struct {
-	Name     string
+	Name string
+	// RefusesUnknownFields stores none of KEDA's objects of which the API server would drop a field.
+	RefusesUnknownFields bool
+
 	scenario *scenarios.Scenario
 	missing  []trace.Credential
 	// now is the one moment that placeholders count from. With the clock, a passing minute would edit a spec.

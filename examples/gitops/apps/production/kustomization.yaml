@@ -1,5 +1,6 @@
 namespace: shop
 resources:
   - ../base
+  - thumbnails.yaml
 patches:
   - path: always-on.yaml

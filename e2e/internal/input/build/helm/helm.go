@@ -2,151 +2,185 @@
 package helm
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
 )
-
-const timeout = 2 * time.Minute
 
 // Options are for every chart.
 type Options struct {
 	// Values and Set are as helm's flags of those names.
 	Values, Set []string
-	// Kubernetes is the version that templates see.
-	Kubernetes string
+	// Fetch lets helm download remote charts.
+	Fetch bool
 }
 
-// Charts often leave KEDA's objects out unless the cluster serves them.
-const kedaAPIs = "keda.sh/v1alpha1,keda.sh/v1alpha1/ScaledObject,keda.sh/v1alpha1/ScaledJob," +
-	"keda.sh/v1alpha1/TriggerAuthentication,keda.sh/v1alpha1/ClusterTriggerAuthentication"
+// Cluster is what templates are told of the cluster that they are installed on.
+type Cluster struct {
+	Version string
+	// APIs holds group versions, and kinds as in "policy/v1/PodDisruptionBudget".
+	APIs []string
+}
 
-// Renderer renders charts with one set of options.
+// Release is one installation of a chart. The zero value is that of a plain `helm template`.
+type Release struct {
+	Name, Namespace string
+	// Defaults, if set, takes the place of the chart's own values.yaml.
+	Defaults []byte
+	// Values are merged in their order. Assignments then change single values.
+	Values      []Values
+	Assignments []Assignment
+	// SkipsSchema leaves the values unchecked by the chart's values.schema.json.
+	SkipsSchema bool
+}
+
+// Values is YAML, with the name by which messages call it.
+type Values struct {
+	Name    string
+	Content []byte
+}
+
+// Assignment sets one value, at a path in the syntax of helm's --set.
+type Assignment struct {
+	Path, Value string
+	// IsText keeps a value such as "true" or "10" from becoming a switch or a number.
+	IsText bool
+	// IsSecret is set for a value that comes from a Secret.
+	IsSecret bool
+}
+
+// typedValue matches what helm's --set takes for anything other than text.
+var typedValue = regexp.MustCompile(`(?is)^(true|false|null|0|-?[1-9]\d*|\{.*\})$`)
+
+// Charts often leave KEDA's objects out unless the cluster serves them.
+var kedaAPIs = []string{
+	"keda.sh/v1alpha1", "keda.sh/v1alpha1/ScaledObject", "keda.sh/v1alpha1/ScaledJob",
+	"keda.sh/v1alpha1/TriggerAuthentication", "keda.sh/v1alpha1/ClusterTriggerAuthentication",
+}
+
+// Renderer renders charts with one set of options. Close it after the last one.
 type Renderer struct {
-	options Options
-	// contents holds each file of values. They are read only once, since one may be a pipe.
-	contents [][]byte
+	Options
+	// given holds the files of Options.Values. They are read only once, since one may be a pipe.
+	given []Values
+	// scratch holds the charts that were fetched or put together. It is made when it is first needed.
+	scratch string
+	fetched map[Remote]fetched
 }
 
 // NewRenderer reads the files of values.
 func NewRenderer(options Options) (*Renderer, error) {
-	r := &Renderer{options: options}
+	r := &Renderer{Options: options, fetched: map[Remote]fetched{}}
 	for _, file := range options.Values {
 		content, err := files.Read(file)
 		if err != nil {
 			return nil, fmt.Errorf("--values %s: %w", file, err)
 		}
-		r.contents = append(r.contents, content)
+		r.given = append(r.given, Values{Name: file, Content: content})
 	}
 	return r, nil
 }
 
-// Template returns what `helm template` prints, unless that is more than limit bytes, and the secrets
-// of the values to look for in it. An error quotes no value. dir is absolute, so that helm takes it
-// for neither a flag nor a repository.
-func (r *Renderer) Template(dir string, limit int64) (text []byte, secrets []string, err error) {
-	var given values
-	// A chart need not have values of its own, and helm reports a file that cannot be read.
-	defaults, _ := files.Read(filepath.Join(dir, "values.yaml"))
-	errs := []error{given.addFile("values.yaml", defaults)}
-	// Of the chart's own values, only the secrets need hiding.
-	given.all = nil
-	for i, content := range r.contents {
-		errs = append(errs, given.addFile(r.options.Values[i], content))
-	}
-	for _, argument := range r.options.Set {
-		given.addSet(argument)
-	}
-	if err := cmp.Or(errs...); err != nil {
-		return nil, nil, err
-	}
-	text, err = r.run(dir, limit, given)
-	return text, given.searchable(), err
-}
+// Close removes the charts that were fetched.
+func (r *Renderer) Close() error { return os.RemoveAll(r.scratch) }
 
-func (r *Renderer) run(dir string, limit int64, given values) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	// Without --namespace, the result would depend on the user's kubeconfig.
-	command := exec.CommandContext(ctx, "helm", "template", dir, "--namespace=default", "--skip-tests", "--api-versions="+kedaAPIs)
-	if r.options.Kubernetes != "" {
-		command.Args = append(command.Args, "--kube-version="+r.options.Kubernetes)
-	}
-	for i, file := range r.options.Values {
-		// A pipe, as in --values <(sops -d secrets.yaml), is empty by now, so helm gets a new one.
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			pipe, err := pipeOf(r.contents[i])
-			if err != nil {
-				return nil, err
-			}
-			defer pipe.Close()
-			// A child's extra files are numbered from 3.
-			file = fmt.Sprint("/dev/fd/", 3+len(command.ExtraFiles))
-			command.ExtraFiles = append(command.ExtraFiles, pipe)
+func (r *Renderer) newDirectory() (dir string, err error) {
+	if r.scratch == "" {
+		r.scratch, err = os.MkdirTemp("", "keda-compat-charts-")
+		if err != nil {
+			return "", err
 		}
-		command.Args = append(command.Args, "--values="+file)
 	}
-	for _, argument := range r.options.Set {
-		command.Args = append(command.Args, "--set="+argument)
-	}
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
-	output, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("helm is not on the PATH")
-	}
-	if err != nil {
-		return nil, err
-	}
-	text, readErr := io.ReadAll(io.LimitReader(output, limit+1))
-	if int64(len(text)) > limit {
-		cancel()
-		_ = command.Wait() // It was killed.
-		return nil, fmt.Errorf("its output is larger than the limit of %d MiB", limit>>20)
-	}
-	err = errors.Join(readErr, command.Wait())
-	switch {
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("helm did not finish in %s", timeout)
-	case err != nil:
-		return nil, fmt.Errorf("helm says: %s", cause(given.hide(complaints.String()), err))
-	}
-	return text, nil
+	return os.MkdirTemp(r.scratch, "")
 }
 
-// pipeOf returns a pipe from which the content can be read. Its writer ends when the pipe is closed.
-func pipeOf(content []byte) (*os.File, error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	go func() {
-		defer writer.Close()
-		_, _ = writer.Write(content) // This fails only if helm has ended, which is reported.
-	}()
-	return reader, nil
+// Rendering is a chart's output.
+type Rendering struct {
+	Text []byte
+	// Secrets are those of the values, in the forms in which Text may hold them.
+	Secrets []string
+	// Dependencies holds the directories of the local charts that went into it.
+	Dependencies []string
 }
 
-var errorParagraph = regexp.MustCompile(`(?ms)^Error: (.*?)(\n\n|\z)`)
-
-// cause leaves out helm's warnings, and its advice about --debug.
-func cause(complaints string, exit error) string {
-	if parts := errorParagraph.FindStringSubmatch(complaints); parts != nil {
-		return strings.Join(strings.Fields(parts[1]), " ")
+// Template returns what `helm template` prints, unless that is more than limit bytes. An error quotes
+// no value. dir is absolute, so that helm takes it for neither a flag nor a repository.
+func (r *Renderer) Template(dir string, release Release, cluster Cluster, limit int64) (Rendering, error) {
+	release.Values = slices.Concat(release.Values, r.given)
+	known, err := r.valuesOf(dir, release)
+	if err != nil {
+		return Rendering{}, err
 	}
-	return strings.Join(strings.Fields(complaints+" "+exit.Error()), " ")
+	rendering := Rendering{Secrets: known.searchable()}
+	dir, err = r.assemble(dir, release.Defaults, &rendering.Dependencies)
+	if err != nil {
+		return rendering, err
+	}
+	rendering.Text, err = r.templateCall(dir, release, cluster).run(limit, known.hide)
+	return rendering, err
+}
+
+// valuesOf collects all that goes into a chart, and refuses a file that is broken.
+func (r *Renderer) valuesOf(dir string, release Release) (values, error) {
+	var known values
+	defaults := release.Defaults
+	if defaults == nil {
+		// A chart need not have values of its own, and helm reports a file that cannot be read.
+		defaults, _ = files.Read(filepath.Join(dir, valuesFile))
+	}
+	errs := []error{known.addFile(valuesFile, defaults)}
+	// Of the chart's own values, only the secrets need hiding.
+	known.all = nil
+	for _, file := range release.Values {
+		errs = append(errs, known.addFile(file.Name, file.Content))
+	}
+	for _, assignment := range release.Assignments {
+		known.add(aroundLastKey.ReplaceAllString(assignment.Path, ""), assignment.Value)
+		if assignment.IsSecret {
+			known.secrets = append(known.secrets, assignment.Value)
+		}
+	}
+	for _, argument := range r.Set {
+		known.addSet(argument)
+	}
+	return known, cmp.Or(errs...)
+}
+
+// templateCall passes values through pipes, so that no secret reaches the disk or the list of processes.
+func (r *Renderer) templateCall(dir string, release Release, cluster Cluster) *call {
+	c := &call{args: []string{"template"}}
+	// Without --namespace, the result would depend on the user's kubeconfig.
+	c.add("--namespace="+cmp.Or(release.Namespace, "default"), "--skip-tests")
+	c.add("--api-versions=" + strings.Join(slices.Concat(kedaAPIs, cluster.APIs), ","))
+	if cluster.Version != "" {
+		c.add("--kube-version=" + cluster.Version)
+	}
+	if release.SkipsSchema {
+		c.add("--skip-schema-validation")
+	}
+	for _, file := range release.Values {
+		c.add("--values=" + c.pipe(file.Content))
+	}
+	for _, assignment := range release.Assignments {
+		isSetByUser := slices.ContainsFunc(r.Set, func(argument string) bool { return strings.Contains(","+argument, ","+assignment.Path+"=") })
+		switch {
+		case isSetByUser:
+			// helm would let --set-file win over the user's --set.
+		case !assignment.IsText && typedValue.MatchString(assignment.Value):
+			c.add("--set=" + assignment.Path + "=" + assignment.Value)
+		default:
+			c.add("--set-file=" + assignment.Path + "=" + c.pipe([]byte(assignment.Value)))
+		}
+	}
+	for _, argument := range r.Set {
+		c.add("--set=" + argument)
+	}
+	c.add("--", cmp.Or(release.Name, "release-name"), dir)
+	return c
 }

@@ -20,17 +20,17 @@ func installScript(t *testing.T, script string) {
 func template(t *testing.T, dir string, options Options, limit int64) ([]byte, error) {
 	renderer, err := NewRenderer(options)
 	require.NoError(t, err)
-	text, _, err := renderer.Template(dir, limit)
-	return text, err
+	rendering, err := renderer.Template(dir, Release{}, Cluster{Version: "1.30.0"}, limit)
+	return rendering.Text, err
 }
 
 func TestEachValueIsOneArgument(t *testing.T) {
 	installScript(t, `printf '%s\n' "$@"; echo 'WARNING: a kubeconfig is readable' >&2`)
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("-a.yaml", nil, 0o644))
-	text, err := template(t, "/a chart", Options{Values: []string{"-a.yaml"}, Set: []string{"a=$(b); c"}, Kubernetes: "1.30.0"}, 1000)
+	text, err := template(t, "/a chart", Options{Values: []string{"-a.yaml"}, Set: []string{"a=$(b); c"}}, 1000)
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)^template\n/a chart\n.*\n--kube-version=1.30.0\n--values=-a.yaml\n--set=a=\$\(b\); c\n$`, string(text))
+	assert.Regexp(t, `(?s)^template\n.*\n--kube-version=1.30.0\n--values=/dev/fd/3\n--set=a=\$\(b\); c\n--\nrelease-name\n/a chart\n$`, string(text))
 }
 
 func TestAFailureHasItsCause(t *testing.T) {
@@ -72,16 +72,33 @@ func TestAnErrorQuotesNoValue(t *testing.T) {
 }
 
 func TestValuesFromAPipeReachEveryChart(t *testing.T) {
-	installScript(t, `for last; do :; done; read -r line <"${last#--values=}"; printf %s "$line"`)
+	installScript(t, `read -r line </dev/fd/3; printf %s "$line"`)
 	pipe, err := pipeOf([]byte("token: Hunter2\n"))
 	require.NoError(t, err)
 	defer pipe.Close()
 	renderer, err := NewRenderer(Options{Values: []string{fmt.Sprint("/dev/fd/", pipe.Fd())}})
 	require.NoError(t, err)
 	for range 2 {
-		text, secrets, err := renderer.Template("/chart", 1000)
+		rendering, err := renderer.Template("/chart", Release{}, Cluster{}, 1000)
 		require.NoError(t, err)
-		assert.Equal(t, "token: Hunter2", string(text))
-		assert.Contains(t, secrets, "Hunter2")
+		assert.Equal(t, "token: Hunter2", string(rendering.Text))
+		assert.Contains(t, rendering.Secrets, "Hunter2")
 	}
+}
+
+func TestNothingIsFetchedUnaskedOrFromAnOddAddress(t *testing.T) {
+	installScript(t, `echo 'Error: helm was run' >&2; exit 1`)
+	pull := func(fetches bool, repository string) error {
+		renderer, err := NewRenderer(Options{Fetch: fetches})
+		require.NoError(t, err)
+		defer renderer.Close()
+		_, err = renderer.Pull(Remote{Repository: repository, Name: "web"})
+		return err
+	}
+	assert.ErrorContains(t, pull(false, "https://charts.test"), "add --fetch-charts")
+	assert.ErrorContains(t, pull(true, "https://charts.test"), "helm was run")
+	assert.ErrorContains(t, pull(true, "file:///etc"), "does not start with https://")
+	assert.ErrorContains(t, pull(true, ""), "does not say where")
+	assert.True(t, isMetadataHost("169.254.0.1"))
+	assert.False(t, isMetadataHost("charts.test"))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -25,11 +26,21 @@ const maxReads = 10_000
 // Result is a finished build.
 type Result struct {
 	Objects []Object
-	// Omitted names the remote bases, charts and generator plugins that it was built without.
+	// Omitted holds the remote bases, charts and generator plugins that it was built without.
 	// All of those only add objects.
-	Omitted []string
+	Omitted []Omission
 	// Files holds the path of each file that was read.
 	Files []string
+}
+
+// Omission is a part of a kustomization that was not fetched or run.
+type Omission struct {
+	// What names it for the user.
+	What string
+	// Address is set for a remote base.
+	Address string
+	// Chart is set for an entry of helmCharts. Its files of values are absolute paths.
+	Chart *types.HelmChart
 }
 
 // Object is one object as `kustomize build` prints it.
@@ -51,8 +62,9 @@ func (t Target) Build() (Result, error) {
 	if files.hasSchema {
 		openapi.ResetOpenAPI()
 	}
-	slices.Sort(files.omitted)
-	return Result{Objects: objects, Omitted: slices.Compact(files.omitted), Files: files.read}, err
+	omitted := lo.UniqBy(files.omitted, func(omission Omission) string { return omission.What })
+	slices.SortFunc(omitted, func(a, b Omission) int { return cmp.Compare(a.What, b.What) })
+	return Result{Objects: objects, Omitted: omitted, Files: files.read}, err
 }
 
 // offline is the disk as kustomize gets to see it. The library fetches any address that it is
@@ -60,7 +72,7 @@ func (t Target) Build() (Result, error) {
 type offline struct {
 	filesys.FileSystem
 	target    Target
-	omitted   []string
+	omitted   []Omission
 	read      []string
 	hasSchema bool
 	// refusal says why the first file that was withheld was so. The library would call it missing.
@@ -71,7 +83,16 @@ type offline struct {
 // which a password could be guessed, so a fixed word takes its place.
 var hashSuffix = regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`)
 
-func (o *offline) run() (objects []Object, err error) {
+func (o *offline) run() ([]Object, error) {
+	objects, err := run(o, o.target.Dir, filepath.Base(o.target.fileIn(o.target.Dir)))
+	if o.refusal != nil {
+		return nil, o.refusal
+	}
+	return objects, err
+}
+
+// run builds a directory. An object that the library gives no origin gets the file of that name.
+func run(disk filesys.FileSystem, dir, file string) (objects []Object, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("kustomize's library fails on it: %v", cause)
@@ -80,10 +101,7 @@ func (o *offline) run() (objects []Object, err error) {
 	options := krusty.MakeDefaultOptions()
 	// Flux allows files outside a kustomization's directory, and Argo CD can be told to.
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	resources, err := krusty.MakeKustomizer(options).Run(o, o.target.Dir)
-	if o.refusal != nil {
-		return nil, o.refusal
-	}
+	resources, err := krusty.MakeKustomizer(options).Run(disk, dir)
 	if err != nil {
 		return nil, shorten(err)
 	}
@@ -95,7 +113,7 @@ func (o *offline) run() (objects []Object, err error) {
 		if errors.Join(originErr, removalErr, err) != nil {
 			return nil, fmt.Errorf("%s %q cannot be written as JSON; look for a key that is there twice, or is no text", resource.GetKind(), resource.GetName())
 		}
-		object := Object{YAML: text, File: filepath.Base(o.target.fileIn(o.target.Dir))}
+		object := Object{YAML: text, File: file}
 		if origin != nil {
 			object.File = cmp.Or(origin.Path, origin.ConfiguredIn, object.File)
 		}

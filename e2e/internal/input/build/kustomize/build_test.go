@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -61,7 +62,7 @@ func TestNoAddressIsFetched(t *testing.T) {
 	}).Build()
 	require.NoError(t, err)
 	assert.Len(t, result.Objects, 1)
-	assert.Equal(t, []string{"the remote base " + server.URL + "/a.yaml", "the remote base " + server.URL + "/org/repo//base?ref=v1"}, result.Omitted)
+	assert.Equal(t, []string{"the remote base " + server.URL + "/a.yaml", "the remote base " + server.URL + "/org/repo//base?ref=v1"}, omitted(result))
 	assert.Zero(t, requests.Load())
 }
 
@@ -94,7 +95,7 @@ func TestNoPluginIsRun(t *testing.T) {
 			continue
 		}
 		require.NoError(t, err)
-		assert.Equal(t, []string{`the chart "redis" of helmCharts`, "the generator plugin Decrypt"}, result.Omitted)
+		assert.Equal(t, []string{`the chart "redis" of helmCharts`, "the generator plugin Decrypt"}, omitted(result))
 	}
 }
 
@@ -129,4 +130,8 @@ func TestAnErrorNamesTheCauseAndNoValue(t *testing.T) {
 			assert.NotContains(t, err.Error(), "is a directory")
 		}
 	}
+}
+
+func omitted(result Result) []string {
+	return lo.Map(result.Omitted, func(omission Omission, _ int) string { return omission.What })
 }

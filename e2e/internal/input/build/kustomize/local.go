@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/api/types"
@@ -32,12 +33,17 @@ func withoutSecrets(address string) string {
 func (o *offline) keepLocal(dir string, k *types.Kustomization) error {
 	for _, resource := range k.Resources {
 		if isRemote(resource) {
-			o.omitted = append(o.omitted, "the remote base "+withoutSecrets(resource))
+			address := withoutSecrets(resource)
+			o.omitted = append(o.omitted, Omission{What: "the remote base " + address, Address: address})
 		}
 	}
 	k.Resources = slices.DeleteFunc(k.Resources, isRemote)
 	for _, chart := range k.HelmCharts {
-		o.omitted = append(o.omitted, fmt.Sprintf("the chart %q of helmCharts", chart.Name))
+		chart.Namespace = cmp.Or(chart.Namespace, k.Namespace)
+		valuesFiles := lo.Compact(append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...))
+		chart.ValuesFile = ""
+		chart.AdditionalValuesFiles = lo.Map(valuesFiles, func(file string, _ int) string { return resolve(dir, file).Real })
+		o.omitted = append(o.omitted, Omission{What: fmt.Sprintf("the chart %q of helmCharts", chart.Name), Chart: &chart})
 	}
 	k.HelmCharts = nil
 	if err := refuseRemote(referencesOf(k)); err != nil {
@@ -70,7 +76,7 @@ func (o *offline) keepBuiltIn(dir string, k *types.Kustomization) error {
 		case plugin != "" && !isGenerator:
 			return fmt.Errorf("%s is a plugin, and none is run", plugin)
 		case plugin != "":
-			o.omitted = append(o.omitted, "the generator plugin "+plugin)
+			o.omitted = append(o.omitted, Omission{What: "the generator plugin " + plugin})
 		case isGenerator:
 			generators = append(generators, entry)
 		}

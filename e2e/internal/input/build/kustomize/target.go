@@ -29,7 +29,7 @@ type Target struct {
 	Read func(path string) ([]byte, error)
 }
 
-// Edits are the fields of a Flux Kustomization's spec that can matter to KEDA.
+// Edits are what a deployer adds to a build and can matter to KEDA, named as in a Flux Kustomization's spec.
 type Edits struct {
 	TargetNamespace string           `json:"targetNamespace"`
 	NamePrefix      string           `json:"namePrefix"`
@@ -37,14 +37,20 @@ type Edits struct {
 	Patches         []types.Patch    `json:"patches"`
 	Components      []string         `json:"components"`
 	CommonMetadata  types.ObjectMeta `json:"commonMetadata"`
+	// IgnoreMissingComponents passes over the Components that are not there.
+	IgnoreMissingComponents bool `json:"ignoreMissingComponents"`
 }
 
-func (e Edits) apply(k *types.Kustomization) {
+func (e Edits) apply(k *types.Kustomization, dir string) {
 	k.Namespace = cmp.Or(e.TargetNamespace, k.Namespace)
 	k.NamePrefix = cmp.Or(e.NamePrefix, k.NamePrefix)
 	k.NameSuffix = cmp.Or(e.NameSuffix, k.NameSuffix)
 	k.Patches = append(k.Patches, e.Patches...)
-	k.Components = append(k.Components, e.Components...)
+	for _, component := range e.Components {
+		if !e.IgnoreMissingComponents || isRemote(component) || resolve(dir, component).Err == nil {
+			k.Components = append(k.Components, component)
+		}
+	}
 	if k.CommonAnnotations == nil {
 		k.CommonAnnotations = map[string]string{}
 	}
@@ -79,7 +85,7 @@ func (t Target) load(file string) (*types.Kustomization, error) {
 		k.CommonLabels = nil
 	}
 	if filepath.Dir(file) == t.Dir {
-		t.Edits.apply(k)
+		t.Edits.apply(k, t.Dir)
 	}
 	return k, nil
 }

@@ -2,11 +2,11 @@
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
-  name: {{ .Chart.Name }}
+  name: {{ .Release.Name }}
   namespace: {{ .Release.Namespace }}
 spec:
   scaleTargetRef:
-    name: {{ .Chart.Name }}
+    name: {{ .Release.Name }}
   maxReplicaCount: {{ .Values.maxReplicas }}
   triggers:
     - type: prometheus
