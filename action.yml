@@ -11,6 +11,12 @@ inputs:
   keda:
     description: KEDA versions, likewise.
     default: ""
+  pair:
+    description: Exact pairs in place of k8s and keda, such as "1.30/2.17,1.33/2.20".
+    default: ""
+  base:
+    description: A revision to compare with, so that only what changes is run. For a pull request it defaults to its base; "none" checks every object.
+    default: ${{ github.event.pull_request.base.sha }}
   baseline:
     description: The results.json of an earlier check. Only what is new then fails.
     default: ""
@@ -33,11 +39,12 @@ runs:
       env:
         K8S: ${{ inputs.k8s }}
         KEDA: ${{ inputs.keda }}
+        PAIR: ${{ inputs.pair }}
       # hashFiles sees only the workspace, and an action lies outside it.
       run: |
         cd "$GITHUB_ACTION_PATH"
         digest=$({
-          echo "$K8S/$KEDA"
+          echo "$K8S/$KEDA/$PAIR"
           find go.mod go.sum cmd e2e internal matrix scenarios -type f -print0 | sort -z | xargs -0 sha256sum
         } | sha256sum)
         echo "key=keda-compat-$RUNNER_OS-$RUNNER_ARCH-${digest%% *}" >>"$GITHUB_OUTPUT"
@@ -55,6 +62,7 @@ runs:
       env:
         K8S: ${{ inputs.k8s }}
         KEDA: ${{ inputs.keda }}
+        PAIR: ${{ inputs.pair }}
       # These variables end with the step, so the caller's Go, its settings and its caches stay as they are.
       run: |
         private=$(mktemp -d "$RUNNER_TEMP/keda-compat-go-XXXXXX")
@@ -64,7 +72,7 @@ runs:
         export PATH=$GOROOT/bin:$PATH GOTOOLCHAIN=local GOWORK=off GOFLAGS= GOOS= GOARCH=
         export KEDA_COMPAT_CACHE=$RUNNER_TEMP/keda-compat/cache
         CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/keda-compat/keda-compat" ./cmd/keda-compat
-        "$RUNNER_TEMP/keda-compat/keda-compat" fetch --backend=process --k8s="$K8S" --keda="$KEDA"
+        "$RUNNER_TEMP/keda-compat/keda-compat" fetch --backend=process --k8s="$K8S" --keda="$KEDA" --pair="$PAIR"
 
     # Saved now, because actions/cache would save nothing after a check that fails.
     - if: steps.cache.outputs.cache-hit != 'true'
@@ -79,6 +87,19 @@ runs:
       shell: bash
       run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
 
+    # actions/checkout fetches only one commit. If this fails too, the check says what to do.
+    - name: Fetch the base
+      id: fetch
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+      run: |
+        if [[ $BASE =~ ^[0-9a-f]{40,64}$ ]] && ! git cat-file -e "$BASE^{tree}" 2>/dev/null; then
+          depth=()
+          if [[ $(git rev-parse --is-shallow-repository) == true ]]; then depth=(--depth=1); fi
+          git fetch --quiet --no-tags --no-write-fetch-head "${depth[@]}" origin "$BASE" || true
+        fi
+
     - name: Check
       id: check
       shell: bash
@@ -86,6 +107,8 @@ runs:
         PATHS: ${{ inputs.paths }}
         K8S: ${{ inputs.k8s }}
         KEDA: ${{ inputs.keda }}
+        PAIR: ${{ inputs.pair }}
+        BASE: ${{ inputs.base }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
       run: |
@@ -95,9 +118,10 @@ runs:
         # xargs takes quotes off as a shell does, and expands nothing.
         xargs -r printf '%s\0' <<<"$ARGS $PATHS" >"$work/words"
         mapfile -d '' words <"$work/words"
+        if [[ $BASE == none ]]; then BASE=; fi
         status=0
         "$RUNNER_TEMP/keda-compat/keda-compat" check --backend=process --format=github --out="$work/results" \
-          --k8s="$K8S" --keda="$KEDA" ${BASELINE:+"--baseline=$BASELINE"} "${words[@]}" || status=$?
+          --k8s="$K8S" --keda="$KEDA" ${PAIR:+"--pair=$PAIR"} ${BASE:+"--base=$BASE"} ${BASELINE:+"--baseline=$BASELINE"} "${words[@]}" || status=$?
         if [[ -f $work/results/report.md ]]; then
           cat "$work/results/report.md" >>"$GITHUB_STEP_SUMMARY"
         fi

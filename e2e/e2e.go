@@ -76,12 +76,12 @@ func Check(ctx context.Context, options Options, pairs []matrix.Pair, manifests 
 	if results == nil {
 		return nil, 0, err
 	}
-	return results, verdict.ExitStatus(results.Cells), err
+	return results, verdict.ExitStatus(results), err
 }
 
 // Upgrade applies the manifests on one pair, swaps the programs step by step up to another, and
 // writes what broke to w. It returns the exit status: 1 if the upgrade brings a problem.
-// It always uses the process backend, and of Manifests it ignores FailOn and SaveScenario.
+// It always uses the process backend, and of Manifests it ignores what only Check has.
 func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifests Manifests, w io.Writer) (int, error) {
 	rehearsal, err := engine.Upgrade(ctx, engine.Options(options), from, to, engine.Manifests(manifests))
 	if rehearsal == nil {

@@ -28,4 +28,9 @@ type Manifests struct {
 	IgnoreOwnKEDA bool
 	// UsePinnedKEDA has Check take, in place of each pair's KEDA, the one that the manifests pin, if they do.
 	UsePinnedKEDA bool
+	// Base is a Git revision or a directory. If it is set, Check runs only the objects that differ
+	// from those there, and fails only on what is new. Expect is a file of the user's own tests.
+	Base, Expect string
+	// Timeline has Check time each object's way up and down.
+	Timeline bool
 }

@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -25,6 +26,7 @@ func Merge(all ...*Results) *Results {
 	// best is kept for each backend, and for all of them together.
 	best := map[identity]progress{}
 	for _, shard := range all {
+		merged.Base = cmp.Or(shard.Base, merged.Base)
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Problems, shard.Problems)
 		maps.Copy(merged.Windows, shard.Windows)

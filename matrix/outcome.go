@@ -56,6 +56,12 @@ const (
 	UnreadKey          Warning = "unread-key"
 	RemovedAPI         Warning = "removed-api"
 	CrashWithMadeUp    Warning = "crash-with-made-up-value"
+	ScalingChanged     Warning = "scaling-changed"
+	SeveralSeries      Warning = "several-series"
+	MeanDivided        Warning = "mean-divided"
+	ReplicasInGit      Warning = "replicas-in-git"
+	CronWindow         Warning = "cron-window"
+	EditDeletesJobs    Warning = "edit-deletes-jobs"
 )
 
 // Warnings lists every warning.
@@ -63,5 +69,6 @@ func Warnings() []Warning {
 	return []Warning{
 		RedundantUpdate, DroppedField, IgnoredValidation, BackendUnreachable, SecondHPA, CrashWithMadeUp,
 		NeverScalesUp, NeverScalesDown, FallsToZero, ScalingDiffers, JobsDeleted, ShortHostName, AdmissionWarning, UnreadKey, RemovedAPI,
+		ScalingChanged, SeveralSeries, MeanDivided, ReplicasInGit, CronWindow, EditDeletesJobs,
 	}
 }

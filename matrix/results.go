@@ -21,7 +21,17 @@ type Results struct {
 	Windows map[Version]Window `json:"windows,omitempty"`
 	// Schemas holds the CRDs of each KEDA version that was installed.
 	Schemas map[Version]Schema `json:"schemas,omitempty"`
-	Cells   []Cell             `json:"cells"`
+	// Base is set for a check with --base, whose cells are only of the objects that differ from it.
+	Base  *Base  `json:"base,omitempty"`
+	Cells []Cell `json:"cells"`
+}
+
+// Base is what a check was compared with.
+type Base struct {
+	// Name is the revision or the directory, as the user gave it.
+	Name string `json:"name"`
+	// Unchanged counts the objects that were not run, as they are the same there.
+	Unchanged int `json:"unchanged"`
 }
 
 // Description is what a scenario file says about its bug report.
@@ -109,6 +119,20 @@ type Cell struct {
 	Scaling  []LoadStep `json:"scaling,omitempty"`
 	// MissingLoads holds each load step that applies to a fine object, and gave no count.
 	MissingLoads []MissingLoad `json:"missingLoads,omitempty"`
+	// MaxReplicas is the most replicas, or Jobs, that the object allows.
+	MaxReplicas int `json:"maxReplicas,omitempty"`
+	// Timeline is set if the object was timed. NoTimeline says why it was not, if that was asked for.
+	Timeline   *Timeline `json:"timeline,omitempty"`
+	NoTimeline string    `json:"noTimeline,omitempty"`
+	// Tests holds the user's own, from --expect.
+	Tests []Test `json:"tests,omitempty"`
+
+	// Base is the cell of the same object on the same pair, as --base has it.
+	Base *Cell `json:"base,omitempty"`
+	// Timing holds the object's timers and policies in words. It is set only with --base.
+	Timing map[string]string `json:"timing,omitempty"`
+	// EditedFields names the fields of the object's own spec that differ from the base's.
+	EditedFields []string `json:"editedFields,omitempty"`
 
 	// Components holds the exact version of every program that ran.
 	Components map[string]string `json:"components,omitempty"`
@@ -132,30 +156,6 @@ const (
 	MadeUpHost       MadeUp = "host"
 	MadeUpCredential MadeUp = "credential"
 )
-
-// Trigger is what became of one of an object's triggers.
-type Trigger struct {
-	Type string `json:"type"`
-	// Read is true only if KEDA got a value for it. Otherwise Why may say what stood in the way.
-	Read bool   `json:"read"`
-	Why  string `json:"why,omitempty"`
-	// HadNoServer is set if it has no stand-in and KEDA had no route out, so that it was bound to fail.
-	HadNoServer bool `json:"hadNoServer,omitempty"`
-	// Request is what KEDA asked a stand-in for, in a form that is equal on two versions that ask the same.
-	Request string `json:"request,omitempty"`
-}
-
-// LoadStep is the count at which an object came to rest under a load: a number, "down" or "cron-open".
-type LoadStep struct {
-	Load     string `json:"load"`
-	Replicas int    `json:"replicas"`
-}
-
-// MissingLoad is a load step that has no count, and the reason.
-type MissingLoad struct {
-	Load string `json:"load"`
-	Why  string `json:"why"`
-}
 
 // Evidence is what was seen on the cluster.
 type Evidence struct {

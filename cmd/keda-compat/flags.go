@@ -1,9 +1,14 @@
 package main
 
 import (
+	"errors"
+	"strings"
+
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/keda-compat/keda-compat/e2e"
+	"github.com/keda-compat/keda-compat/internal/route"
 	"github.com/keda-compat/keda-compat/internal/selection"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -25,13 +30,14 @@ func (l *listFlag) Set(value string) error {
 
 // versionFlags choose pairs.
 type versionFlags struct {
-	kubernetes, keda listFlag
-	matrixFile       string
+	kubernetes, keda, exact listFlag
+	matrixFile              string
 }
 
 func (f *versionFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.kubernetes, "k8s", "Kubernetes versions: 1.26, 1.26.15, 1.21-1.30, newest or all (default newest)")
 	cmd.Flags().Var(&f.keda, "keda", "KEDA versions, likewise, or the path of a checkout (default: the newest that documents each Kubernetes version)")
+	cmd.Flags().Var(&f.exact, "pair", "exactly these pairs of Kubernetes and KEDA, such as 1.30/2.12,1.33/2.20")
 	addMatrixFlag(cmd, &f.matrixFile)
 }
 
@@ -45,6 +51,10 @@ func (f *versionFlags) pairs(cmd *cobra.Command) (*matrix.Matrix, []matrix.Pair,
 	if err != nil {
 		return nil, nil, err
 	}
+	if f.exact != "" {
+		pairs, err := f.exactPairs(cmd, m)
+		return m, pairs, err
+	}
 	pairs, err := m.Select(string(f.kubernetes), string(f.keda))
 	switch {
 	case err != nil || f.kubernetes != "":
@@ -57,6 +67,28 @@ func (f *versionFlags) pairs(cmd *cobra.Command) (*matrix.Matrix, []matrix.Pair,
 		cmd.PrintErrln(notice)
 	}
 	return m, pairs, err
+}
+
+func (f *versionFlags) exactPairs(cmd *cobra.Command, m *matrix.Matrix) (pairs []matrix.Pair, err error) {
+	if f.kubernetes != "" || f.keda != "" {
+		return nil, errors.New("--pair names both versions; leave out --k8s and --keda")
+	}
+	names := strings.Fields(strings.ReplaceAll(string(f.exact), ",", " "))
+	if len(names) == 0 {
+		return nil, errors.New("--pair names no pair; write it as in 1.30/2.17")
+	}
+	for _, name := range names {
+		pair, err := route.End(m, "--pair", name)
+		if err != nil {
+			return nil, err
+		}
+		_, keda, _ := strings.Cut(name, "/")
+		for _, notice := range selection.Notices(m, keda, []matrix.Pair{pair}) {
+			cmd.PrintErrln(notice)
+		}
+		pairs = append(pairs, pair)
+	}
+	return lo.UniqBy(pairs, matrix.Pair.String), nil
 }
 
 // scenarioFlags choose scenarios.

@@ -26,10 +26,12 @@ import (
 // outputFlags say how and where results are shown.
 type outputFlags struct {
 	format, file string
+	verbose      bool
 }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.format, "format", "table", "one of "+strings.Join(report.Formats(), ", "))
+	cmd.Flags().BoolVar(&f.verbose, "verbose", false, "print every detail in the table, also of what is as expected")
 	cmd.Flags().StringVarP(&f.file, "output", "o", "", "write to this `file` instead of standard output")
 }
 
@@ -84,7 +86,9 @@ func wantsColour(cmd *cobra.Command) bool {
 }
 
 func (f *outputFlags) render(cmd *cobra.Command, results *matrix.Results) error {
-	return f.write(cmd, func(w io.Writer, colour bool) error { return report.Render(w, f.format, results, colour) })
+	return f.write(cmd, func(w io.Writer, colour bool) error {
+		return report.Render(w, f.format, results, report.Terminal{Colour: colour, Verbose: f.verbose})
+	})
 }
 
 func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, colour bool) error) error {
@@ -107,7 +111,7 @@ func (f *outputFlags) renderRun(cmd *cobra.Command, results *matrix.Results, dir
 	if f.format == "table" || f.format == "github" {
 		locateLogs(results, dir)
 	}
-	if runErr == nil && !verdict.TriedAnything(results.Cells) {
+	if runErr == nil && verdict.TriedNothing(results) {
 		defer cmd.PrintErrln("keda-compat: nothing was tried on a working pair, so this run does not pass")
 	}
 	if runErr == nil {

@@ -60,7 +60,7 @@ have not tested one of the two pairs.`,
 			case len(results.Cells) == 0:
 				return exitWith(verdict.ExitInconclusive, errors.Join(err, errors.New("--strict does not pass results that hold no cells")))
 			}
-			return exitWith(verdict.ExitStatus(results.Cells), err)
+			return exitWith(verdict.ExitStatus(results), err)
 		},
 	}
 	output.add(cmd)

@@ -35,7 +35,7 @@ func runCommand() *cobra.Command {
 			if results == nil {
 				return exitWith(0, err)
 			}
-			return exitWith(verdict.ExitStatus(results.Cells), output.renderRun(cmd, results, options.Out, err))
+			return exitWith(verdict.ExitStatus(results), output.renderRun(cmd, results, options.Out, err))
 		},
 	}
 	versions.add(cmd)

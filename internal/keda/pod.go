@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Pod is the part of a pod's spec that KEDA takes credentials from. Unlike corev1.PodSpec, it can
@@ -19,6 +20,7 @@ type Container struct {
 	Args        []string
 	Env         []corev1.EnvVar
 	EnvFrom     []corev1.EnvFromSource
+	Resources   struct{ Requests map[string]json.RawMessage }
 }
 
 // ReadPod returns the template of a workload's or a ScaledJob's pods, or nil if the object has none.
@@ -49,4 +51,18 @@ func (p *Pod) Container(name string) Container {
 		}
 	}
 	return Container{}
+}
+
+// Request adds up what one container, or all if none is named, requests of cpu or memory.
+func (p *Pod) Request(name, container string) (total float64) {
+	if p == nil {
+		return 0
+	}
+	for _, c := range p.Containers {
+		var request resource.Quantity
+		if (container == "" || c.Name == container) && request.UnmarshalJSON(c.Resources.Requests[name]) == nil {
+			total += request.AsApproximateFloat64()
+		}
+	}
+	return total
 }

@@ -8,6 +8,7 @@ package keda
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -26,6 +27,8 @@ const (
 	defaultPollingInterval = 30
 	defaultCooldownPeriod  = 300
 )
+
+const defaultMaxReplicas = 100
 
 // Scalable is a ScaledObject or a ScaledJob.
 type Scalable struct {
@@ -80,7 +83,7 @@ type Advanced struct {
 		Name     string
 		Behavior json.RawMessage
 	}
-	ScalingModifiers struct{ Formula string }
+	ScalingModifiers struct{ Formula, Target, ActivationTarget, MetricType string }
 }
 
 // Status is what the operator reports about the object.
@@ -157,4 +160,22 @@ func (s Scalable) CooldownPeriod() time.Duration {
 // CanScaleToZero reports whether KEDA itself, and not the HPA, may take replicas away.
 func (s Scalable) CanScaleToZero() bool {
 	return s.Spec.IdleReplicaCount != nil || s.Spec.MinReplicaCount == nil || *s.Spec.MinReplicaCount == 0
+}
+
+// MaxReplicas is the most replicas, or Jobs, that the object allows.
+func (s Scalable) MaxReplicas() int {
+	if s.Spec.MaxReplicaCount == nil {
+		return defaultMaxReplicas
+	}
+	return *s.Spec.MaxReplicaCount
+}
+
+// PollsScale reports whether KEDA's own polls can change the replicas. Otherwise only the HPA does.
+func (s Scalable) PollsScale() bool {
+	return s.Kind == ScaledJob || s.CanScaleToZero() || s.Spec.Fallback != nil || s.UsesCachedMetrics()
+}
+
+// UsesCachedMetrics reports whether the HPA gets any trigger's value from KEDA's last poll.
+func (s Scalable) UsesCachedMetrics() bool {
+	return slices.ContainsFunc(s.Spec.Triggers, func(trigger Trigger) bool { return trigger.UseCachedMetrics })
 }

@@ -16,7 +16,7 @@ func SplitEnd(flag, text string) (kubernetes, keda string, err error) {
 	return kubernetes, keda, nil
 }
 
-// End finds the one pair of the matrix that the value of --from or --to names.
+// End finds the one pair of the matrix that the value of a flag such as --from names.
 func End(m *matrix.Matrix, flag, text string) (matrix.Pair, error) {
 	kubernetes, keda, err := SplitEnd(flag, text)
 	if err != nil {

@@ -3,6 +3,8 @@ package verdict
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -14,17 +16,23 @@ const (
 )
 
 // ExitStatus is what a run's cells earn together. A run that tried nothing does not pass.
-func ExitStatus(cells []matrix.Cell) int {
+func ExitStatus(results *matrix.Results) int {
 	has := func(verdict matrix.Verdict) bool {
-		return slices.ContainsFunc(cells, func(cell matrix.Cell) bool { return cell.Verdict == verdict })
+		return slices.ContainsFunc(results.Cells, func(cell matrix.Cell) bool { return cell.Verdict == verdict })
 	}
 	switch {
 	case has(matrix.VerdictUnexpected):
 		return ExitUnexpected
-	case has(matrix.VerdictInconclusive), !TriedAnything(cells):
+	case has(matrix.VerdictInconclusive), TriedNothing(results):
 		return ExitInconclusive
 	}
 	return ExitOK
+}
+
+// TriedNothing is false for a check against a base in which no object needed a cluster, since none had changed.
+func TriedNothing(results *matrix.Results) bool {
+	hadNothingToTry := results.Base != nil && lo.EveryBy(results.Cells, IsUnplayed)
+	return !hadNothingToTry && !TriedAnything(results.Cells)
 }
 
 // TriedAnything reports whether some scenario or object reached a cluster. That a pair is

@@ -48,10 +48,20 @@ func (g Gate) Decide(cell *matrix.Cell) {
 	if g.failingWarnings(*cell) != nil {
 		cell.Verdict = matrix.VerdictUnexpected
 	}
-	cell.Accepted = Fails(cell.Verdict) && g.isOld(*cell)
-	if cell.Accepted {
+	// The user's own tests say how it must be now, whatever it was like before.
+	cell.Accepted = Fails(cell.Verdict) && !hasTest(*cell, matrix.TestUnmet) && !hasTest(*cell, matrix.TestUndecided) && (g.isOnBase(*cell) || g.isOld(*cell))
+	switch {
+	case cell.Accepted:
 		cell.Verdict = matrix.VerdictKnownIssue
+	case !Fails(cell.Verdict) && hasTest(*cell, matrix.TestUndecided):
+		cell.Verdict = matrix.VerdictInconclusive
 	}
+}
+
+// isOnBase reports whether the base has all that fails a cell.
+func (g Gate) isOnBase(cell matrix.Cell) bool {
+	base := cell.Base
+	return base != nil && (WasPlayed(*base) || IsUnplayed(cell)) && g.showsAllThatFails(*base, cell)
 }
 
 // verdictOfOutcome makes a known issue of what --fail-on leaves out. A cluster or a KEDA that
@@ -61,7 +71,7 @@ func (g Gate) verdictOfOutcome(cell matrix.Cell) matrix.Verdict {
 	isListed := slices.Contains(g.outcomes, cell.Outcome)
 	isLeftOut := len(g.outcomes) > 0 && !isListed
 	switch {
-	case reason == APIVersionOnly:
+	case reason == APIVersionOnly, reason == Removed:
 		return matrix.VerdictOK
 	case isLeftOut && reason.LacksServerOrCredential():
 		return matrix.VerdictKnownIssue

@@ -63,6 +63,7 @@ const (
 	NeedsArchitecture Reason = "needs-architecture"
 	NotTried          Reason = "not-tried"
 	APIVersionOnly    Reason = "api-version-only"
+	Removed           Reason = "removed"
 )
 
 var outcomes = map[Reason]matrix.Outcome{
@@ -77,6 +78,7 @@ var outcomes = map[Reason]matrix.Outcome{
 	Paused:   matrix.NoHPA, PausedUnasked: matrix.NoHPA, DryRun: matrix.NoHPA, HPAMissing: matrix.NoHPA,
 	HPACreated: matrix.Created, HPAPinned: matrix.Created, JobReady: matrix.Created,
 	NeedsStandIns: matrix.NotRun, NeedsArchitecture: matrix.NotRun, NotTried: matrix.NotRun, APIVersionOnly: matrix.NotRun,
+	Removed: matrix.NotRun,
 }
 
 // Outcome is the outcome that the reason gives.

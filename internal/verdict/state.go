@@ -64,7 +64,7 @@ func WasPlayed(cell matrix.Cell) bool {
 // the same whatever becomes of the pair.
 func IsUnplayed(cell matrix.Cell) bool {
 	reason := ReasonOf(cell)
-	return reason == NotTried || reason == APIVersionOnly
+	return reason == NotTried || reason == APIVersionOnly || reason == Removed
 }
 
 // IsWhollyRead is false if KEDA got no value for a trigger, or a load step has no count.

@@ -52,7 +52,11 @@ func (u Upgrade) scalingChangeAt(step int) ScalingChange {
 		between := cells[earlier+1 : step]
 		differences := CompareScaling(*cells[earlier], *cells[step])
 		for _, difference := range differences.Replicas {
-			if !slices.Contains(scalingtext.Points(between...), difference.At) {
+			hasCount := func(cell *matrix.Cell) bool {
+				_, found := countAt(*cell, difference.Trigger, difference.At.Load)
+				return found
+			}
+			if !slices.ContainsFunc(between, hasCount) {
 				change.Replicas = append(change.Replicas, Since[ReplicaDifference]{difference, earlier})
 			}
 		}
@@ -71,6 +75,7 @@ func takeScaling(cell *matrix.Cell, loaded matrix.Cell) {
 	cell.Scaling = loaded.Scaling
 	cell.MissingLoads = loaded.MissingLoads
 	cell.Triggers = loaded.Triggers
+	cell.MaxReplicas = loaded.MaxReplicas
 	// Counts without an HPA would read as Jobs.
 	if len(cell.Scaling) > 0 && len(cell.Evidence.HPA) == 0 {
 		cell.Evidence.HPA = loaded.Evidence.HPA

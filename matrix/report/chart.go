@@ -16,9 +16,21 @@ const fewLines = 6
 
 // pageChart is an object's replicas by load, for page/chart.js to draw.
 type pageChart struct {
-	Unit  scalingtext.Unit `json:"unit"`
-	Loads []string         `json:"loads"`
-	Lines []pageLine       `json:"lines"`
+	Unit      scalingtext.Unit `json:"unit"`
+	Loads     []string         `json:"loads"`
+	Lines     []pageLine       `json:"lines"`
+	Timelines []pageTimeline   `json:"timelines,omitempty"`
+}
+
+// pageTimeline is one cell's, or that of its base.
+type pageTimeline struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Cells holds its position in pageData.Cells.
+	Cells []int           `json:"cells"`
+	From  int             `json:"from"`
+	Up    []matrix.Moment `json:"up"`
+	Down  []matrix.Moment `json:"down"`
 }
 
 type pageLine struct {
@@ -32,7 +44,8 @@ type pageLine struct {
 
 // chart returns nil for an object that has no counts.
 func (b pageBuilder) chart(object []*matrix.Cell) *pageChart {
-	points := scalingtext.Points(object...)
+	bases := lo.FilterMap(object, func(cell *matrix.Cell, _ int) (*matrix.Cell, bool) { return cell.Base, cell.Base != nil })
+	points := scalingtext.Points(slices.Concat(object, bases)...)
 	if len(points) == 0 {
 		return nil
 	}
@@ -40,19 +53,23 @@ func (b pageBuilder) chart(object []*matrix.Cell) *pageChart {
 	for _, point := range points {
 		chart.Loads = append(chart.Loads, plaintext.Line(point.Label()))
 	}
-	for _, alike := range chartLines(filter(object, hasCounts)) {
-		line := pageLine{
-			Name:     plaintext.Line(b.pairs(alike)),
-			Text:     plaintext.Line(scalingtext.LineOf(scalingtext.Counts(alike[0]), chart.Unit)),
-			Replicas: make([]*int, len(points)),
-		}
-		for _, count := range scalingtext.Counts(alike[0]) {
+	addLine := func(name string, shown *matrix.Cell, cells []*matrix.Cell) {
+		positions := lo.Map(cells, func(cell *matrix.Cell, _ int) int { return b.positions[cell] })
+		counts := scalingtext.Counts(shown)
+		line := pageLine{Name: plaintext.Line(name), Text: plaintext.Line(scalingtext.LineOf(counts, chart.Unit)), Cells: positions, Replicas: make([]*int, len(points))}
+		for _, count := range counts {
 			line.Replicas[slices.Index(points, count.Point)] = &count.Replicas
 		}
-		for _, cell := range alike {
-			line.Cells = append(line.Cells, b.positions[cell])
-		}
 		chart.Lines = append(chart.Lines, line)
+		if t := shown.Timeline; t != nil {
+			chart.Timelines = append(chart.Timelines, pageTimeline{line.Name, plaintext.Line(scalingtext.Timeline(shown)), positions, t.From, t.Up, t.Down})
+		}
+	}
+	for _, alike := range chartLines(filter(object, hasCounts)) {
+		addLine(b.pairs(alike), alike[0], alike)
+		if base := alike[0].Base; base != nil && hasCounts(base) {
+			addLine("the base, on "+b.pairs(alike), base, alike)
+		}
 	}
 	return chart
 }
@@ -62,5 +79,7 @@ func chartLines(cells []*matrix.Cell) [][]*matrix.Cell {
 	if len(cells) <= fewLines {
 		return lo.Chunk(cells, 1)
 	}
-	return lo.PartitionBy(cells, func(cell *matrix.Cell) string { return fmt.Sprint(cell.Scaling) })
+	return lo.PartitionBy(cells, func(cell *matrix.Cell) string {
+		return fmt.Sprint(cell.Scaling, cell.Timeline, lo.FromPtr(cell.Base).Scaling)
+	})
 }

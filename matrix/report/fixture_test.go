@@ -27,7 +27,7 @@ const (
 func render(t *testing.T, format string, results *matrix.Results) string {
 	t.Helper()
 	var out strings.Builder
-	require.NoError(t, report.Render(&out, format, results, false))
+	require.NoError(t, report.Render(&out, format, results, report.Terminal{Verbose: true}))
 	return out.String()
 }
 

@@ -11,9 +11,9 @@ import (
 
 // github is the table, for the job's log, and an annotation for each entry. The worst come first,
 // as GitHub shows only ten of each level.
-func github(x *index) string {
+func github(x *index, verbose bool) string {
 	var text strings.Builder
-	text.WriteString(table(x, false))
+	text.WriteString(table(x, Terminal{Verbose: verbose}))
 	if x.failsForTryingNothing() {
 		text.WriteString(annotation.Annotation{Level: annotation.Error, Title: "nothing was tried", Message: nothingTried}.String() + "\n")
 	}
@@ -22,6 +22,10 @@ func github(x *index) string {
 		text.WriteString(x.annotate(e, "every "+x.noun(), ""))
 	}
 	for _, subject := range worstSubjectsFirst(cells) {
+		// A pull request is told only of what it brings.
+		if x.Base != nil {
+			subject = filter(subject, func(cell *matrix.Cell) bool { return len(verdict.NewSinceBase(*cell)) > 0 })
+		}
 		for _, e := range entriesOf(subject, x.details) {
 			text.WriteString(x.annotate(e, e.first().Scenario, e.first().Origin))
 		}

@@ -79,6 +79,8 @@ type pageSubject struct {
 type pageScaling struct {
 	Details []int      `json:"details"`
 	Chart   *pageChart `json:"chart,omitempty"`
+	// OfCell holds the details of each cell by itself, under its position in pageData.Cells.
+	OfCell map[int][]int `json:"ofCell"`
 }
 
 type pageSetup struct {
@@ -256,7 +258,10 @@ func (b pageBuilder) subject(name string) pageSubject {
 	}
 	for _, object := range bySubject(b.byName[name]) {
 		if details := b.scalingOf(object).details(); len(details) > 0 {
-			subject.Scaling = append(subject.Scaling, pageScaling{b.store(details), b.chart(object)})
+			ofCell := lo.Associate(object, func(cell *matrix.Cell) (int, []int) {
+				return b.positions[cell], b.store(b.scalingOf([]*matrix.Cell{cell}).details())
+			})
+			subject.Scaling = append(subject.Scaling, pageScaling{b.store(details), b.chart(object), ofCell})
 		}
 	}
 	return subject

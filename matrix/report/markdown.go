@@ -24,11 +24,16 @@ type part struct {
 }
 
 func markdown(x *index) string {
-	opening := fmt.Sprintf("# %s\n\n%s\n", x.title(), x.summary())
+	opening := fmt.Sprintf("# %s\n\n%s\n", x.title(), markdowntext.Inline(x.summary()))
 	if len(x.clusters) == 0 {
 		return opening
 	}
 	parts := []part{{text: opening + markdowntext.Inline(x.provenance()) + "\n"}, {text: x.markdownOverview()}}
+	if x.Base != nil {
+		folded := part{text: "<details><summary>Each object that was run</summary>\n"}
+		page := fit(slices.Concat([]part{{text: opening}}, x.markdownChanges(), []part{folded, {text: markdowntext.Inline(x.provenance()) + "\n"}}, x.markdownObjects()))
+		return page + "\n</details>\n"
+	}
 	if x.isCheck() {
 		return fit(append(parts, x.markdownObjects()...))
 	}

@@ -15,11 +15,18 @@ import (
 // Formats lists the formats that Render accepts.
 func Formats() []string { return []string{"table", "markdown", "html", "junit", "json", "github"} }
 
-// Render writes results in one of Formats. Only the table uses colour.
-func Render(w io.Writer, format string, results *matrix.Results, colour bool) (err error) {
+// Terminal says how the table is printed. The other formats have no colour, and every detail.
+type Terminal struct {
+	Colour bool
+	// Verbose adds the details of what is as expected.
+	Verbose bool
+}
+
+// Render writes results in one of Formats.
+func Render(w io.Writer, format string, results *matrix.Results, terminal Terminal) (err error) {
 	switch format {
 	case "table":
-		_, err = io.WriteString(w, table(newIndex(results), colour))
+		_, err = io.WriteString(w, table(newIndex(results), terminal))
 	case "markdown":
 		_, err = io.WriteString(w, markdown(newIndex(results)))
 	case "html":
@@ -29,7 +36,7 @@ func Render(w io.Writer, format string, results *matrix.Results, colour bool) (e
 	case "json":
 		err = writeJSON(w, results.Encode)
 	case "github":
-		_, err = io.WriteString(w, github(newIndex(results)))
+		_, err = io.WriteString(w, github(newIndex(results), terminal.Verbose))
 	default:
 		err = fmt.Errorf("unknown format %q; choose from %s", format, strings.Join(Formats(), ", "))
 	}

@@ -105,15 +105,15 @@ func TestEveryFormatTakesSparseResultsAndReportsAFailedWrite(t *testing.T) {
 	for _, format := range report.Formats() {
 		assert.NotEmpty(t, render(t, format, &matrix.Results{}), format)
 		assert.Contains(t, render(t, format, bare), "bare", format)
-		require.ErrorIs(t, report.Render(closed, format, bare, false), io.ErrClosedPipe, format)
+		require.ErrorIs(t, report.Render(closed, format, bare, report.Terminal{Verbose: true}), io.ErrClosedPipe, format)
 	}
-	require.ErrorContains(t, report.Render(io.Discard, "pdf", bare, false), "choose from table, markdown")
+	require.ErrorContains(t, report.Render(io.Discard, "pdf", bare, report.Terminal{Verbose: true}), "choose from table, markdown")
 }
 
 func TestColourOnlyAddsSequences(t *testing.T) {
 	for _, results := range []*matrix.Results{fewPairs(), manyPairs(), checkOn("1.26.15")} {
 		var coloured strings.Builder
-		require.NoError(t, report.Render(&coloured, "table", results, true))
+		require.NoError(t, report.Render(&coloured, "table", results, report.Terminal{Colour: true, Verbose: true}))
 		assert.Contains(t, coloured.String(), "\x1b[1;31m")
 		assert.Equal(t, render(t, "table", results), regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured.String(), ""))
 	}

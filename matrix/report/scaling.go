@@ -18,8 +18,10 @@ import (
 // scaling is how one object scales on several pairs.
 type scaling struct {
 	// lines hold the counts on which no pair disagrees. A line that not every pair has names its pairs.
-	lines       []string
-	differences []detail
+	lines []string
+	// ofTriggers say what each trigger does alone, and timelines how long it takes.
+	ofTriggers, timelines []string
+	differences           []detail
 	// explainsWarning is set if the differences say what the warning scaling-differs would repeat.
 	explainsWarning bool
 }
@@ -44,7 +46,9 @@ func (x *index) scalingOf(object []*matrix.Cell) scaling {
 	for _, shared := range disputed {
 		lines = append(lines, fmt.Sprintf("on %s: %s", shared.pairs, scalingtext.LineOf(shared.counts, unit)))
 	}
-	s.differences = append(differs("the "+string(unit), lines), x.requestDifferences(object)...)
+	s.ofTriggers = x.triggersAlone(object)
+	s.timelines = x.saidByPairs(object, timelineOf)
+	s.differences = slices.Concat(differs("the "+string(unit), lines), x.triggerDifferences(object), x.requestDifferences(object))
 	s.explainsWarning = len(s.differences) > 0
 	s.differences = append(s.differences, x.hpaDifferences(object)...)
 	return s
@@ -57,7 +61,60 @@ func (s scaling) details() []detail {
 	for _, line := range s.lines {
 		details = append(details, prose("scaling", line)...)
 	}
-	return append(details, s.differences...)
+	for _, line := range s.ofTriggers {
+		details = append(details, prose("trigger", line)...)
+	}
+	return slices.Concat(details, s.timelineDetails(), s.differences)
+}
+
+func (s scaling) timelineDetails() []detail {
+	return lo.FlatMap(s.timelines, func(line string, _ int) []detail { return prose("timeline", line) })
+}
+
+func timelineOf(cell *matrix.Cell) string {
+	if cell.Timeline == nil && cell.NoTimeline != "" {
+		return "none: " + cell.NoTimeline
+	}
+	return scalingtext.Timeline(cell)
+}
+
+// saidByPairs returns each text that any of the cells gives. One that not all give names its pairs.
+func (x *index) saidByPairs(object []*matrix.Cell, say func(*matrix.Cell) string) (texts []string) {
+	for _, v := range variantsOf(object, func(cell *matrix.Cell) (string, bool) { return say(cell), say(cell) != "" }) {
+		if len(v.cells) < len(object) {
+			v.value += " (on " + x.pairs(v.cells) + ")"
+		}
+		texts = append(texts, v.value)
+	}
+	return texts
+}
+
+func triggersOf(object []*matrix.Cell) []matrix.Trigger {
+	return slices.MaxFunc(object, func(a, b *matrix.Cell) int { return len(a.Triggers) - len(b.Triggers) }).Triggers
+}
+
+func (x *index) triggersAlone(object []*matrix.Cell) (texts []string) {
+	for i := range triggersOf(object) {
+		texts = append(texts, x.saidByPairs(object, func(cell *matrix.Cell) string { return scalingtext.Alone(cell, i) })...)
+	}
+	return texts
+}
+
+// triggerDifferences gives the counts of each trigger that scales otherwise, alone, on some pair.
+func (x *index) triggerDifferences(object []*matrix.Cell) (details []detail) {
+	for i, trigger := range triggersOf(object) {
+		var lines []string
+		for _, v := range variantsOf(object, func(cell *matrix.Cell) (string, bool) {
+			line := scalingtext.LineOfTrigger(cell, i)
+			return line, line != "" && len(cell.MissingLoads) == 0
+		}) {
+			lines = append(lines, fmt.Sprintf("on %s: %s", x.pairs(v.cells), v.value))
+		}
+		if len(lines) > 1 {
+			details = append(details, differs(scalingtext.TriggerName(i, trigger.Type)+" alone", lines)...)
+		}
+	}
+	return details
 }
 
 // withoutRepeats drops from a cell's details the warning that the differences have explained.
@@ -144,9 +201,8 @@ func (x *index) scalesDifferently(name string) bool {
 }
 
 func (x *index) requestDifferences(object []*matrix.Cell) []detail {
-	fullest := slices.MaxFunc(object, func(a, b *matrix.Cell) int { return len(a.Triggers) - len(b.Triggers) })
 	var details []detail
-	for i, trigger := range fullest.Triggers {
+	for i, trigger := range triggersOf(object) {
 		var lines []string
 		for _, v := range variantsOf(object, func(cell *matrix.Cell) (string, bool) {
 			request := scalingtext.Request(cell, i)

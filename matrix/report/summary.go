@@ -16,12 +16,17 @@ const nothingTried = "Nothing was tried on a working cluster, so this run does n
 // failsForTryingNothing reports whether the run has an exit status that no single cell accounts for.
 func (x *index) failsForTryingNothing() bool {
 	hasFailingCell := slices.ContainsFunc(x.cells, func(cell *matrix.Cell) bool { return verdict.Fails(cell.Verdict) })
-	return !hasFailingCell && !verdict.TriedAnything(x.Cells)
+	return !hasFailingCell && verdict.TriedNothing(x.Results)
 }
 
 // summary counts a run's cells in each state, or a check's objects.
 func (x *index) summary() string {
-	if len(x.cells) == 0 {
+	switch {
+	case x.Base != nil && x.failsForTryingNothing():
+		return x.baseSummary() + " " + nothingTried
+	case x.Base != nil:
+		return x.baseSummary()
+	case len(x.cells) == 0:
 		return "These results hold no cells."
 	}
 	subjects := bySubject(x.cells)

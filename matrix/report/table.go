@@ -17,14 +17,21 @@ const fewClusters = 4
 type tableWriter struct {
 	terminal
 	*index
+	verbose bool
 }
 
-func table(x *index, colour bool) string {
-	t := &tableWriter{terminal{colour: colour}, x}
+func table(x *index, how Terminal) string {
+	t := &tableWriter{terminal{colour: how.Colour}, x, how.Verbose}
 	hasGrid := !x.isCheck() && len(x.clusters) > fewClusters
 	switch {
 	case len(x.clusters) == 0:
-		return x.summary() + "\n"
+		t.paragraph(span{x.summary(), bold})
+		return t.String()
+	case x.Base != nil:
+		if t.verbose {
+			t.printObjects()
+		}
+		t.printChanges()
 	case x.isCheck():
 		t.printObjects()
 	case hasGrid:
@@ -40,11 +47,11 @@ func table(x *index, colour bool) string {
 		t.line()
 	}
 	// The grid has a legend of its own.
-	if !hasGrid && slices.ContainsFunc(x.cells, func(cell *matrix.Cell) bool { return !verdict.IsWhollyRead(*cell) }) {
+	if !hasGrid && (x.Base == nil || t.verbose) && slices.ContainsFunc(x.cells, func(cell *matrix.Cell) bool { return !verdict.IsWhollyRead(*cell) }) {
 		t.paragraph(span{looks[verdict.NotRead].meaning, faint}, bullet(verdict.NotRead))
 	}
-	t.paragraph(span{x.summary(), bold})
 	t.paragraph(span{x.provenance(), faint})
+	t.paragraph(span{x.summary(), bold})
 	return t.String()
 }
 
@@ -73,13 +80,16 @@ func (t *tableWriter) printCluster(c cluster) {
 	rows := [][]span{{{"SCENARIO", faint}, {"OUTCOME", faint}, {"VERDICT", faint}, {"WARNINGS", faint}}}
 	for _, cell := range cells {
 		rows = append(rows, []span{
-			{text: cell.Scenario}, {string(cell.Outcome), lookOf(cell).style}, {text: verdictText(cell)}, {text: joinNames(cell.Warnings)},
+			{text: cell.Scenario}, {string(cell.Outcome), lookOf(cell).style}, {text: verdictText(cell)}, {text: joinNames(t.warningsOf(cell))},
 		})
 	}
 	rows = align(rows)
 	t.line(append([]span{spaces(2)}, rows[0]...)...)
 	for i, cell := range cells {
 		t.line(append([]span{bullet(stateOf(cell))}, rows[i+1]...)...)
+		if !t.verbose && !needsAttention(cell) {
+			continue
+		}
 		t.printCounts(scalingtext.Line(cell))
 		t.labelled(4, slices.Concat(origin(cell), t.expectation(cell), worthPrinting(cell), t.advice(cell)))
 		if t.isChecked(cell) {
@@ -165,60 +175,7 @@ func (t *tableWriter) printAttention() {
 	t.printBlocked(blocked)
 }
 
-// printObjects prints each object of a check once, and under it each different thing that happened to it.
-func (t *tableWriter) printObjects() {
-	if len(t.clusters) == 1 {
-		t.printHeading(t.clusters[0])
-	}
-	blocked, cells := t.splitBlocked(t.clusters...)
-	t.printBlocked(blocked)
-	for _, object := range worstSubjectsFirst(cells) {
-		t.printObject(object)
-		t.line()
-	}
-	t.labelled(0, logs(filter(cells, needsAttention)...))
-}
-
-func (t *tableWriter) printObject(object []*matrix.Cell) {
-	scales := t.scalingOf(object)
-	entries := entriesOf(object, func(cell *matrix.Cell) []detail {
-		return append(scales.withoutRepeats(cell, worthPrinting(cell)), t.advice(cell)...)
-	})
-	if len(t.clusters) == 1 && len(entries) == 1 {
-		t.printName(object, outcomeSpan(object[0]))
-		t.printCounts(scales.lines...)
-		t.labelled(4, slices.Concat(scales.differences, entries[0].details, supplied(object...)))
-		return
-	}
-	t.printName(object, span{})
-	t.printCounts(scales.lines...)
-	t.labelled(4, slices.Concat(scales.differences, supplied(object...)))
-	for _, e := range entries {
-		t.paragraph(span{text: " on " + t.pairs(e.cells)}, spaces(2), outcomeSpan(e.first()))
-		t.labelled(4, e.details)
-	}
-}
-
-// outcomeSpan is a checked object's outcome. Its colour tells any other verdict than "accepted".
-func outcomeSpan(cell *matrix.Cell) span {
-	if cell.Accepted {
-		return span{headlineWithVerdict(cell), lookOf(cell).style}
-	}
-	return span{headline(cell), lookOf(cell).style}
-}
-
-// printName prints an object's name, outcome and origin, on one line if they fit.
-func (t *tableWriter) printName(object []*matrix.Cell, outcome span) {
-	line := []span{bullet(t.objectState(object)), {object[0].Scenario, bold}}
-	for _, field := range []span{outcome, {object[0].Origin, faint}} {
-		if field.text == "" {
-			continue
-		}
-		if widthOf(line)+2+field.width() > terminalWidth {
-			t.line(line...)
-			line = nil
-		}
-		line = append(line, spaces(2), field)
-	}
-	t.line(line...)
+// warningsOf leaves the routine ones to --verbose.
+func (t *tableWriter) warningsOf(cell *matrix.Cell) []matrix.Warning {
+	return filter(cell.Warnings, func(warning matrix.Warning) bool { return t.verbose || warning != matrix.RedundantUpdate })
 }

@@ -88,7 +88,7 @@ func staleError(path string) error {
 
 func generate(root string, results *matrix.Results, check bool) error {
 	var page strings.Builder
-	if err := report.Render(&page, "markdown", results, false); err != nil {
+	if err := report.Render(&page, "markdown", results, report.Terminal{}); err != nil {
 		return err
 	}
 	readmePath := filepath.Join(root, "README.md")

@@ -47,11 +47,25 @@ const (
 	Open
 )
 
+// HPAPace is how fast the HPA controller runs.
+type HPAPace int
+
+const (
+	// RealPace has Kubernetes' defaults.
+	RealPace HPAPace = iota
+	// QuickPace has a short period, for scenarios that wait for scaling.
+	QuickPace
+	// DividedPace has each of the controller's timers divided by TimeFactor. Only a cluster with StandIns has it.
+	DividedPace
+)
+
+// TimeFactor is the largest that leaves whole seconds of the defaults of KEDA and the HPA.
+const TimeFactor = 15
+
 // Options tune a cluster.
 type Options struct {
 	Network Network
-	// QuickHPA shortens the HPA controller's period, for scenarios that wait for scaling.
-	QuickHPA bool
+	HPAPace HPAPace
 	// Settings add to the operator's environment and flags, and narrow its role. A pair tells whether there are webhooks.
 	Settings matrix.Settings
 	// Identities gives KEDA the cloud identities that stand-ins can answer for, if the cluster has stand-ins.
@@ -72,8 +86,8 @@ type Cluster interface {
 	Logs() map[string]Tail
 	// Files is the suite's own metric server.
 	Files() FileServer
-	// PaceHPA turns Options.QuickHPA on or off.
-	PaceHPA(ctx context.Context, quick bool) error
+	// PaceHPA restarts the HPA controller at another pace.
+	PaceHPA(ctx context.Context, pace HPAPace) error
 	// StandIns returns an error, for the user, if this cluster can have none.
 	StandIns() (StandIns, error)
 	// StartWorkloadControllers starts the controllers that make pods, unless they run. Only a cluster
@@ -97,6 +111,8 @@ type StandIns interface {
 	Serve(ctx context.Context, trigger standin.ResolvedTrigger) (plan standin.Plan, why string, err error)
 	// SetLoad sets what all of them report. It starts at 0.
 	SetLoad(load standin.Load) error
+	// SetOwnLoad sets what one trigger reads, until the next SetLoad.
+	SetOwnLoad(plan standin.Plan, load int) error
 	// SetConsumers says how many pods are working on what a trigger reads.
 	SetConsumers(plan standin.Plan, consumers standin.Consumers) error
 	// Requests returns the distinct requests that the present KEDA has sent for a trigger.

@@ -8,7 +8,9 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -35,6 +37,13 @@ type subject struct {
 	secretHosts []string
 	// hasRealSecrets is set if the steps hold secrets that are not disguised.
 	hasRealSecrets bool
+	advice         []advice.Advice
+	tests          []matrix.Test
+	// timed is the load of the timeline that its cells show, if any. noTimeline says why it has none, if one was asked for.
+	timed      *trace.LoadAt
+	noTimeline string
+	// isBase is set for an object as --base has it. Its cells go into those of its counterpart.
+	isBase bool
 	// unplayed is set for one that no cluster gets, and is the message of its cells.
 	unplayed string
 	// expect sets the verdict. It never changes the outcome.
@@ -113,6 +122,9 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	if judged.RestsOnMadeUp {
 		cell.MadeUp = append(cell.MadeUp, s.MadeUp.Kinds...)
 	}
+	if e.network != cluster.IsolatedIfPossible {
+		s.completeChecked(&cell, judged, e.redactor.String)
+	}
 	s.expect(&cell)
 	return cell
 }
@@ -136,11 +148,13 @@ func hideSecrets(judged *judge.Judgement, hide func(string) string) {
 	judged.Supplied = lo.Map(judged.Supplied, func(supplied string, _ int) string { return hide(supplied) })
 	for i, trigger := range judged.Triggers {
 		judged.Triggers[i].Request = hide(trigger.Request)
+		judged.Triggers[i].Server = hide(trigger.Server)
 		judged.Triggers[i].Why = hide(trigger.Why)
 	}
 	for i, missing := range judged.MissingLoads {
 		judged.MissingLoads[i].Why = hide(missing.Why)
 	}
+	judged.NoTimeline = hide(judged.NoTimeline)
 	evidence := &judged.Evidence
 	evidence.HPA = trace.RewriteJSON(evidence.HPA, hide)
 	for i, quote := range evidence.Quotes {

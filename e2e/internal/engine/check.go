@@ -24,7 +24,14 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 		return nil, err
 	}
 	defer e.sayAccount(input, pairs)
-	results, err := e.playPairs(ctx, file, pairs, input.subjectsOn(pairs), e.PlayAll)
+	subjects := input.subjectsOn(pairs)
+	if base := input.base; base != nil {
+		file.results.Base = &matrix.Base{Name: base.name, Unchanged: len(base.unchanged)}
+		for _, notice := range base.notices {
+			e.say("notice: %s", notice)
+		}
+	}
+	results, err := e.playPairs(ctx, file, pairs, subjects, e.PlayAll)
 	if err != nil {
 		return results, err
 	}

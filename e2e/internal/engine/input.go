@@ -12,7 +12,9 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/engine/followup"
 	"github.com/keda-compat/keda-compat/e2e/internal/input"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build/helm"
+	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/secrets"
 	inputsubject "github.com/keda-compat/keda-compat/e2e/internal/input/subject"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -37,6 +39,8 @@ type Manifests struct {
 	KafkaPartitions []string
 	IgnoreOwnKEDA   bool
 	UsePinnedKEDA   bool
+	Base, Expect    string
+	Timeline        bool
 }
 
 // Input is a user's manifests, read and ready to try.
@@ -45,6 +49,10 @@ type Input struct {
 	loads      []standin.Load
 	partitions standin.Partitions
 	gate       verdict.Gate
+	// tests holds the user's own, by the name of their object.
+	tests map[string][]matrix.Test
+	// base is nil without --base.
+	base *baseInput
 	*input.Input
 }
 
@@ -66,15 +74,32 @@ func ReadInput(request Manifests, options Options, pairs []matrix.Pair) (*Input,
 	if request.AllowNetwork {
 		mode = secrets.Real
 	}
-	in, err := input.Read(input.Request{
-		Paths: request.Paths, Stdin: request.Stdin, Secrets: mode, Variables: request.Variables, Kubernetes: minorsOf(pairs),
+	in := &Input{request: request, loads: loads, partitions: partitions, gate: gate}
+	err = in.read(input.Request{
+		Paths: request.Paths, Secrets: mode, Variables: request.Variables, Kubernetes: minorsOf(pairs), Once: files.NewOnce(request.Stdin),
 		Helm:        helm.Options{Values: request.Values, Set: request.Set, Fetch: request.FetchCharts},
 		OperatorEnv: lo.FromPtr(options.Settings).OperatorEnv, IgnoresOwnKEDA: request.IgnoreOwnKEDA,
 	})
 	if err != nil {
 		return nil, inputError{err}
 	}
-	return &Input{request: request, loads: loads, partitions: partitions, gate: gate, Input: in}, nil
+	return in, nil
+}
+
+func (in *Input) read(request input.Request) (err error) {
+	if len(in.loads) == 0 && (in.request.Expect != "" || in.request.Timeline) {
+		return errors.New("--expect and --timeline need the load steps; leave out --load none")
+	}
+	// A change may remove the last object.
+	request.MayBeEmpty = in.request.Base != ""
+	in.Input, err = input.Read(request)
+	if err == nil && in.request.Base != "" {
+		err = in.readBase(request)
+	}
+	if err == nil && in.request.Expect != "" {
+		err = in.readTests(request.Kubernetes)
+	}
+	return err
 }
 
 func minorsOf(pairs []matrix.Pair) []matrix.Version {
@@ -90,7 +115,9 @@ func (in *Input) network() cluster.Network {
 
 // prepare sets the engine up for a user's objects on some pairs, and has it hide their secrets from now on.
 func (e *Engine) prepare(in *Input, pairs []matrix.Pair) (err error) {
-	e.redactor = redactors(lo.UniqMap(minorsOf(pairs), func(minor matrix.Version, _ int) redactor { return in.On(minor).Redactor() }))
+	e.redactor = redactors(lo.Uniq(lo.FlatMap(in.readingsOn(pairs), func(r reading, _ int) []redactor {
+		return []redactor{r.Redactor(), cmp.Or(r.base, r.Input).Redactor()}
+	})))
 	e.network = in.network()
 	e.loads = in.loads
 	if e.network == cluster.Open {
@@ -105,27 +132,34 @@ func (e *Engine) prepare(in *Input, pairs []matrix.Pair) (err error) {
 }
 
 // subjectsOf returns the objects to play of one reading of the input.
-func (in *Input) subjectsOf(reading *input.Input) (subjects []*subject) {
-	for _, object := range reading.Subjects() {
-		scenario := testbed.Scenario{
-			Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, Contradictions: object.Contradictions,
-			RefusesUnknownFields: true, Partitions: lo.Assign(standin.Partitions(object.KafkaPartitions), in.partitions),
-		}
-		subjects = append(subjects, &subject{
-			Object:          followup.Object{Scenario: scenario, MadeUp: object.MadeUp},
-			ownKEDA:         object.KEDA,
-			supplied:        object.Supplied,
-			hasMadeUpTarget: object.HasMadeUpTarget,
-			secretHosts:     object.SecretHosts,
-			hasRealSecrets:  object.HasRealSecrets,
-			expect: func(cell *matrix.Cell) {
-				cell.Origin = object.Origin
-				cell.Expected = object.Scenario.Want
-				in.gate.Decide(cell)
-			},
-		})
+func (in *Input) subjectsOf(reading *input.Input) []*subject {
+	return lo.Map(reading.Subjects(), func(object inputsubject.Subject, _ int) *subject {
+		s := in.subjectOf(object)
+		s.planLoads(followup.LoadsOfTriggers(s.Scenario), in.request.Timeline)
+		return s
+	})
+}
+
+func (in *Input) subjectOf(object inputsubject.Subject) *subject {
+	scenario := testbed.Scenario{
+		Scenario: object.Scenario, Namespace: object.Namespace, Missing: object.Missing, Contradictions: object.Contradictions,
+		RefusesUnknownFields: true, Partitions: lo.Assign(standin.Partitions(object.KafkaPartitions), in.partitions),
 	}
-	return subjects
+	return &subject{
+		Object:          followup.Object{Scenario: scenario, MadeUp: object.MadeUp},
+		ownKEDA:         object.KEDA,
+		supplied:        object.Supplied,
+		hasMadeUpTarget: object.HasMadeUpTarget,
+		secretHosts:     object.SecretHosts,
+		hasRealSecrets:  object.HasRealSecrets,
+		advice:          slices.Concat(advice.On(scenario.ReadSubject()), object.Advice),
+		tests:           in.tests[object.Scenario.Name],
+		expect: func(cell *matrix.Cell) {
+			cell.Origin = object.Origin
+			cell.Expected = object.Scenario.Want
+			in.gate.Decide(cell)
+		},
+	}
 }
 
 // saveScenarios does what --save-scenario asks. One finding that cannot be saved stops no other.
@@ -135,8 +169,8 @@ func (e *Engine) saveScenarios(in *Input, cells []matrix.Cell) error {
 	}
 	findings := map[string][]matrix.Cell{}
 	for _, cell := range cells {
-		// These two reasons are faults of the pair, which any object would show. A contradiction lies in the input, and no scenario shows it.
-		if reason := verdict.ReasonOf(cell); reason.IsBroken() && !reason.IsContradiction() && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
+		// These two reasons are faults of the pair, which any object would show. A contradiction or a test lies in the input, and no scenario shows it.
+		if reason := verdict.ReasonOf(cell); reason.IsBroken() && !reason.IsContradiction() && reason != verdict.Unmet && reason != verdict.APINotServed && reason != verdict.CrashedAtStart {
 			findings[cell.Scenario] = append(findings[cell.Scenario], cell)
 		}
 	}

@@ -199,7 +199,7 @@ func outputsOfCheck(t *testing.T, seed uint64, flags leakFlags) (outputs map[str
 	outputs["standard error"] = stderr.String()
 	for _, format := range report.Formats() {
 		var text strings.Builder
-		require.NoError(t, report.Render(&text, format, file.results, false))
+		require.NoError(t, report.Render(&text, format, file.results, report.Terminal{Verbose: true}))
 		outputs["--format "+format] = text.String()
 	}
 	require.NoError(t, filepath.WalkDir("out", func(path string, entry fs.DirEntry, err error) error {

@@ -168,7 +168,9 @@ func (p *PairRun) cells() []matrix.Cell {
 		if p.repeats[s] != nil {
 			cell := verdict.MergeRepeats(p.repeats[s])
 			s.expect(&cell)
-			cells = append(cells, cell)
+			if !s.isBase {
+				cells = append(cells, cell)
+			}
 		}
 	}
 	return cells

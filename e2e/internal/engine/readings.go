@@ -15,15 +15,39 @@ import (
 
 // A chart may give other objects for each Kubernetes, so the input has a reading for each minor.
 
-// subjectsOn returns all that gets a cell on some pairs. Each name has exactly one subject on each pair.
+// reading is the input on some minors that all get the same.
+type reading struct {
+	*input.Input
+	// base is nil without --base.
+	base *input.Input
+}
+
+func (in *Input) readingOn(minor matrix.Version) reading {
+	if in.base == nil {
+		return reading{Input: in.On(minor)}
+	}
+	return reading{in.On(minor), in.base.On(minor)}
+}
+
+func (in *Input) readingsOn(pairs []matrix.Pair) []reading {
+	return lo.UniqMap(minorsOf(pairs), func(minor matrix.Version, _ int) reading { return in.readingOn(minor) })
+}
+
+// subjectsOn returns all that gets a cell on some pairs. Each name has at most one subject on each pair.
 func (in *Input) subjectsOn(pairs []matrix.Pair) (subjects []*subject) {
 	minors := minorsOf(pairs)
-	byReading := lo.GroupBy(minors, in.On)
-	for _, reading := range lo.UniqMap(minors, func(minor matrix.Version, _ int) *input.Input { return in.On(minor) }) {
-		own := slices.Concat(in.subjectsOf(reading), in.untried(reading.Untried), in.untried(in.absentFrom(reading, minors)))
+	byReading := lo.GroupBy(minors, in.readingOn)
+	for _, r := range in.readingsOn(pairs) {
+		untried := slices.Concat(r.Untried, in.absentFrom(r.Input, minors))
+		var own []*subject
+		if r.base == nil {
+			own = slices.Concat(in.subjectsOf(r.Input), in.untried(untried))
+		} else {
+			own = slices.Concat(in.changedSubjects(r), in.untriedAgainstBase(r, untried))
+		}
 		for _, s := range own {
 			if len(byReading) > 1 {
-				s.minor = byReading[reading][0]
+				s.minor = byReading[r][0]
 			}
 		}
 		subjects = append(subjects, own...)

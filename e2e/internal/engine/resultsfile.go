@@ -162,7 +162,7 @@ func (f *resultsFile) write(name string) error {
 // not whole, and so leave the earlier ones in place.
 func (f *resultsFile) finish(ctx context.Context) error {
 	kept := fmt.Sprintf("so %s keeps the earlier results", f.dir.path(resultsName))
-	answered := countPlayed(f.results.Cells) > 0
+	answered := countPlayed(f.results.Cells) > 0 || !verdict.TriedNothing(f.results)
 	switch {
 	case !f.sparesEarlier:
 		// These can only be the logs of a run that got no answer.
@@ -183,7 +183,7 @@ func (f *resultsFile) finish(ctx context.Context) error {
 		return err
 	}
 	var page bytes.Buffer
-	if err := report.Render(&page, "markdown", f.whole(), false); err != nil {
+	if err := report.Render(&page, "markdown", f.whole(), report.Terminal{}); err != nil {
 		return err
 	}
 	return errors.Join(f.dir.adoptUnfinished(), f.dir.writeReport(page.Bytes()))

@@ -52,7 +52,7 @@ func (e *Engine) usesRealSecrets(s *subject) bool {
 
 // inputFingerprint starts a fingerprint with what is the same on every pair.
 func (e *Engine) inputFingerprint(s *subject) string {
-	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, s.Contradictions, s.Partitions, e.network, e.loads, e.withOwn(s.ownKEDA), thisBuild()) + "-"
+	return digestOf(s.Steps, s.Subject, s.Requires, s.Missing, s.Contradictions, s.Partitions, s.OwnLoads, s.Timelines, s.tests, s.advice, e.network, e.loads, e.withOwn(s.ownKEDA), thisBuild()) + "-"
 }
 
 func digestOf(values ...any) string {

@@ -53,9 +53,14 @@ func (in *Input) removedOn(pairs []matrix.Pair) []input.Outdated {
 	return lo.UniqBy(all, func(object input.Outdated) string { return object.Name })
 }
 
-// removedFrom returns the objects that are deployed on a minor which does not serve their apiVersion.
+// removedFrom returns the objects that are deployed on a minor which does not serve their apiVersion,
+// apart from those that the base has too.
 func (in *Input) removedFrom(minor matrix.Version) []input.Outdated {
-	return lo.Filter(in.On(minor).Outdated, func(object input.Outdated, _ int) bool { return minor.Compare(object.RemovedIn) >= 0 })
+	r := in.readingOn(minor)
+	return lo.Filter(r.Outdated, func(object input.Outdated, _ int) bool {
+		isSame := func(old input.Outdated) bool { return old.Name == object.Name && old.Advice == object.Advice }
+		return minor.Compare(object.RemovedIn) >= 0 && !slices.ContainsFunc(lo.FromPtr(r.base).Outdated, isSame)
+	})
 }
 
 // addUnplayed completes a rehearsal with what no cluster got.

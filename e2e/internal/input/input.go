@@ -7,6 +7,9 @@
 //	installation finds the user's own KEDA
 //	subject   gathers each object to try with all that KEDA consults for it, and has slip find its mistakes
 //	secrets   finds their secrets with redact, and replaces them with disguise
+//	advice    finds what works, and yet is seldom meant
+//	expect    reads the user's own tests
+//	revision  lays out the base that a check is compared with
 //	madeup    makes up the credentials that are missing
 package input
 
@@ -47,6 +50,10 @@ type Request struct {
 	OperatorEnv []string
 	// IgnoresOwnKEDA passes over any KEDA that the input deploys.
 	IgnoresOwnKEDA bool
+	// MayBeEmpty allows an input without any ScaledObject or ScaledJob.
+	MayBeEmpty bool
+	// Once, if set, lets another request read the same pipes.
+	Once *files.Once
 }
 
 // Input is the manifests, as they are deployed on one Kubernetes.
@@ -66,6 +73,9 @@ type Input struct {
 	Account []string
 }
 
+// Empty returns an input without any object.
+func Empty() *Input { return &Input{redactor: redact.ForSecrets(nil)} }
+
 // Subjects returns one subject for each ScaledObject and ScaledJob, in the input's order.
 func (in *Input) Subjects() []subject.Subject { return in.subjects }
 
@@ -77,13 +87,14 @@ func (in *Input) On(minor matrix.Version) *Input { return cmp.Or(in.others[minor
 
 // Read reads files, directories and standard input, for the request's first minor. Every error is the input's fault.
 func Read(request Request) (*Input, error) {
-	renderer, err := helm.NewRenderer(request.Helm)
+	// Standard input and pipes can be read only once.
+	once := cmp.Or(request.Once, files.NewOnce(request.Stdin))
+	renderer, err := helm.NewRenderer(request.Helm, once)
 	if err != nil {
 		return nil, err
 	}
 	defer renderer.Close()
-	// Standard input and pipes can be read only once.
-	r := reader{Request: request, renderer: renderer, once: files.NewOnce(request.Stdin)}
+	r := reader{Request: request, renderer: renderer, once: once}
 	first, hasCharts, err := r.read(lo.FirstOrEmpty(request.Kubernetes))
 	if err != nil || !hasCharts {
 		return first, err
@@ -147,7 +158,7 @@ func (r reader) plan(inv *build.Inventory, variables document.Variables, left fi
 		in.Untried[i].Why = hide(untried.Why)
 	}
 	in.Account = omissions(inv, left, hide)
-	if len(inv.Scalables) == 0 && lo.EveryBy(in.Untried, func(u build.Untried) bool { return u.IsBundle }) {
+	if !r.MayBeEmpty && len(inv.Scalables) == 0 && lo.EveryBy(in.Untried, func(u build.Untried) bool { return u.IsBundle }) {
 		return nil, in.nothingToCheck(r.Paths, inv)
 	}
 	in.Account = append(in.Account, in.totals(inv))

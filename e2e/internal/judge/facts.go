@@ -39,12 +39,16 @@ type facts struct {
 	triggers                   []trace.PlayedTrigger
 	withoutStandIns, underLoad *trace.Trace
 	askedLoads                 []string
+	ownLoads                   []trace.LoadAt
 	loads                      []trace.Load
+	jobsAtEdit                 trace.Jobs
+	timed                      []*trace.Trace
+	timeline                   *trace.Timeline
 }
 
 // gather sorts the events of a trace into facts.
 func gather(t *trace.Trace) facts {
-	f := facts{missing: t.Missing, madeUp: t.MadeUp, triggers: t.Triggers, askedLoads: t.Loads}
+	f := facts{missing: t.Missing, madeUp: t.MadeUp, triggers: t.Triggers, askedLoads: t.Loads, ownLoads: t.OwnLoads}
 	var step trace.Step
 	for _, event := range t.Events {
 		switch {
@@ -90,6 +94,12 @@ func gather(t *trace.Trace) facts {
 			f.underLoad = event.UnderLoad
 		case event.Load != nil:
 			f.loads = append(f.loads, *event.Load)
+		case event.JobsAtEdit != nil:
+			f.jobsAtEdit = *event.JobsAtEdit
+		case event.Timed != nil:
+			f.timed = append(f.timed, event.Timed)
+		case event.Timeline != nil:
+			f.timeline = event.Timeline
 		case event.Stop != nil && f.stop == nil:
 			f.stop = event.Stop
 		case event.Crash != nil && f.crash == nil:

@@ -30,6 +30,9 @@ type Judgement struct {
 	Triggers     []matrix.Trigger
 	Scaling      []matrix.LoadStep
 	MissingLoads []matrix.MissingLoad
+	// Timelines holds those that were asked for and ran to their end. NoTimeline says why another did not.
+	Timelines  []matrix.Timeline
+	NoTimeline string
 }
 
 // Message is what the judgement's cell says.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/internal/text/scalingtext"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
@@ -44,6 +45,8 @@ func (f facts) withLoad(judgement Judgement) Judgement {
 	// The copy differs only in its timers, so what goes wrong with it is the object's.
 	if d := loaded.decideUnderLoad(); d.reason != "" {
 		judgement = f.judgementOf(d)
+	} else if d := f.decideWhenTimed(); d.reason != "" {
+		judgement = f.judgementOf(d)
 	}
 	judgement.Supplied = append(f.supplied(), playedUnderLoad(loaded.loads)...)
 	judgement.RestsOnMadeUp = len(f.madeUp) > 0
@@ -54,14 +57,11 @@ func (f facts) withLoad(judgement Judgement) Judgement {
 	if firstUnread(judgement.Triggers) != "" {
 		return judgement
 	}
-	for _, load := range loaded.loads {
-		if hasCount(load) && !load.Return {
-			judgement.Scaling = append(judgement.Scaling, matrix.LoadStep{Load: load.Load, Replicas: load.Last()})
-		}
-	}
+	f.addCounts(&judgement, loaded)
 	if judgement.Scaling != nil && f.state != nil {
-		judgement.warn(f.scalingWarnings(judgement.Scaling, loaded.loads))
+		judgement.warn(f.scalingWarnings(judgement, loaded))
 	}
+	f.addTimelines(&judgement)
 	return judgement
 }
 
@@ -81,7 +81,7 @@ func (f facts) decideUnderLoad() decision {
 	}
 	for _, load := range f.loads {
 		if d := ofFailedWrite(load.FailedWrite); d.reason != "" {
-			return d.prefixed("at load " + load.Load + ", ")
+			return d.prefixed("at " + scalingtext.StepName(load.Trigger, load.Load) + ", ")
 		}
 		if d := ofFallback(load); d.reason != "" {
 			return d
@@ -135,24 +135,29 @@ func playedUnderLoad(loads []trace.Load) []string {
 	return supplied
 }
 
-func (f facts) scalingWarnings(scaling []matrix.LoadStep, loads []trace.Load) []matrix.Quote {
+func (f facts) scalingWarnings(judgement Judgement, loaded facts) []matrix.Quote {
 	var grounds []matrix.Quote
 	add := func(warning matrix.Warning, format string, args ...any) {
 		grounds = append(grounds, matrix.Quote{From: fromSuite, Text: fmt.Sprintf(format, args...), Warning: warning})
 	}
 	minimum := lo.FromPtr(f.state.MinReplicas)
-	rose := slices.ContainsFunc(scaling, func(step matrix.LoadStep) bool { return step.Load != serversDown && step.Replicas > minimum })
+	rose := slices.ContainsFunc(loaded.loads, func(load trace.Load) bool {
+		return load.Load != serversDown && !load.Return && hasCount(load) && load.Last() > minimum
+	})
 	// A step without a count may be the very one at which it scales.
-	mayHaveRisen := slices.ContainsFunc(f.loadsWithoutCount(scaling), func(load string) bool { return load != serversDown })
+	mayHaveRisen := slices.ContainsFunc(f.stepsWithoutCount(judgement), func(step trace.LoadAt) bool { return step.Load != serversDown })
 	if !rose && !mayHaveRisen {
 		add(matrix.NeverScalesUp, "it did not rise above its minimum of %d at any load tried; try others with --load", minimum)
 	}
 
 	idle := *cmp.Or(f.state.IdleReplicas, &minimum)
-	if atZero, found := lo.Find(scaling, func(step matrix.LoadStep) bool { return step.Load == "0" }); found {
+	if atZero, found := lo.Find(judgement.Scaling, func(step matrix.LoadStep) bool { return step.Load == "0" }); found {
 		idle = atZero.Replicas
 	}
-	for _, load := range loads {
+	if jobs := loaded.jobsAtEdit; jobs.Deleted > 0 {
+		add(matrix.EditDeletesJobs, "any change to this ScaledJob deletes its running Jobs, as a harmless one did here; set rollout.strategy: gradual to let them finish")
+	}
+	for _, load := range loaded.loads {
 		if load.Return && hasCount(load) && load.Last() > idle {
 			add(matrix.NeverScalesDown, "back at load 0 it stays at %d replicas, and does not come down to %d", load.Last(), idle)
 		}

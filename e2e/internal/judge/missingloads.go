@@ -18,32 +18,45 @@ func (f facts) missingLoads(judgement Judgement) []matrix.MissingLoad {
 	}
 	loaded := f.loaded()
 	var missing []matrix.MissingLoad
-	for _, name := range f.loadsWithoutCount(judgement.Scaling) {
-		missing = append(missing, matrix.MissingLoad{Load: name, Why: loaded.whyNoCount(name, judgement.Triggers)})
+	for _, step := range f.stepsWithoutCount(judgement) {
+		// Without any count, the object's own steps would only repeat the reason.
+		if step.Trigger == 0 || judgement.Scaling != nil {
+			missing = append(missing, matrix.MissingLoad{Trigger: step.Trigger, Load: step.Load, Why: loaded.whyNoCount(step, f.triggerTypes(), judgement.Triggers)})
+		}
 	}
 	return missing
 }
 
-// loadsWithoutCount names the load steps that apply to the object, and are not in scaling.
-func (f facts) loadsWithoutCount(scaling []matrix.LoadStep) []string {
+// stepsWithoutCount names the load steps that apply to the object, and have no count in the judgement.
+func (f facts) stepsWithoutCount(judgement Judgement) []trace.LoadAt {
 	if len(f.askedLoads) == 0 {
 		return nil
 	}
-	types := lo.Map(f.triggers, func(trigger trace.PlayedTrigger, _ int) string { return trigger.Type })
-	steps := slices.Clone(f.askedLoads)
-	if !slices.ContainsFunc(types, keda.NeedsServer) {
-		steps = lo.Without(steps, serversDown)
+	loads := slices.Clone(f.askedLoads)
+	if !slices.ContainsFunc(f.triggerTypes(), keda.NeedsServer) {
+		loads = lo.Without(loads, serversDown)
 	}
-	if slices.Contains(types, keda.Cron) {
-		steps = append(steps, cronOpen)
+	if slices.Contains(f.triggerTypes(), keda.Cron) {
+		loads = append(loads, cronOpen)
 	}
-	counted := lo.Map(scaling, func(step matrix.LoadStep, _ int) string { return step.Load })
-	return lo.Without(steps, counted...)
+	steps := lo.Map(loads, func(load string, _ int) trace.LoadAt { return trace.LoadAt{Load: load} })
+	for _, step := range f.ownLoads {
+		if forAll, isSame := StepForAll(step, f.triggerTypes()); !isSame || !slices.Contains(steps, forAll) {
+			steps = append(steps, step)
+		}
+	}
+	return lo.Reject(lo.Uniq(steps), func(step trace.LoadAt, _ int) bool {
+		counts := judgement.Scaling
+		if step.Trigger > 0 && step.Trigger <= len(judgement.Triggers) {
+			counts = judgement.Triggers[step.Trigger-1].Scaling
+		}
+		return slices.ContainsFunc(counts, func(count matrix.LoadStep) bool { return count.Load == step.Load })
+	})
 }
 
 // whyNoCount explains a missing step from the facts about the copy under load.
-func (f facts) whyNoCount(name string, triggers []matrix.Trigger) string {
-	load, wasTaken := lo.Find(f.loads, func(load trace.Load) bool { return load.Load == name && !load.Return })
+func (f facts) whyNoCount(step trace.LoadAt, triggerTypes []string, triggers []matrix.Trigger) string {
+	load, wasTaken := f.taken(step, triggerTypes)
 	switch {
 	case load.Limit != "":
 		return load.Limit
@@ -53,7 +66,7 @@ func (f facts) whyNoCount(name string, triggers []matrix.Trigger) string {
 		return "the fallback starts only if a poll meets the outage before a read for the HPA does, which a longer pollingInterval makes unlikely"
 	case Flaps(load.Replicas):
 		return "the count does not come to rest: " + describeFlapping(load.Replicas)
-	case !load.AtRest && load.Failure != "" && name != serversDown:
+	case !load.AtRest && load.Failure != "" && step.Load != serversDown:
 		return "its metrics keep failing: " + load.Failure
 	case !load.AtRest && f.stop != nil:
 		return f.stop.Words

@@ -86,7 +86,7 @@ func (f facts) withoutTheStandIns(failed Judgement) Judgement {
 func (f facts) readTriggers(judgement Judgement, resources []string) []matrix.Trigger {
 	var triggers []matrix.Trigger
 	for i, trigger := range f.triggers {
-		read := matrix.Trigger{Type: trigger.Type, Read: f.hasRead(i), Request: strings.Join(trigger.Requests, "; ")}
+		read := matrix.Trigger{Type: trigger.Type, Read: f.hasRead(i), Server: strings.Join(trigger.StandIn, ", "), Request: strings.Join(trigger.Requests, "; ")}
 		if !keda.IsReadByKEDA(trigger.Type) {
 			read.Read = slices.Contains(resources, trigger.Type)
 		}

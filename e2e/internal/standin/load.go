@@ -21,8 +21,10 @@ const (
 	// DefaultLoads is what check and upgrade try.
 	DefaultLoads = "0,1,10,100,1000,down"
 
-	maxLoad  = 1_000_000
-	maxLoads = 20
+	// MaxSharedLoad bounds a load for all triggers, and MaxOwnLoad one that is meant for a single object.
+	MaxSharedLoad = 1_000_000
+	MaxOwnLoad    = 1_000_000_000_000_000
+	maxLoads      = 20
 )
 
 // Number is 0 for a load that is a word.
@@ -43,10 +45,10 @@ func ParseLoads(list string) ([]Load, error) {
 	var loads []Load
 	for _, word := range words {
 		load := Load(word)
-		if number, err := strconv.Atoi(word); err == nil && number >= 0 && number <= maxLoad {
+		if number, err := strconv.Atoi(word); err == nil && number >= 0 && number <= MaxSharedLoad {
 			load = Load(strconv.Itoa(number))
 		} else if load != Down {
-			return nil, fmt.Errorf("--load does not know %q; each step is a whole number from 0 to %d, or down", word, maxLoad)
+			return nil, fmt.Errorf("--load does not know %q; each step is a whole number from 0 to %d, or down", word, MaxSharedLoad)
 		}
 		if slices.Contains(loads, load) {
 			return nil, fmt.Errorf("--load names %s twice; results hold one count for each load", load)

@@ -31,6 +31,9 @@ type Plan struct {
 	// Subject is what the trigger asks about, such as a query or a queue. It tells its requests from
 	// those of other triggers on the same server.
 	Subject string
+	// Measure tells apart the values that triggers can read of one subject, such as a queue's length
+	// and its rate. It is empty for the subject's usual value.
+	Measure string
 	// Supplied says what the stand-in makes up beside the load, if that can change the replicas.
 	Supplied []string
 	// AnswersWhenDown is for a client that retries a cut connection for many seconds, in which it
@@ -43,6 +46,17 @@ type Plan struct {
 	Needs map[string]string
 	// CountsConsumers is set if the value depends on how many of the workload's pods are running.
 	CountsConsumers bool
+}
+
+// Quantity names the value that a trigger reads, for which a load of its own can be set.
+func (p Plan) Quantity() string { return QuantityOf(p.Subject, p.Measure) }
+
+// QuantityOf is Plan.Quantity for a server. Without a measure it is the subject itself.
+func QuantityOf(subject, measure string) string {
+	if measure == "" {
+		return subject
+	}
+	return subject + "\n" + measure
 }
 
 // Address returns host:port for a Plan, or false if no client could dial that.
@@ -83,8 +97,8 @@ type Server interface {
 type Host interface {
 	// IsDown reports that no request may get a value now.
 	IsDown() bool
-	// Load is what every trigger must read now: the queue's length, the lag, the query's result.
-	Load() int
+	// Load is what a Plan.Quantity must read as now: the queue's length, the lag, the query's result.
+	Load(quantity string) int
 	// Consumers says how many pods are working on a subject.
 	Consumers(subject string) Consumers
 	// Record notes a request that reads the load. Its text has no time, credential or

@@ -17,6 +17,11 @@ func TriggersOf(scenario *scenarios.Scenario) []ResolvedTrigger {
 	return TriggersWith(scenario, scenarios.Values{})
 }
 
+// PodOf returns the pod of a scenario's target, or nil.
+func PodOf(scenario *scenarios.Scenario, subject keda.Scalable) *keda.Pod {
+	return objectsOf(scenario, scenarios.Values{}).podOf(subject)
+}
+
 // TriggersWith is TriggersOf with the placeholders filled in.
 func TriggersWith(scenario *scenarios.Scenario, values scenarios.Values) []ResolvedTrigger {
 	applied := objectsOf(scenario, values)

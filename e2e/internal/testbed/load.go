@@ -4,16 +4,19 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keda-compat/keda-compat/e2e/internal/standin"
+	"github.com/samber/lo"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
+	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 )
 
-// performUnderLoad takes tasks through the load steps. Many triggers share a stand-in, which has
-// one load for them all, so the tasks that are under way take each step together.
+// performUnderLoad takes tasks through the load steps. Many triggers share a stand-in, so the tasks
+// that are under way take the steps for all triggers together. Then each takes its own.
 func (t *Testbed) performUnderLoad(ctx context.Context, all []*task) error {
 	done := 0
 	for tasks := range slices.Chunk(all, sideBySide) {
-		announce := func(load standin.Load) {
-			t.progress.report("load %s on objects %d to %d of %d", load, done+1, done+len(tasks), len(all))
+		announce := func(step string) {
+			t.progress.report("%s on objects %d to %d of %d", step, done+1, done+len(tasks), len(all))
 		}
 		if err := t.loadTogether(ctx, tasks, announce); err != nil {
 			return err
@@ -26,21 +29,39 @@ func (t *Testbed) performUnderLoad(ctx context.Context, all []*task) error {
 	return nil
 }
 
-func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func(standin.Load)) error {
+func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func(string)) error {
 	guarded, release := t.keda.Health.Guard(ctx)
 	defer release()
-	step := func(load standin.Load, work func(*task)) {
-		t.setLoad(load)
-		each(tasks, func(task *task) {
-			if task.test != nil {
-				work(task)
-			}
-		})
+	defer t.setLoad("0")
+	started, err := t.startLoad(ctx, guarded, tasks, cluster.QuickPace)
+	if err != nil {
+		return err
 	}
+	for _, load := range t.config.Loads {
+		announce("load " + string(load))
+		t.setLoad(load)
+		each(started, func(task *task) { task.test.Step(guarded, load) })
+	}
+	t.setLoad("0")
+	each(started, func(task *task) { task.test.Return(guarded) })
+	announce("each trigger alone")
+	locks := newLoadLocks()
+	each(started, func(task *task) {
+		for _, step := range task.scenario.OwnSteps {
+			t.takeOwnStep(guarded, task, step, locks)
+		}
+		task.test.Stop(guarded)
+		t.finish(guarded, task)
+	})
+	return t.trouble(ctx)
+}
+
+// startLoad applies the tasks' objects, gives the HPA controller a pace, and returns the tasks that have begun.
+func (t *Testbed) startLoad(ctx, guarded context.Context, tasks []*task, pace cluster.HPAPace) ([]*task, error) {
 	// The HPA controller must be slow until the targets have a status. Before that, each of its
 	// passes changes the HPA's status, and the operator would never catch up.
-	if err := t.paceHPA(ctx, false); err != nil {
-		return err
+	if err := t.paceHPA(ctx, cluster.RealPace); err != nil {
+		return nil, err
 	}
 	each(tasks, func(task *task) {
 		if guarded.Err() == nil {
@@ -49,20 +70,16 @@ func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func
 			t.followConsumers(guarded, task)
 		}
 	})
-	if err := t.paceHPA(ctx, true); err != nil {
-		return err
+	return lo.Filter(tasks, func(task *task, _ int) bool { return task.test != nil }), t.paceHPA(ctx, pace)
+}
+
+func (t *Testbed) takeOwnStep(ctx context.Context, task *task, step OwnStep, locks *loadLocks) {
+	if step.Limit != "" {
+		task.trace.Add(trace.Event{Load: &trace.Load{Trigger: step.Trigger, Load: step.Load, Limit: step.Limit}})
+		return
 	}
-	for _, load := range t.config.Loads {
-		announce(load)
-		step(load, func(task *task) { task.test.Step(guarded, load) })
-	}
-	step("0", func(task *task) {
-		task.test.Return(guarded)
-		if task.scenario.CronOpen != nil {
-			task.test.OpenCron(guarded, task.scenario.CronOpen)
-		}
-		task.test.Stop(guarded)
-		t.finish(guarded, task)
-	})
-	return t.trouble(ctx)
+	loads := t.loadsAt(task.scenario, step.LoadAt)
+	defer locks.acquire(sourcesOf(loads))()
+	t.setOwnLoads(loads)
+	task.test.StepFromIdle(ctx, step.LoadAt, step.Opened)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/artifact"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
@@ -113,7 +114,7 @@ func (t *Testbed) restartOperatorWithout(ctx context.Context, tasks []*task) err
 	// Purge takes KEDA's finalizers off, which the stuck operator would never do.
 	each(tasks, func(task *task) { t.steps.Purge(ctx, task.namespace) })
 	// Beside a quick HPA controller, the new operator might never catch up with the objects that stay.
-	if err := t.paceHPA(ctx, false); err != nil {
+	if err := t.paceHPA(ctx, cluster.RealPace); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, restartTimeout)

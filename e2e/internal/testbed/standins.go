@@ -3,6 +3,7 @@ package testbed
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/samber/lo"
@@ -76,9 +77,14 @@ func (t *Testbed) needsOfStandIns(scenario Scenario, mode Mode) steps.Needs {
 			for key, need := range plan.Needs {
 				needs[address+" "+key] = need
 			}
-			if plan.CountsConsumers && mode == UnderLoad {
+			if plan.CountsConsumers && mode.isLoaded() {
 				needs[address+" consumers of "+plan.Subject] = scenario.Name
 			}
+		}
+	}
+	if mode == Timed {
+		for source, load := range sourcesOf(t.loadsAt(scenario, scenario.Timeline.LoadAt)) {
+			needs["load of "+source] = fmt.Sprint(load)
 		}
 	}
 	return needs

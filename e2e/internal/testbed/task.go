@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
@@ -37,7 +38,8 @@ type task struct {
 	stays bool
 
 	// test is set once it has begun the load steps.
-	test *steps.LoadTest
+	test   *steps.LoadTest
+	timing *steps.Timing
 	// trace is nil until it begins. It is whole only if finished is set.
 	trace    *trace.Trace
 	finished bool
@@ -80,15 +82,17 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
 	switch tasks[0].mode {
 	case UnderLoad:
 		return t.performUnderLoad(ctx, tasks)
+	case Timed:
+		return t.performTimed(ctx, tasks)
 	case WithoutStandIns:
 		t.setLoad(standin.Absent)
 		defer t.setLoad("0")
 	}
-	quick := slices.ContainsFunc(tasks, func(task *task) bool { return task.scenario.WaitsForScaling() })
+	pace := paceFor(lo.Map(tasks, func(task *task, _ int) Scenario { return task.scenario }))
 	var done atomic.Int32
 	announce := func() { t.progress.report("%d of %d tried", done.Add(1), len(tasks)) }
 	for waiting := tasks; len(waiting) > 0 && ctx.Err() == nil; {
-		if err := t.paceHPA(ctx, quick); err != nil {
+		if err := t.paceHPA(ctx, pace); err != nil {
 			return err
 		}
 		if err := t.performUntilTimeOut(ctx, waiting, announce); err != nil {
@@ -176,12 +180,12 @@ func (t *Testbed) cleanUp(ctx context.Context, tasks []*task) error {
 // removeShared deletes the objects that earlier scenarios made outside their namespaces.
 func (t *Testbed) removeShared(ctx context.Context) { t.steps.RemoveShared(ctx) }
 
-func (t *Testbed) paceHPA(ctx context.Context, quick bool) error {
-	if quick == t.quickHPA {
+func (t *Testbed) paceHPA(ctx context.Context, pace cluster.HPAPace) error {
+	if pace == t.hpaPace {
 		return nil
 	}
-	t.quickHPA = quick
-	if err := t.cluster.PaceHPA(ctx, quick); err != nil && ctx.Err() == nil {
+	t.hpaPace = pace
+	if err := t.cluster.PaceHPA(ctx, pace); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("restarting the HPA controller: %w", err)
 	}
 	return nil

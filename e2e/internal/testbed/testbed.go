@@ -82,8 +82,19 @@ type Scenario struct {
 	RefusesUnknownFields bool
 	// Partitions holds those of its Kafka topics.
 	Partitions standin.Partitions
-	// CronOpen is the subject with its cron windows open, if it has any. The mode UnderLoad applies it last.
-	CronOpen *scenarios.Object
+	// OwnSteps are what the mode UnderLoad has it take after the steps that all share.
+	OwnSteps []OwnStep
+	// Timeline is what the mode Timed asks of it.
+	Timeline trace.Timeline
+}
+
+// OwnStep is a load step for one object.
+type OwnStep struct {
+	trace.LoadAt
+	// Opened is the subject with cron windows open, for a step that is about those.
+	Opened *scenarios.Object
+	// Limit says why the step cannot be taken, if so.
+	Limit string
 }
 
 // AppliedSubject returns the ScaledObject or ScaledJob, as the last step that applies it has it.
@@ -112,6 +123,8 @@ const (
 	WithoutStandIns
 	// UnderLoad is like Varied, but then takes the load steps.
 	UnderLoad
+	// Timed is like Varied, but then follows a load as it comes and goes.
+	Timed
 	// Observe looks at the objects that an earlier step of an upgrade has stored.
 	Observe
 	// Reapply applies those objects again.
@@ -119,7 +132,9 @@ const (
 )
 
 // isCopy reports whether a mode plays something other than the user's own object.
-func (m Mode) isCopy() bool { return m == Varied || m == WithoutStandIns || m == UnderLoad }
+func (m Mode) isCopy() bool { return m == Varied || m == WithoutStandIns || m.isLoaded() }
+
+func (m Mode) isLoaded() bool { return m == UnderLoad || m == Timed }
 
 // Setup is what a testbed's cells have in common.
 type Setup struct {
@@ -146,8 +161,7 @@ type Testbed struct {
 
 	history  history
 	progress progress
-	// quickHPA is set while the HPA controller runs with a short period.
-	quickHPA bool
+	hpaPace  cluster.HPAPace
 	// namespaces counts those that were made, to give each a name of its own.
 	namespaces int
 }
@@ -156,9 +170,9 @@ type Testbed struct {
 // testbed says why. Close it in any case. The scenarios that are expected decide only at which pace
 // the HPA controller starts.
 func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, expected []Scenario) *Testbed {
-	t := &Testbed{config: config, quickHPA: slices.ContainsFunc(expected, Scenario.WaitsForScaling)}
+	t := &Testbed{config: config, hpaPace: paceFor(expected)}
 	t.history = history{runner: t, config: config}
-	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, QuickHPA: t.quickHPA, Settings: config.Settings, Identities: config.StandIns})
+	started, err := config.Backend.Start(ctx, pair, cluster.Options{Network: config.Network, HPAPace: t.hpaPace, Settings: config.Settings, Identities: config.StandIns})
 	if err != nil {
 		t.unusable = err
 		return t
@@ -167,6 +181,13 @@ func Open(ctx context.Context, config Config, pair matrix.Pair, logName string, 
 	t.unusable = t.installKEDA(ctx, pair, logName)
 	t.history.since = time.Now()
 	return t
+}
+
+func paceFor(list []Scenario) cluster.HPAPace {
+	if slices.ContainsFunc(list, Scenario.WaitsForScaling) {
+		return cluster.QuickPace
+	}
+	return cluster.RealPace
 }
 
 // WaitsForScaling reports whether the scenario needs the HPA controller to be quick.
@@ -281,7 +302,7 @@ func (t *Testbed) Close(ctx context.Context) {
 	}
 	t.closeKEDA(ctx)
 	if t.config.Keep && ctx.Err() == nil {
-		err := t.keep()
+		err := t.keep(ctx)
 		if err == nil {
 			return
 		}
@@ -293,7 +314,10 @@ func (t *Testbed) Close(ctx context.Context) {
 }
 
 // keep leaves the cluster up, and tells the user how to use and stop it.
-func (t *Testbed) keep() error {
+func (t *Testbed) keep(ctx context.Context) error {
+	if err := t.paceHPA(ctx, cluster.RealPace); err != nil {
+		return err
+	}
 	name, kubeconfig, err := t.cluster.Keep()
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@
 package scalingtext
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -82,6 +83,9 @@ func placeFor(point Point, cell *matrix.Cell, points []Point, from int) int {
 	}
 	return len(points)
 }
+
+// CompareLoads orders the numbers, and puts the words after them.
+func CompareLoads(a, b string) int { return cmp.Compare(rank(a), rank(b)) }
 
 // rank orders loads as the default list does.
 func rank(load string) float64 {

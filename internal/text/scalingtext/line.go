@@ -34,7 +34,8 @@ func UnitOf(cells ...*matrix.Cell) Unit {
 	return unit
 }
 
-func (u Unit) amount(n int) string {
+// Amount reads "1 replica" or "3 Jobs".
+func (u Unit) Amount(n int) string {
 	if n == 1 {
 		return "1 " + strings.TrimSuffix(string(u), "s")
 	}
@@ -82,7 +83,11 @@ func LineOf(counts []Count, unit Unit) string {
 	for i, count := range counts {
 		amount := strconv.Itoa(count.Replicas)
 		if i == 0 {
-			amount = unit.amount(count.Replicas)
+			amount = unit.Amount(count.Replicas)
+		}
+		// Jobs that already run go on while the server is down.
+		if unit == Jobs && count.Load == down {
+			amount = strconv.Itoa(count.Replicas) + " new Jobs"
 		}
 		parts[i] += " → " + amount
 	}

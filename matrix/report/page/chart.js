@@ -1,4 +1,4 @@
-// The step chart of replicas by load. Each line has its own dashes and marker, so colour is never needed.
+// The step charts of replicas by load and by time. Each line has its own dashes and marker, so colour is never needed.
 
 const CHART = { width: 420, height: 170, left: 36, top: 22, bottom: 34, labelHeight: 12, lineGap: 2.5 };
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "13 4", "4 6", "2 2 2 7"];
@@ -65,13 +65,42 @@ function stepLine({ replicas }, position, total, { x, y }) {
 function stepChart({ unit, loads, lines }) {
   const counts = lines.flatMap((line) => line.replicas).filter((count) => count !== null);
   const scale = chartScale(loads, Math.max(...counts));
-  const inWords = lines.map(({ name, text }) => `On ${name}: ${text}.`).join(" ");
+  return figure(lines, shape("text", { x: 0, y: 10 }, `${unit} by load, on a square-root scale`),
+    countAxis(counts, scale), loadAxis(loads, scale),
+    lines.map((line, position) => stepLine(line, position, lines.length, scale)));
+}
+
+function figure(lines, ...shapes) {
+  const inWords = lines.map(({ name, text }) => `${name}: ${text}.`).join(" ");
   const key = ({ name }, position) => element("li", {},
     shape("svg", { width: 44, height: 12, "aria-hidden": true }, drawnLine(position, "M0 6H44", [[22, 6]])), name);
   return element("figure", { class: "chart" },
-    shape("svg", { viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": inWords },
-      shape("text", { x: 0, y: 10 }, `${unit} by load, on a square-root scale`),
-      countAxis(counts, scale), loadAxis(loads, scale),
-      lines.map((line, position) => stepLine(line, position, lines.length, scale))),
+    shape("svg", { viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": inWords }, shapes),
     element("figcaption", {}, element("ul", {}, lines.map(key))));
+}
+
+// The way up and the way down stand side by side, each with minutes of its own.
+function timelineChart(unit, timelines) {
+  const ways = [
+    { label: "minutes after the load comes", start: (line) => line.from, moments: (line) => line.up ?? [] },
+    { label: "minutes after it goes", start: (line) => line.up?.at(-1)?.replicas ?? line.from, moments: (line) => line.down ?? [] },
+  ].filter((way, index) => index === 0 || timelines.some((line) => way.moments(line).length));
+  const counts = timelines.flatMap((line) => [line.from, ...ways.flatMap((way) => way.moments(line).map(({ replicas }) => replicas))]);
+  const scale = chartScale(ways, Math.max(...counts));
+  const top = CHART.height - CHART.bottom + 14;
+  const panels = ways.map((way, column) => {
+    const longest = Math.max(0, ...timelines.map((line) => way.moments(line).at(-1)?.seconds ?? 0));
+    const every = Math.max(Math.ceil(longest / 60 / 5), 1);
+    const minutes = (Math.floor(longest / 60 / every) + 1) * every;
+    const x = (seconds) => scale.x(column + 0.9 * seconds / 60 / minutes);
+    const ticks = Array.from({ length: minutes / every + 1 }, (_, index) =>
+      shape("text", { x: x(index * every * 60), y: top, "text-anchor": "middle" }, String(index * every)));
+    const lines = timelines.map((line, position) => {
+      const markers = way.moments(line).map(({ seconds, replicas }) => [x(seconds), scale.y(replicas)]);
+      const steps = markers.map(([left, height]) => `H${left}V${height}`).join("");
+      return drawnLine(position, `M${x(0)} ${scale.y(way.start(line))}${steps}H${x(minutes * 60)}`, markers.slice(-1));
+    });
+    return [ticks, shape("text", { x: x(minutes * 30), y: top + CHART.labelHeight + 2, "text-anchor": "middle" }, way.label), lines];
+  });
+  return figure(timelines, shape("text", { x: 0, y: 10 }, `${unit} by time, on a square-root scale`), countAxis(counts, scale), panels);
 }

@@ -175,9 +175,15 @@ function findingsOf(some, sayWhere, scenario) {
 function scalingOf(subject, some) {
   return (subject.scaling ?? []).map((scaling) => {
     const { chart } = scaling;
-    if (some.length > 1) return [detailList(detailsOf(scaling)), chart && stepChart(chart)];
-    const line = chart?.lines.find((one) => one.cells.includes(some[0]?.position));
-    return line && [detailList([{ label: "scaling", text: line.text }]), stepChart({ ...chart, lines: [{ ...line, name: some[0].setup.name }] })];
+    const isShown = (line) => some.length > 1 || line.cells.includes(some[0]?.position);
+    const details = some.length > 1 ? scaling.details : scaling.ofCell[some[0]?.position] ?? [];
+    const lines = (chart?.lines ?? []).filter(isShown);
+    const timelines = (chart?.timelines ?? []).filter(isShown);
+    return [
+      details.length > 0 && detailList(detailsOf({ details })),
+      lines.length > 0 && stepChart({ ...chart, lines }),
+      timelines.length > 0 && timelineChart(chart.unit, timelines),
+    ];
   });
 }
 

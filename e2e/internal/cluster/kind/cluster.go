@@ -111,10 +111,13 @@ func (c *kindCluster) Logs() map[string]cluster.Tail   { return c.plane.tails() 
 func (c *kindCluster) Files() cluster.FileServer       { return c.files }
 func (c *kindCluster) Fault(ctx context.Context) error { return c.plane.fault(ctx) }
 
-func (c *kindCluster) PaceHPA(ctx context.Context, quick bool) error {
+func (c *kindCluster) PaceHPA(ctx context.Context, pace cluster.HPAPace) error {
+	if pace == cluster.DividedPace {
+		return errors.ErrUnsupported
+	}
 	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
-	return c.plane.paceHPA(ctx, quick)
+	return c.plane.paceHPA(ctx, pace == cluster.QuickPace)
 }
 
 func (c *kindCluster) StandIns() (cluster.StandIns, error) {

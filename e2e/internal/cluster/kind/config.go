@@ -53,7 +53,7 @@ func clusterConfig(image string, options cluster.Options) *v1alpha4.Cluster {
 		Nodes:                []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole, Image: image}},
 		KubeadmConfigPatches: []string{fmt.Sprintf(controlPlanePatch, auditPolicyFile, audit, path.Dir(audit)), kubeletPatch},
 	}
-	if options.QuickHPA {
+	if options.HPAPace == cluster.QuickPace {
 		config.KubeadmConfigPatches = append(config.KubeadmConfigPatches, quickHPAPatch)
 	}
 	return config

@@ -158,9 +158,9 @@ func (c *controlPlane) Upgrade(ctx context.Context, pair matrix.Pair) (err error
 	return c.startAPIServer(ctx)
 }
 
-func (c *controlPlane) PaceHPA(_ context.Context, quick bool) error {
-	c.options.QuickHPA = quick
-	return c.box.Start(c.hpaControllerSpec(quick))
+func (c *controlPlane) PaceHPA(_ context.Context, pace cluster.HPAPace) error {
+	c.options.HPAPace = pace
+	return c.box.Start(c.hpaControllerSpec(pace))
 }
 
 func (c *controlPlane) Config() *rest.Config { return c.config }

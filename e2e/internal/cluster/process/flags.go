@@ -3,8 +3,11 @@ package process
 import (
 	"fmt"
 	"runtime"
+	"time"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/cluster"
 	"github.com/keda-compat/keda-compat/e2e/internal/cluster/sandbox"
+	"github.com/keda-compat/keda-compat/internal/keda"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -78,12 +81,20 @@ func (c *controlPlane) controllerSpec(name, kubeconfig, controllers string, args
 	return sandbox.Spec{Name: name, Path: c.programs.ControllerManager.Path, Env: c.environment(1), Args: args}
 }
 
-func (c *controlPlane) hpaControllerSpec(quick bool) sandbox.Spec {
-	period := "15s"
-	if quick {
-		period = "400ms"
+func (c *controlPlane) hpaControllerSpec(pace cluster.HPAPace) sandbox.Spec {
+	timer := func(name string, seconds time.Duration) string {
+		value := seconds * time.Second
+		if pace == cluster.DividedPace {
+			value /= cluster.TimeFactor
+		}
+		return fmt.Sprintf("--horizontal-pod-autoscaler-%s=%s", name, value)
 	}
-	return c.controllerSpec(hpaController, managerKubeconfig, "horizontalpodautoscaling", "--horizontal-pod-autoscaler-sync-period="+period)
+	period := timer("sync-period", keda.HPAPeriod)
+	if pace == cluster.QuickPace {
+		period = "--horizontal-pod-autoscaler-sync-period=400ms"
+	}
+	return c.controllerSpec(hpaController, managerKubeconfig, "horizontalpodautoscaling", period,
+		timer("downscale-stabilization", keda.DownscaleStabilization), timer("cpu-initialization-period", 300), timer("initial-readiness-delay", 30))
 }
 
 // workloadControllersSpec also runs the controllers that release a StatefulSet's claims, and that

@@ -79,7 +79,7 @@ func (i *installation) install(ctx context.Context) (err error) {
 	if err := c.box.Start(c.controllerSpec(garbageCollector, managerKubeconfig, "garbagecollector")); err != nil {
 		return err
 	}
-	if err := c.box.Start(c.hpaControllerSpec(c.options.QuickHPA)); err != nil {
+	if err := c.box.Start(c.hpaControllerSpec(c.options.HPAPace)); err != nil {
 		return err
 	}
 	return i.registerAdapter(ctx, manifest.apiService)

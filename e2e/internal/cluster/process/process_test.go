@@ -144,15 +144,16 @@ func TestTheControlPlanesFlagsFollowItsVersions(t *testing.T) {
 		plane.programs.APIServer.Version = version
 		plane.programs.ControllerManager.Version = version
 		var found []string
-		for _, flag := range append(plane.apiServerSpec().Args, plane.hpaControllerSpec(false).Args...) {
+		for _, flag := range append(plane.apiServerSpec().Args, plane.hpaControllerSpec(cluster.RealPace).Args...) {
 			if strings.HasPrefix(flag, "--port=") || strings.HasPrefix(flag, "--feature-gates=") {
 				found = append(found, flag)
 			}
 		}
 		assert.Equal(t, want, found, version)
 	}
-	assert.Contains(t, plane.hpaControllerSpec(false).Args, "--horizontal-pod-autoscaler-sync-period=15s")
-	assert.Contains(t, plane.hpaControllerSpec(true).Args, "--horizontal-pod-autoscaler-sync-period=400ms")
+	assert.Contains(t, plane.hpaControllerSpec(cluster.RealPace).Args, "--horizontal-pod-autoscaler-sync-period=15s")
+	assert.Contains(t, plane.hpaControllerSpec(cluster.QuickPace).Args, "--horizontal-pod-autoscaler-sync-period=400ms")
+	assert.Subset(t, plane.hpaControllerSpec(cluster.DividedPace).Args, []string{"--horizontal-pod-autoscaler-sync-period=1s", "--horizontal-pod-autoscaler-downscale-stabilization=20s"})
 }
 
 func TestEveryCertificateThatAFlagNamesIsWritten(t *testing.T) {

@@ -3,11 +3,11 @@ package followup
 import (
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
-	"github.com/robfig/cron/v3"
 	"github.com/samber/lo"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed"
@@ -79,40 +79,49 @@ func replaceByCron(subject *keda.Document, trigger keda.Path, position int) {
 	setCronWindow(subject, trigger, fmt.Sprintf("%d %d 1 1 *", position%60, position/60%24), "0 0 2 1 *")
 }
 
-// copyForLoad returns a copy in which nothing waits. Its cron windows are closed until the last load step.
+// copyForLoad returns a copy in which nothing waits. Its cron windows are closed.
 func copyForLoad(scenario testbed.Scenario) testbed.Scenario {
-	closed := editSubject(scenario, func(subject *keda.Document) {
-		setCronWindows(subject, "${CRON+2h}", "${CRON+3h}")
-		steps.ShortenTimers(subject)
-	})
-	for i, step := range closed.Steps {
-		if step.Apply != nil && step.Apply.APIVersion == "apps/v1" {
-			workload := keda.Edit(step.Apply.JSON)
-			steps.UnblockPods(step.Apply.Kind, workload)
-			closed.Steps[i].Apply = &scenarios.Object{Reference: step.Apply.Reference, JSON: workload.JSON()}
-		}
-	}
-	if slices.Contains(closed.ReadSubject().TriggerTypes(), keda.Cron) {
-		open := editSubject(closed, func(subject *keda.Document) { setCronWindows(subject, "${CRON-1h}", "${CRON+1h}") })
-		closed.CronOpen = open.AppliedSubject()
-	}
-	return closed
+	return copyWithTimers(scenario, steps.ShortenTimers)
 }
 
-func setCronWindows(subject *keda.Document, start, end string) {
-	for _, trigger := range subject.Triggers() {
+// copyForTimeline returns a copy whose timers are divided, and whose target starts with the fewest replicas.
+func copyForTimeline(scenario testbed.Scenario, timeline trace.Timeline) testbed.Scenario {
+	object := scenario.ReadSubject()
+	if object.PollsScale() {
+		timeline.PollingInterval = int(object.PollingInterval().Seconds())
+	}
+	divided := copyWithTimers(scenario, func(subject *keda.Document) { timeline.Rounded = steps.DivideTimers(subject) })
+	divided.Timeline = timeline
+	// The HPA would hold on to any higher count for a whole stabilization window.
+	fewest := max(lo.FromPtr(object.Spec.MinReplicaCount), 1)
+	isTarget := func(o *scenarios.Object) bool {
+		return o.Name == object.Target().Name && strings.EqualFold(o.Kind, object.Target().Kind)
+	}
+	return editObjects(divided, isTarget, func(_ string, target *keda.Document) {
+		if replicas := keda.PathOf("spec.replicas"); target.Has(replicas) {
+			target.Set(replicas, keda.ValueOf(fewest))
+		}
+	})
+}
+
+func copyWithTimers(scenario testbed.Scenario, setTimers func(*keda.Document)) testbed.Scenario {
+	closed := editSubject(scenario, func(subject *keda.Document) {
+		setCronWindows(subject, 0, "${CRON+2h}", "${CRON+3h}")
+		setTimers(subject)
+	})
+	return editObjects(closed, func(o *scenarios.Object) bool { return o.APIVersion == "apps/v1" }, steps.UnblockPods)
+}
+
+// setCronWindows sets that of one trigger, counted from 1, or of all.
+func setCronWindows(subject *keda.Document, only int, start, end string) {
+	for i, trigger := range subject.Triggers() {
+		isMeant := subject.TypeOf(trigger) == keda.Cron && (only == 0 || only == i+1)
 		// A window with a date that never comes stays as it is, so that KEDA shows what it makes of that.
-		if subject.TypeOf(trigger) == keda.Cron && comes(subject, trigger, "start") && comes(subject, trigger, "end") {
+		neverComes := advice.NeverComes(subject.Text(trigger.With("metadata", "start"))) || advice.NeverComes(subject.Text(trigger.With("metadata", "end")))
+		if isMeant && !neverComes {
 			setCronWindow(subject, trigger, start, end)
 		}
 	}
-}
-
-// comes reports whether one end of a cron window is ever reached, as 30 February is not. It asks
-// the library that KEDA uses, from a day after which that finds the next 29 February.
-func comes(subject *keda.Document, trigger keda.Path, end string) bool {
-	schedule, err := cron.ParseStandard(subject.Text(trigger.With("metadata", end)))
-	return err != nil || !schedule.Next(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero()
 }
 
 func setCronWindow(subject *keda.Document, trigger keda.Path, start, end string) {
@@ -131,12 +140,17 @@ func withoutExpectations(scenario testbed.Scenario) testbed.Scenario {
 // editSubject returns a copy of a scenario with its subject edited, in each step that applies it.
 func editSubject(scenario testbed.Scenario, edit func(*keda.Document)) testbed.Scenario {
 	reference, _ := scenario.SubjectReference()
+	isSubject := func(o *scenarios.Object) bool { return o.Reference == reference }
+	return editObjects(scenario, isSubject, func(_ string, subject *keda.Document) { edit(subject) })
+}
+
+func editObjects(scenario testbed.Scenario, isMeant func(*scenarios.Object) bool, edit func(kind string, object *keda.Document)) testbed.Scenario {
 	edited := slices.Clone(scenario.Steps)
 	for i, step := range edited {
-		if step.Apply != nil && step.Apply.Reference == reference {
-			subject := keda.Edit(step.Apply.JSON)
-			edit(subject)
-			edited[i].Apply = &scenarios.Object{Reference: reference, JSON: subject.JSON()}
+		if step.Apply != nil && isMeant(step.Apply) {
+			object := keda.Edit(step.Apply.JSON)
+			edit(step.Apply.Kind, object)
+			edited[i].Apply = &scenarios.Object{Reference: step.Apply.Reference, JSON: object.JSON()}
 		}
 	}
 	return withSteps(scenario, edited)

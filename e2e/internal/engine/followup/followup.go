@@ -5,6 +5,7 @@
 //   - variations with harmless triggers in place of some, if an absent server may hide a fault
 //   - the object without stand-ins and made-up values, if those may be why it failed
 //   - a copy with short timers, which takes the load steps
+//   - copies with divided timers, each of which follows one load as it comes and goes
 //
 // The judge says what a trace leaves open, and draws the conclusion from the joined trace.
 package followup
@@ -35,6 +36,10 @@ type Object struct {
 	testbed.Scenario
 	// MadeUp, if set, holds the steps with made-up values in place of those that the input lacks.
 	MadeUp *standin.MadeUp
+	// OwnLoads are the load steps that it takes besides those of all objects.
+	OwnLoads []trace.LoadAt
+	// Timelines are the loads to time. Each must be one of its load steps.
+	Timelines []trace.Timeline
 }
 
 // Options turn on the runs that only a user's own objects get.
@@ -64,7 +69,7 @@ type player struct {
 func (p player) serve(objects []Object) []*run {
 	var runs []*run
 	for _, object := range objects {
-		own := &run{scenario: object.Scenario, asWritten: object.Scenario}
+		own := &run{scenario: object.Scenario, asWritten: object.Scenario, ownLoads: object.OwnLoads, timelines: object.Timelines}
 		// Made-up values lead to stand-ins, and are of no use without them.
 		if object.MadeUp != nil && p.bed.HasStandIns() {
 			own.scenario = withSteps(object.Scenario, object.MadeUp.Steps)
@@ -96,6 +101,7 @@ func (p player) playAll(runs []*run) []*trace.Trace {
 			own.loads = lo.Map(p.Loads, func(load standin.Load, _ int) string { return string(load) })
 		}
 		p.playUnderLoad(where(runs, judge.CanTakeLoad))
+		p.playTimed(where(runs, judge.CanTakeLoad))
 	}
 	// Any of these runs may have failed on a made-up value, or shown that an earlier one crashed KEDA.
 	for doubtful := where(runs, judge.MayBeMadeUp); len(doubtful) > 0; doubtful = where(runs, judge.MayBeMadeUp) {
@@ -131,9 +137,27 @@ func (p player) playUnderLoad(owners []*run) {
 	var runs []*run
 	for _, owner := range owners {
 		owner.underLoad = &run{owner: owner, scenario: copyForLoad(owner.scenario)}
+		owner.underLoad.scenario.OwnSteps = ownStepsOf(owner, owner.underLoad.scenario)
 		runs = append(runs, owner.underLoad)
 	}
 	p.play(testbed.UnderLoad, runs)
+}
+
+func (p player) playTimed(owners []*run) {
+	var runs []*run
+	for _, owner := range owners {
+		for _, timeline := range owner.timelines {
+			var hasCount bool
+			timeline.Replicas, hasCount = judge.CountAt(owner.joined(), timeline.LoadAt)
+			if hasCount {
+				runs = append(runs, &run{owner: owner, scenario: copyForTimeline(owner.scenario, timeline)})
+			}
+		}
+	}
+	p.play(testbed.Timed, runs)
+	for _, timed := range runs {
+		timed.owner.timed = append(timed.owner.timed, timed)
+	}
 }
 
 // play gives each run its trace.

@@ -19,14 +19,16 @@ type run struct {
 	asWritten testbed.Scenario
 	served    []testbed.Served
 	// loads are the load steps that were asked for, even if the object could not take them.
-	loads []string
+	loads     []string
+	ownLoads  []trace.LoadAt
+	timelines []trace.Timeline
 	// replaced is set for a variation, and says which triggers it replaces.
 	replaced trace.Variation
 
 	// tries holds a trace for each time that it was played. All but the last had timed out.
 	tries []*trace.Trace
 
-	variations                 []*run
+	variations, timed          []*run
 	withoutStandIns, underLoad *run
 }
 
@@ -53,10 +55,13 @@ func (r *run) joined() *trace.Trace {
 	joined.Events = slices.Clone(own.Events)
 	joined.MadeUp = r.madeUp
 	joined.Loads = r.loads
+	if r.loads != nil {
+		joined.OwnLoads = r.ownLoads
+	}
 	for _, served := range r.served {
 		joined.Triggers = append(joined.Triggers, served.PlayedTrigger)
 	}
-	for _, followUp := range slices.Concat(r.variations, []*run{r.underLoad, r.withoutStandIns}) {
+	for _, followUp := range slices.Concat(r.variations, []*run{r.underLoad}, r.timed, []*run{r.withoutStandIns}) {
 		if followUp == nil {
 			continue
 		}
@@ -65,11 +70,13 @@ func (r *run) joined() *trace.Trace {
 			return nil
 		}
 		event := trace.Event{Seconds: own.Events[len(own.Events)-1].Seconds}
-		switch followUp {
-		case r.underLoad:
+		switch {
+		case followUp == r.underLoad:
 			event.UnderLoad = seen
-		case r.withoutStandIns:
+		case followUp == r.withoutStandIns:
 			event.WithoutStandIns = seen
+		case slices.Contains(r.timed, followUp):
+			event.Timed = seen
 		default:
 			event.Variation = new(followUp.replaced)
 			event.Variation.Trace = *seen

@@ -46,7 +46,7 @@ func (r *Rehearsal) ExitCode() int {
 	for _, object := range r.Objects {
 		cells = append(cells, object.Cells()...)
 	}
-	return verdict.ExitStatus(cells)
+	return verdict.ExitStatus(&matrix.Results{Cells: cells})
 }
 
 // stepName reads "step 2 (1.30/2.17.3)".

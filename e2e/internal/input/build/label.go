@@ -80,3 +80,9 @@ func UniqueNames(labels []Label) []string {
 	}
 	return names
 }
+
+// Identity is equal for the objects that one could have become by a change.
+func (l Label) Identity() string { return l.Name + " " + l.details[kindDetail] }
+
+// Whereabouts says how the object is deployed. It holds paths, as the user named them.
+func (l Label) Whereabouts() string { return strings.Join(l.details[placeDetail:], "\n") + "\n" }

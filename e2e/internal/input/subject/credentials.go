@@ -80,6 +80,7 @@ func (c *credentials) addAuthentication(ref keda.AuthenticationRef) {
 		return
 	}
 	own := c.find(document.KEDAGroup, kind, ref.Name)
+	c.refer(authenticationRole, kind, ref.Name, own != nil)
 	if own == nil {
 		if !c.contradictsReference(document.KEDAGroup, kind, ref.Name) {
 			c.lack(fmt.Sprintf("%s %q", kind, ref.Name), trace.AnyParameter)

@@ -23,6 +23,7 @@ func (c *credentials) addKey(authentication *build.Object, key DataKey, paramete
 		c.placeOwn(own)
 	}
 	declarations := c.declarationsOf(c.namespaces(), key.Kind, key.Name, own)
+	c.refer(key.Kind, key.Kind, key.Name, own != nil || declarations != nil)
 	if c.contradictsKey(key, declarations) || declarations == nil && c.contradictsReference("", key.Kind, key.Name) {
 		return
 	}
@@ -44,6 +45,7 @@ func (c *credentials) addKeyOfKEDA(key DataKey, parameter string) {
 		namespaces = []string{own.ID().Namespace}
 	}
 	declarations := c.declarationsOf(namespaces, key.Kind, key.Name, own)
+	c.refer(key.Kind, key.Kind, key.Name, own != nil || declarations != nil)
 	if c.contradictsKey(key, declarations) || declarations == nil && c.isOutOfKEDAsReach(key) {
 		return
 	}

@@ -94,7 +94,11 @@ func (t *try) placeEnvironment(pod *keda.Pod, containerName string) environment 
 // placeEnvSource places and returns the user's Secret or ConfigMap. If the input lacks it, an empty
 // one is made up, unless it is optional: how KEDA copes without it is then part of the test.
 func (t *try) placeEnvSource(kind, name string, optional *bool) (own *build.Object, isUnseen bool) {
-	if own := t.find("", kind, name); own != nil {
+	own = t.find("", kind, name)
+	if !lo.FromPtr(optional) {
+		t.refer(kind, kind, name, own != nil || t.declarationsOf(t.namespaces(), kind, name, nil) != nil)
+	}
+	if own != nil {
 		t.placeOwn(own)
 		return own, false
 	}

@@ -4,11 +4,13 @@ package subject
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"github.com/samber/lo"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
@@ -33,6 +35,10 @@ type Subject struct {
 	Missing []trace.Credential
 	// Contradictions are where the object disagrees with the rest of the input, or with any KEDA.
 	Contradictions []trace.Contradiction
+	// References are the other objects that it names.
+	References []Reference
+	// Advice is about its target. Package advice has that about the object itself.
+	Advice []advice.Advice
 	// KEDA is the user's own that serves the object, or nil if the input holds none.
 	KEDA *installation.KEDA
 	// KafkaPartitions holds those of the topics that the input declares.
@@ -44,6 +50,8 @@ type Subject struct {
 	// FromEnv holds the values that triggers take from a container's environment.
 	FromEnv []string
 
+	// Digest is equal for subjects that are built alike. It covers their secrets, and so must never be saved or shown.
+	Digest [sha256.Size]byte
 	// Disguised holds the steps without their secrets, even if the scenario has the real ones.
 	Disguised []scenarios.Step
 	// HasRealSecrets is set if the scenario's steps hold any secret that is not disguised.

@@ -1,15 +1,18 @@
 package subject
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/internal/keda"
+	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -43,8 +46,14 @@ func (t *try) placeTarget(wanted target) *keda.Pod {
 			t.place(definition.object, false)
 		}
 	}
-	if own := t.find(wanted.Group(), wanted.Kind, wanted.name); own != nil {
+	own := t.find(wanted.Group(), wanted.Kind, wanted.name)
+	t.refer(targetRole, wanted.Kind, wanted.name, own != nil)
+	if own != nil {
 		t.placeOwn(own)
+		if tool := t.ResetsReplicas(own); tool != "" {
+			text := fmt.Sprintf("its target sets spec.replicas, and %s will keep putting that count back; remove the field", tool)
+			t.advice = append(t.advice, advice.Advice{Warning: matrix.ReplicasInGit, Text: text})
+		}
 		return own.Pod()
 	}
 	if !t.contradictsReference(wanted.Group(), wanted.Kind, wanted.name) && isKnown && canBeName(wanted.name) {

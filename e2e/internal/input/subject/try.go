@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/keda-compat/keda-compat/e2e/internal/input/advice"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/build"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
@@ -42,6 +43,8 @@ type try struct {
 	hasMadeUpTarget bool
 	// contradictions are those of the object whose dependencies are being placed.
 	contradictions []trace.Contradiction
+	references     []Reference
+	advice         []advice.Advice
 	// unset holds the values that matter and lack a variable.
 	unset []document.UnsetValue
 	// err is the first fault in an object that was placed.
@@ -69,6 +72,8 @@ func rank(step scenarios.Step) int {
 func (t *try) subject() (Subject, error) {
 	t.competing = t.withRivals()
 	planned := t.placeDependencies(t.object)
+	planned.References = lo.Uniq(t.references)
+	planned.Advice = t.advice
 	for _, rival := range lo.Without(t.competing, t.object) {
 		t.placeDependencies(rival)
 	}
@@ -97,6 +102,7 @@ func (t *try) subject() (Subject, error) {
 	planned.HasMadeUpTarget = t.hasMadeUpTarget
 	planned.KEDA = t.keda
 	planned.KafkaPartitions = t.kafkaPartitions()
+	planned.Digest = planned.digest()
 	return planned, nil
 }
 

@@ -1,8 +1,17 @@
 package trace
 
+// LoadAt names a load step: a load for all triggers, or for one alone.
+type LoadAt struct {
+	// Trigger counts from 1. It is 0 for all.
+	Trigger int    `json:"trigger,omitempty"`
+	Load    string `json:"load"`
+}
+
 // Load is one load step.
 type Load struct {
 	Load string `json:"load"`
+	// Trigger counts from 1, and is set if only that trigger has the load.
+	Trigger int `json:"trigger,omitempty"`
 	// Return is set for load 0 once more, after the others.
 	Return bool `json:"return,omitempty"`
 	// Limit says why keda-compat could not take the step.
@@ -31,6 +40,9 @@ type Load struct {
 	FallsFrom []int     `json:"fallsFrom,omitempty"`
 	Fallback  *Fallback `json:"fallback,omitempty"`
 }
+
+// At returns the name of the step.
+func (l *Load) At() LoadAt { return LoadAt{Trigger: l.Trigger, Load: l.Load} }
 
 // Add appends a count if it differs from the last.
 func (l *Load) Add(count int) {

@@ -20,8 +20,10 @@ type Trace struct {
 	// Triggers are a checked object's, in its order.
 	Triggers []PlayedTrigger `json:"triggers,omitempty"`
 	// Loads are the load steps that were asked for, whether or not the object got as far as those.
-	Loads  []string `json:"loads,omitempty"`
-	Events []Event  `json:"events"`
+	Loads []string `json:"loads,omitempty"`
+	// OwnLoads are the further steps that were asked of this object alone.
+	OwnLoads []LoadAt `json:"ownLoads,omitempty"`
+	Events   []Event  `json:"events"`
 }
 
 // PlayedTrigger is one of a checked object's, and the stand-in that it had.
@@ -92,6 +94,11 @@ type Event struct {
 	// UnderLoad is a copy of the scenario with short timers. It holds the Load events.
 	UnderLoad *Trace `json:"underLoad,omitempty"`
 	Load      *Load  `json:"load,omitempty"`
+	// JobsAtEdit is what a harmless edit of that copy did to its Jobs.
+	JobsAtEdit *Jobs `json:"jobsAtEdit,omitempty"`
+	// Timed is a copy with divided timers. It holds a Timeline event, if it came so far.
+	Timed    *Trace    `json:"timed,omitempty"`
+	Timeline *Timeline `json:"timeline,omitempty"`
 
 	// These cut a scenario short.
 	Stop         *Stop  `json:"stop,omitempty"`

@@ -69,7 +69,7 @@ func (s *scaler) getMetrics(message []byte, stream grpc.ServerStream) error {
 		return err
 	}
 	s.record("GetMetrics metricName="+asked.metricName, asked.metadata)
-	return stream.SendMsg(encodeMetric(asked.metricName, s.host.Load()))
+	return stream.SendMsg(encodeMetric(asked.metricName, s.load(asked.metadata)))
 }
 
 func (s *scaler) isActive(message []byte, stream grpc.ServerStream) error {
@@ -78,7 +78,7 @@ func (s *scaler) isActive(message []byte, stream grpc.ServerStream) error {
 		return err
 	}
 	s.record("IsActive", metadata)
-	return stream.SendMsg(encodeActive(s.host.Load() > 0))
+	return stream.SendMsg(encodeActive(s.load(metadata) > 0))
 }
 
 // streamIsActive sends the present state, and then each change.
@@ -89,17 +89,25 @@ func (s *scaler) streamIsActive(message []byte, stream grpc.ServerStream) error 
 		return err
 	}
 	for ctx.Err() == nil {
-		active := s.host.Load() > 0
+		active := s.load(metadata) > 0
 		s.record("StreamIsActive", metadata)
 		err = stream.SendMsg(encodeActive(active))
 		if err != nil {
 			return err
 		}
 		_ = wait.PollUntilContextCancel(ctx, pushInterval, false, func(context.Context) (bool, error) {
-			return (s.host.Load() > 0) != active, nil
+			return (s.load(metadata) > 0) != active, nil
 		})
 	}
 	return nil
+}
+
+func (s *scaler) load(metadata map[string]string) int {
+	load := s.host.Load("")
+	for _, subject := range s.subjectsOf(settingsOf(metadata)) {
+		load = max(load, s.host.Load(subject))
+	}
+	return load
 }
 
 func (s *scaler) record(call string, metadata map[string]string) {

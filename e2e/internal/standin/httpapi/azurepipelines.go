@@ -90,7 +90,7 @@ type listOf[Item any] struct {
 	Value []Item `json:"value"`
 }
 
-func (a *azurePipelines) answer(request *http.Request, load int) (reply, bool) {
+func (a *azurePipelines) answer(request *http.Request, loadOf loads) (reply, bool) {
 	found := agentPoolPath.FindStringSubmatch(request.URL.Path)
 	parameters := request.URL.Query()
 	switch {
@@ -98,7 +98,7 @@ func (a *azurePipelines) answer(request *http.Request, load int) (reply, bool) {
 		return reply{}, false
 	case found[2] != "":
 		subject := "pool " + found[2]
-		jobs := a.jobsOf(subject, load)
+		jobs := a.jobsOf(subject, loadOf(subject))
 		// KEDA asks for only so many jobs, which caps what it can count.
 		if top, err := strconv.ParseUint(parameters.Get("$top"), 10, 31); err == nil {
 			jobs = jobs[:min(len(jobs), int(top))]

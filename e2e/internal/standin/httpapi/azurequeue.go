@@ -41,11 +41,11 @@ func (azureQueue) plan(parameters map[string]string) (standin.Plan, bool) {
 }
 
 // answer records no parameter or header: those hold signatures, and each SDK's own defaults.
-func (azureQueue) answer(request *http.Request, load int) (reply, bool) {
+func (azureQueue) answer(request *http.Request, loadOf loads) (reply, bool) {
 	parameters := request.URL.Query()
 	queue := azureQueuePath.FindStringSubmatch(request.URL.Path)
 	if queue != nil && parameters.Get("comp") == "metadata" {
-		count := http.Header{"X-Ms-Approximate-Messages-Count": {strconv.Itoa(load)}}
+		count := http.Header{"X-Ms-Approximate-Messages-Count": {strconv.Itoa(loadOf(queue[1]))}}
 		answer := reply{status: http.StatusOK, contentType: "application/xml", header: count}
 		return answer.reading("GetQueueMetadata "+queue[1], queue[1]), true
 	}
@@ -57,6 +57,6 @@ func (azureQueue) answer(request *http.Request, load int) (reply, bool) {
 	peeked := struct {
 		XMLName  xml.Name   `xml:"QueueMessagesList"`
 		Messages []struct{} `xml:"QueueMessage"`
-	}{Messages: make([]struct{}, min(load, int(most)))}
+	}{Messages: make([]struct{}, min(loadOf(queue[1]), int(most)))}
 	return encoded("application/xml", xml.Marshal, peeked).reading("PeekMessages "+queue[1], queue[1]), true
 }

@@ -39,16 +39,18 @@ func cloudWatchSubject(expression, namespace, metric, dimensionValues string) st
 	return namespace + " " + metric + " " + strings.ReplaceAll(dimensionValues, " ", "")
 }
 
-func (cloudWatch) answer(request *http.Request, load int) (reply, bool) {
+func (cloudWatch) answer(request *http.Request, loadOf loads) (reply, bool) {
 	switch {
 	case strings.HasSuffix(request.URL.Path, "/operation/GetMetricData"):
-		return answerCloudWatchCBOR(request, load), true
+		return answerCloudWatchCBOR(request, loadOf), true
 	case request.PostFormValue("Action") == "GetMetricData":
-		response := struct {
-			XMLName xml.Name `xml:"GetMetricDataResponse"`
-			Value   int      `xml:"GetMetricDataResult>MetricDataResults>member>Values>member"`
-		}{Value: load}
-		return readingMetricData(encoded("text/xml", xml.Marshal, response), request.PostForm), true
+		return answerMetricData(request.PostForm, loadOf, func(load int) reply {
+			response := struct {
+				XMLName xml.Name `xml:"GetMetricDataResponse"`
+				Value   int      `xml:"GetMetricDataResult>MetricDataResults>member>Values>member"`
+			}{Value: load}
+			return encoded("text/xml", xml.Marshal, response)
+		}), true
 	}
 	return reply{}, false
 }
@@ -57,7 +59,7 @@ func (cloudWatch) answer(request *http.Request, load int) (reply, bool) {
 // encoder would write the keys as byte strings, which the SDK refuses.
 const cborMetricData = "\xa1\x71MetricDataResults\x81\xa1\x66Values\x81\x1a"
 
-func answerCloudWatchCBOR(request *http.Request, load int) reply {
+func answerCloudWatchCBOR(request *http.Request, loadOf loads) reply {
 	body, err := io.ReadAll(request.Body)
 	if err != nil {
 		return notUnderstood()
@@ -69,12 +71,14 @@ func answerCloudWatchCBOR(request *http.Request, load int) reply {
 	}
 	form := url.Values{}
 	addAsAWSForm(form, "", document)
-	return readingMetricData(reply{
-		status:      http.StatusOK,
-		contentType: "application/cbor",
-		header:      http.Header{"Smithy-Protocol": {"rpc-v2-cbor"}},
-		body:        binary.BigEndian.AppendUint32([]byte(cborMetricData), uint32(load)),
-	}, form)
+	return answerMetricData(form, loadOf, func(load int) reply {
+		return reply{
+			status:      http.StatusOK,
+			contentType: "application/cbor",
+			header:      http.Header{"Smithy-Protocol": {"rpc-v2-cbor"}},
+			body:        binary.BigEndian.AppendUint32([]byte(cborMetricData), uint32(load)),
+		}
+	})
 }
 
 // addAsAWSForm spells a document as the query protocol does, so that both are recorded alike.
@@ -93,8 +97,8 @@ func addAsAWSForm(form url.Values, path string, document any) {
 	}
 }
 
-// readingMetricData records the fields that choose the value, and the window's length for its ends.
-func readingMetricData(answer reply, form url.Values) reply {
+// answerMetricData records the fields that choose the value, and the window's length for its ends.
+func answerMetricData(form url.Values, loadOf loads, encode func(load int) reply) reply {
 	start, startErr := time.Parse(time.RFC3339, form.Get("StartTime"))
 	end, endErr := time.Parse(time.RFC3339, form.Get("EndTime"))
 	if startErr != nil || endErr != nil {
@@ -112,5 +116,6 @@ func readingMetricData(answer reply, form url.Values) reply {
 		}
 	}
 	text += " window=" + end.Sub(start).String()
-	return answer.reading(text, cloudWatchSubject(field("Expression"), field("Namespace"), field("MetricName"), field("Value")))
+	subject := cloudWatchSubject(field("Expression"), field("Namespace"), field("MetricName"), field("Value"))
+	return encode(loadOf(subject)).reading(text, subject)
 }

@@ -35,7 +35,7 @@ type datadogSeries struct {
 	Points [][2]int64 `json:"pointlist"`
 }
 
-func (datadog) answer(request *http.Request, load int) (reply, bool) {
+func (datadog) answer(request *http.Request, loadOf loads) (reply, bool) {
 	if request.URL.Path == "/api/v1/validate" {
 		return jsonReply(map[string]bool{"valid": true}), true
 	}
@@ -47,7 +47,7 @@ func (datadog) answer(request *http.Request, load int) (reply, bool) {
 	}
 	parameters.Del("from")
 	parameters.Del("to")
-	series := datadogSeries{Points: slices.Repeat([][2]int64{{end * 1000, int64(load)}}, datadogPoints)}
+	series := datadogSeries{Points: slices.Repeat([][2]int64{{end * 1000, int64(loadOf(parameters.Get("query")))}}, datadogPoints)}
 	answer := jsonReply(datadogResponse{Status: "ok", Series: []datadogSeries{series}})
 	return answer.reading(describe(request, parameters), parameters.Get("query")), true
 }

@@ -10,20 +10,20 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-func jsonDocument(locations []string, load int) (reply, bool) {
-	root, ok := buildTree(locations, jsonSteps, load)
+func jsonDocument(locations []string, loadOf loads) (reply, bool) {
+	root, ok := buildTree(locations, jsonSteps, loadOf)
 	return jsonReply(root), ok
 }
 
 // yamlDocument is in block style, so that a KEDA that knows only JSON fails on it as it would in production.
-func yamlDocument(locations []string, load int) (reply, bool) {
-	root, ok := buildTree(locations, dottedSteps, load)
+func yamlDocument(locations []string, loadOf loads) (reply, bool) {
+	root, ok := buildTree(locations, dottedSteps, loadOf)
 	return encoded("application/yaml", yaml.Marshal, root), ok
 }
 
 // xmlDocument takes the first key for the root element, of which there can be only one.
-func xmlDocument(locations []string, load int) (reply, bool) {
-	root, built := buildTree(locations, dottedSteps, load)
+func xmlDocument(locations []string, loadOf loads) (reply, bool) {
+	root, built := buildTree(locations, dottedSteps, loadOf)
 	elements, named := xmlElements(root)
 	if !built || !named || len(elements) != 1 {
 		return reply{}, false

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/VictoriaMetrics/metricsql"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/promql"
 )
 
 var (
@@ -18,14 +20,14 @@ var (
 )
 
 // exposition is a page in Prometheus's text format, with a series for each selector.
-func exposition(selectors []string, load int) (reply, bool) {
+func exposition(selectors []string, loadOf loads) (reply, bool) {
 	var lines []string
 	for _, selector := range selectors {
 		series, ok := seriesFor(selector)
 		if !ok {
 			return reply{}, false
 		}
-		lines = append(lines, fmt.Sprintf("%s %d\n", series, load))
+		lines = append(lines, fmt.Sprintf("%s %d\n", series, loadOf(selector)))
 	}
 	slices.Sort(lines)
 	body := strings.Join(slices.Compact(lines), "")
@@ -51,7 +53,7 @@ func seriesFor(selector string) (string, bool) {
 }
 
 func exactLabels(selector string) (map[string]string, bool) {
-	expression, err := parseMetricsQL(selector)
+	expression, err := promql.Parse(selector)
 	metric, ok := expression.(*metricsql.MetricExpr)
 	if err != nil || !ok || len(metric.LabelFilterss) != 1 {
 		return nil, false

@@ -78,7 +78,7 @@ type workflowJob struct {
 	Labels []string `json:"labels"`
 }
 
-func (g *gitHub) answer(request *http.Request, load int) (reply, bool) {
+func (g *gitHub) answer(request *http.Request, loadOf loads) (reply, bool) {
 	found := workflowRunsPath.FindStringSubmatch(request.URL.Path)
 	switch {
 	case appTokenPath.MatchString(request.URL.Path):
@@ -91,6 +91,7 @@ func (g *gitHub) answer(request *http.Request, load int) (reply, bool) {
 		return reply{}, false
 	}
 	repository := found[1] + "/" + found[2]
+	load := loadOf(repository)
 	labels, hasLoad := g.labels[repository]
 	if found[3] != "" {
 		taken, waiting := g.host.Consumers(repository).Split(load, 1)

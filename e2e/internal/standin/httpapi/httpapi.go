@@ -12,12 +12,15 @@ import (
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
+// loads gives the load of each quantity, as standin.Host does.
+type loads func(quantity string) int
+
 // api is the part of a server that one trigger type reads.
 type api interface {
 	triggerType() string
 	plan(parameters map[string]string) (standin.Plan, bool)
 	// answer returns false for a request that is not meant for this API.
-	answer(request *http.Request, load int) (reply, bool)
+	answer(request *http.Request, loadOf loads) (reply, bool)
 }
 
 // preparedAPI is one whose answer depends on more than the request says.
@@ -83,14 +86,12 @@ func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 }
 
 func (s *server) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
-	// The load is taken first, since it is 0 once the server is down.
-	load := s.host.Load()
 	if s.host.IsDown() {
 		// The status is not 503, which the clouds' SDKs would retry.
 		http.Error(writer, "the stand-in is down", http.StatusForbidden)
 		return
 	}
-	answer := s.answer(request, load)
+	answer := s.answer(request, s.host.Load)
 	for _, subject := range answer.subjects {
 		s.host.Record(subject, answer.request)
 	}
@@ -100,11 +101,11 @@ func (s *server) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	_, _ = writer.Write(answer.body)
 }
 
-func (s *server) answer(request *http.Request, load int) reply {
+func (s *server) answer(request *http.Request, loadOf loads) reply {
 	s.lock.RLock()
 	defer s.lock.RUnlock()
 	for _, candidate := range s.apis {
-		answer, ok := candidate.answer(request, load)
+		answer, ok := candidate.answer(request, loadOf)
 		if ok {
 			return answer
 		}

@@ -74,7 +74,7 @@ type jszConsumer struct {
 	Pending int    `json:"num_pending"`
 }
 
-func (j *jetStream) answer(request *http.Request, load int) (reply, bool) {
+func (j *jetStream) answer(request *http.Request, loadOf loads) (reply, bool) {
 	if request.URL.Path != "/jsz" {
 		return reply{}, false
 	}
@@ -83,7 +83,7 @@ func (j *jetStream) answer(request *http.Request, load int) (reply, bool) {
 	var subjects []string
 	for _, consumer := range j.consumers {
 		if parameters.Get("acc") == consumer.account || parameters.Get("acc") == consumer.accountID {
-			account.add(consumer, load)
+			account.add(consumer, loadOf(consumer.subject()))
 			subjects = append(subjects, consumer.subject())
 		}
 	}

@@ -16,11 +16,11 @@ func (loki) plan(parameters map[string]string) (standin.Plan, bool) {
 	return planAt(parameters["serverAddress"], parameters["query"])
 }
 
-func (loki) answer(request *http.Request, load int) (reply, bool) {
+func (loki) answer(request *http.Request, loadOf loads) (reply, bool) {
 	parameters := request.URL.Query()
 	if !strings.HasSuffix(request.URL.Path, "/loki/api/v1/query") || !parameters.Has("query") {
 		return reply{}, false
 	}
 	parameters.Del("time")
-	return result(vector, load).reading(describe(request, parameters), parameters.Get("query")), true
+	return result(vector, loadOf(parameters.Get("query"))).reading(describe(request, parameters), parameters.Get("query")), true
 }

@@ -28,7 +28,7 @@ type page struct {
 }
 
 // formats builds documents. Each returns false if the locations cannot all hold the load in one.
-var formats = map[string]func(locations []string, load int) (reply, bool){
+var formats = map[string]func(locations []string, loadOf loads) (reply, bool){
 	"json":       jsonDocument,
 	"yaml":       yamlDocument,
 	"xml":        xmlDocument,
@@ -64,7 +64,7 @@ func canBuild(format string, locations []string) bool {
 	if !known {
 		return false
 	}
-	_, ok := build(locations, 1)
+	_, ok := build(locations, func(string) int { return 1 })
 	return ok
 }
 
@@ -77,7 +77,9 @@ func (*metricsAPI) plan(parameters map[string]string) (standin.Plan, bool) {
 	if aggregates || !ok {
 		return standin.Plan{}, false
 	}
-	return planAt(parameters["url"], wanted.target)
+	plan, ok := planAt(parameters["url"], wanted.target)
+	plan.Measure = parameters["valueLocation"]
+	return plan, ok
 }
 
 func (m *metricsAPI) expect(parameters map[string]string) error {
@@ -109,7 +111,7 @@ func (p *page) isAt(address *url.URL) bool {
 	return slices.ContainsFunc(p.keyParameters, func(name string) bool { return targetOf(address, name) == p.target })
 }
 
-func (m *metricsAPI) answer(request *http.Request, load int) (reply, bool) {
+func (m *metricsAPI) answer(request *http.Request, loadOf loads) (reply, bool) {
 	index := slices.IndexFunc(m.pages, func(known *page) bool { return known.isAt(request.URL) })
 	if request.Method != http.MethodGet || index < 0 {
 		return reply{}, false
@@ -120,6 +122,8 @@ func (m *metricsAPI) answer(request *http.Request, load int) (reply, bool) {
 		names[name] = nil
 	}
 	found := m.pages[index]
-	document, ok := formats[found.format](found.locations, load)
+	document, ok := formats[found.format](found.locations, func(location string) int {
+		return loadOf(standin.QuantityOf(found.target, location))
+	})
 	return document.reading(describe(request, names), found.target), ok
 }

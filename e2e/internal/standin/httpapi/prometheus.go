@@ -27,7 +27,7 @@ func (prometheus) plan(parameters map[string]string) (standin.Plan, bool) {
 	return planAt(parameters["serverAddress"], parameters["query"])
 }
 
-func (prometheus) answer(request *http.Request, load int) (reply, bool) {
+func (prometheus) answer(request *http.Request, loadOf loads) (reply, bool) {
 	parameters := request.URL.Query()
 	if !strings.HasSuffix(request.URL.Path, "/api/v1/query") || !parameters.Has("query") {
 		return reply{}, false
@@ -41,7 +41,7 @@ func (prometheus) answer(request *http.Request, load int) (reply, bool) {
 		return badQuery(err), true
 	}
 	parameters.Del("time")
-	return result(typeOf(query, isVictoriaMetrics(request)), load).reading(describe(request, parameters), query), true
+	return result(typeOf(query, isVictoriaMetrics(request)), loadOf(query)).reading(describe(request, parameters), query), true
 }
 
 // managedPrometheus matches the clouds' own servers. None of them answers a KEDA that is too old to send its identity.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/VictoriaMetrics/metricsql"
-)
 
-var errParserFailed = errors.New("the query parser failed")
+	"github.com/keda-compat/keda-compat/e2e/internal/promql"
+)
 
 // prometheusOnly matches the syntax that some Prometheus accepts and MetricsQL lacks.
 var prometheusOnly = regexp.MustCompile(strings.Join([]string{
@@ -27,11 +27,11 @@ var textOrComment = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + 
 // checkPromQL returns an error only for a query that no server of Prometheus's family can parse.
 // MetricsQL is the widest of their dialects.
 func checkPromQL(query string) error {
-	expression, err := parseMetricsQL(query)
+	expression, err := promql.Parse(query)
 	if err == nil {
 		return checkRegexps(expression)
 	}
-	if errors.Is(err, errParserFailed) || prometheusOnly.MatchString(textOrComment.ReplaceAllString(query, `""`)) {
+	if errors.Is(err, promql.ErrParserFailed) || prometheusOnly.MatchString(textOrComment.ReplaceAllString(query, `""`)) {
 		return nil
 	}
 	// Each server has functions of its own, such as Thanos's xrate.
@@ -68,7 +68,7 @@ const (
 
 // typeOf takes a query that only some servers can parse for a vector. VictoriaMetrics has no scalars.
 func typeOf(query string, isVictoriaMetrics bool) resultType {
-	expression, _ := parseMetricsQL(query)
+	expression, _ := promql.Parse(query)
 	if rollup, isRollup := expression.(*metricsql.RollupExpr); isRollup && rollup.Window != nil {
 		return matrix
 	}
@@ -90,14 +90,4 @@ func isScalar(expression metricsql.Expr) bool {
 		return (isArithmetic || expression.Bool) && isScalar(expression.Left) && isScalar(expression.Right)
 	}
 	return false
-}
-
-// parseMetricsQL turns the panics with which the parser reports its own bugs into an error.
-func parseMetricsQL(query string) (expression metricsql.Expr, err error) {
-	defer func() {
-		if recover() != nil {
-			err = errParserFailed
-		}
-	}()
-	return metricsql.Parse(query)
 }

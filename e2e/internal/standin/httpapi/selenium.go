@@ -104,7 +104,7 @@ type gridSession struct {
 	} `json:"slot"`
 }
 
-func (g *seleniumGrid) answer(request *http.Request, load int) (reply, bool) {
+func (g *seleniumGrid) answer(request *http.Request, loadOf loads) (reply, bool) {
 	// Only a server that some trigger takes for a grid reads the body, which other APIs need too.
 	if len(g.browsers) == 0 || request.Method != http.MethodPost {
 		return reply{}, false
@@ -115,7 +115,7 @@ func (g *seleniumGrid) answer(request *http.Request, load int) (reply, bool) {
 	var status gridStatus
 	subjects := slices.Sorted(maps.Keys(g.browsers))
 	for _, subject := range subjects {
-		status.add(subject, g.browsers[subject], g.host.Consumers(subject), load)
+		status.add(subject, g.browsers[subject], g.host.Consumers(subject), loadOf(subject))
 	}
 	return jsonReply(map[string]gridStatus{"data": status}).reading("POST "+cmp.Or(request.URL.Path, "/"), subjects...), true
 }

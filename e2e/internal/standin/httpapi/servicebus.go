@@ -78,7 +78,7 @@ type serviceBusFeed struct {
 	Entries []serviceBusEntry
 }
 
-func (serviceBus) answer(request *http.Request, load int) (reply, bool) {
+func (serviceBus) answer(request *http.Request, loadOf loads) (reply, bool) {
 	parameters := request.URL.Query()
 	// The oldest SDK writes this in lower case.
 	path := strings.Replace(request.URL.Path, "/subscriptions/", subscriptions+"/", 1)
@@ -86,6 +86,7 @@ func (serviceBus) answer(request *http.Request, load int) (reply, bool) {
 		return reply{}, false
 	}
 	const sometime = "2020-01-01T00:00:00Z"
+	load := loadOf(path)
 	counts := &serviceBusCounts{CreatedAt: sometime, UpdatedAt: sometime, AccessedAt: sometime, MessageCount: load, Active: load}
 	entry := serviceBusEntry{Queue: counts}
 	if strings.Contains(path+"/", subscriptions+"/") {

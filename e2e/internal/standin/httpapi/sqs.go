@@ -37,12 +37,12 @@ func (s *sqs) expect(parameters map[string]string) error {
 	return nil
 }
 
-func (s *sqs) answer(request *http.Request, load int) (reply, bool) {
+func (s *sqs) answer(request *http.Request, loadOf loads) (reply, bool) {
 	switch {
 	case request.Header.Get("X-Amz-Target") == "AmazonSQS.GetQueueAttributes":
-		return s.answerJSON(request, load), true
+		return s.answerJSON(request, loadOf), true
 	case request.PostFormValue("Action") == "GetQueueAttributes":
-		return answerSQSQuery(request, load), true
+		return answerSQSQuery(request, loadOf), true
 	}
 	return reply{}, false
 }
@@ -71,7 +71,7 @@ func sqsAttributes(load int) []sqsAttribute {
 	}
 }
 
-func (s *sqs) answerJSON(request *http.Request, load int) reply {
+func (s *sqs) answerJSON(request *http.Request, loadOf loads) reply {
 	var asked sqsRequest
 	err := json.NewDecoder(request.Body).Decode(&asked)
 	if err != nil {
@@ -87,14 +87,14 @@ func (s *sqs) answerJSON(request *http.Request, load int) reply {
 		return refusal
 	}
 	attributes := map[string]string{}
-	for _, attribute := range sqsAttributes(load) {
+	for _, attribute := range sqsAttributes(loadOf(asked.QueueURL)) {
 		attributes[attribute.Name] = attribute.Value
 	}
 	response := struct{ Attributes map[string]string }{attributes}
 	return encoded("application/x-amz-json-1.0", json.Marshal, response).reading(asked.String(), asked.QueueURL)
 }
 
-func answerSQSQuery(request *http.Request, load int) reply {
+func answerSQSQuery(request *http.Request, loadOf loads) reply {
 	asked := sqsRequest{QueueURL: request.PostForm.Get("QueueUrl")}
 	for key, values := range request.PostForm {
 		if strings.HasPrefix(key, "AttributeName.") {
@@ -104,6 +104,6 @@ func answerSQSQuery(request *http.Request, load int) reply {
 	response := struct {
 		XMLName    xml.Name       `xml:"GetQueueAttributesResponse"`
 		Attributes []sqsAttribute `xml:"GetQueueAttributesResult>Attribute"`
-	}{Attributes: sqsAttributes(load)}
+	}{Attributes: sqsAttributes(loadOf(asked.QueueURL))}
 	return encoded("text/xml", xml.Marshal, response).reading(asked.String(), asked.QueueURL)
 }

@@ -11,14 +11,14 @@ type (
 )
 
 // buildTree returns a document in which each location holds the load, or false if there is none.
-func buildTree(locations []string, parse func(string) ([]step, bool), load int) (any, bool) {
+func buildTree(locations []string, parse func(string) ([]step, bool), loadOf loads) (any, bool) {
 	var root any
 	for _, location := range locations {
 		steps, ok := parse(location)
 		if !ok {
 			return nil, false
 		}
-		root, ok = place(root, steps, load)
+		root, ok = place(root, steps, loadOf(location))
 		if !ok {
 			return nil, false
 		}

@@ -131,7 +131,7 @@ func (b *broker) committed(group string, asked []kmsg.OffsetFetchRequestTopic) [
 	}
 	b.host.Record(name, text)
 
-	load := b.host.Load()
+	load := b.host.Load(name)
 	shape := b.nextShape(name)
 	var topics []kmsg.OffsetFetchResponseTopic
 	index := 0

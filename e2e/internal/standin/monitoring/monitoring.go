@@ -81,8 +81,6 @@ type server struct{ host standin.Host }
 func (server) Expect(standin.ResolvedTrigger) error { return nil }
 
 func (s server) handle(_ any, stream grpc.ServerStream) error {
-	// The load is taken first, since it is 0 once the server is down.
-	load := s.host.Load()
 	if s.host.IsDown() {
 		return status.Error(codes.PermissionDenied, "the stand-in is down")
 	}
@@ -97,17 +95,19 @@ func (s server) handle(_ any, stream grpc.ServerStream) error {
 	method, _ := grpc.MethodFromServerStream(stream)
 	switch path.Base(method) {
 	case "ListTimeSeries":
-		return stream.SendMsg(nest(s.read(request.Last(listFilter), load), pointValue, seriesPoints, listSeries))
+		return stream.SendMsg(nest(s.read(request.Last(listFilter)), pointValue, seriesPoints, listSeries))
 	case "QueryTimeSeries":
-		return stream.SendMsg(nest(s.read(request.Last(queryText), load), pointValues, dataPoints, queryData))
+		return stream.SendMsg(nest(s.read(request.Last(queryText)), pointValues, dataPoints, queryData))
 	}
 	return status.Error(codes.Unimplemented, "the stand-in does not understand this request")
 }
 
 // read records a filter or a query, and returns its result as a TypedValue.
-func (s server) read(question []byte, load int) []byte {
+func (s server) read(question []byte) []byte {
+	load := s.host.Load("")
 	if found := resourceID.FindSubmatch(question); found != nil {
 		subject := string(found[1])
+		load = s.host.Load(subject)
 		s.host.Record(subject, standin.OneLine(string(question)))
 		if ofSubscribers.Match(metricType.Find(question)) && !s.host.Consumers(subject).AreRunning() {
 			load = 0

@@ -87,6 +87,6 @@ func (s server) result(query string) []packet {
 		return oneNumber(longestPacket)
 	default:
 		s.host.Record(query, query)
-		return oneNumber(s.host.Load())
+		return oneNumber(s.host.Load(query))
 	}
 }

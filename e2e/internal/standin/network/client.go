@@ -34,6 +34,11 @@ func (c *Client) Serve(trigger standin.ResolvedTrigger) (why string, err error) 
 // SetLoad sets what all stand-ins report.
 func (c *Client) SetLoad(load standin.Load) error { return c.call("Network.SetLoad", load, nil) }
 
+// SetOwnLoad sets what one trigger reads, until the next SetLoad.
+func (c *Client) SetOwnLoad(plan standin.Plan, load int) error {
+	return c.call("Network.SetOwnLoad", OwnLoad{plan, load}, nil)
+}
+
 // SetConsumers tells a trigger's stand-ins how many pods are working on its subject.
 func (c *Client) SetConsumers(plan standin.Plan, consumers standin.Consumers) error {
 	return c.call("Network.SetConsumers", ConsumersOf{plan, consumers}, nil)

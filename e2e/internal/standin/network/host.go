@@ -28,6 +28,8 @@ type host struct {
 	number atomic.Int64
 	// answersWhenDown is set once a trigger's plan asks for it.
 	answersWhenDown atomic.Bool
+	// quantities holds an int for each quantity that has a load of its own.
+	quantities sync.Map
 	// consumers holds a standin.Consumers for each subject of which that is known.
 	consumers sync.Map
 
@@ -59,8 +61,14 @@ func (h *host) applyLoad() {
 }
 
 func (h *host) IsDown() bool     { return h.load() == standin.Down }
-func (h *host) Load() int        { return int(h.number.Load()) }
 func (h *host) TLS() *tls.Config { return h.config }
+
+func (h *host) Load(quantity string) int {
+	if own, isSet := h.quantities.Load(quantity); isSet {
+		return own.(int)
+	}
+	return int(h.number.Load())
+}
 
 func (h *host) Consumers(subject string) standin.Consumers {
 	if consumers, isKnown := h.consumers.Load(subject); isKnown {

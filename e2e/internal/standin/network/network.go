@@ -134,13 +134,32 @@ func (n *Network) start(address string, protocol standin.Protocol) error {
 	return nil
 }
 
-// SetLoad takes effect before it returns.
+// SetLoad takes effect before it returns, and ends every load that SetOwnLoad has set.
 func (n *Network) SetLoad(load standin.Load, _ *struct{}) error {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	n.load.Store(load)
 	for _, h := range n.hosts {
 		h.applyLoad()
+		h.quantities.Clear()
+	}
+	return nil
+}
+
+// OwnLoad is the argument of SetOwnLoad.
+type OwnLoad struct {
+	Plan standin.Plan
+	Load int
+}
+
+// SetOwnLoad sets what a trigger reads, and leaves the other values of its servers as they are.
+func (n *Network) SetOwnLoad(own OwnLoad, _ *struct{}) error {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, address := range own.Plan.Addresses {
+		if h := n.hosts[address]; h != nil {
+			h.quantities.Store(own.Plan.Quantity(), own.Load)
+		}
 	}
 	return nil
 }

@@ -119,7 +119,7 @@ func (c *connection) value(p portal) []byte {
 		return []byte(role)
 	}
 	c.server.host.Record(p.query, p.query)
-	load := c.server.host.Load()
+	load := c.server.host.Load(p.query)
 	if p.format == pgproto3.BinaryFormat {
 		return binary.BigEndian.AppendUint64(nil, uint64(load))
 	}

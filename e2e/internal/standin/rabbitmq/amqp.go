@@ -105,8 +105,8 @@ func (c *amqpConnection) declare(channel uint16, arguments []byte) error {
 	if err != nil {
 		return err
 	}
-	c.record(queue{byAMQP, c.vhost, name}, fmt.Sprintf("queue.declare vhost=%s queue=%s", c.vhost, name))
-	messages := long(uint32(min(int64(c.host.Load()), math.MaxUint32)))
+	_, subject := c.record(queue{byAMQP, c.vhost, name}, fmt.Sprintf("queue.declare vhost=%s queue=%s", c.vhost, name))
+	messages := long(uint32(min(int64(c.host.Load(subject)), math.MaxUint32)))
 	noConsumers := long(0)
 	return c.send(channel, queueDeclareOK, shortString(name), messages, noConsumers)
 }

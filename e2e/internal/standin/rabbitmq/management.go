@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
 
 type queueInfo struct {
@@ -77,19 +79,21 @@ func (s *server) describe(asked queue, request *http.Request) queueInfo {
 	if asked.access == byRegex {
 		text += " regex=" + asked.name
 	}
-	needed, hasConsumers := s.record(asked, text)
-	load := s.host.Load()
+	needed, subject := s.record(asked, text)
+	load := s.host.Load(subject)
+	published := s.host.Load(standin.QuantityOf(subject, publishRate))
+	taken := s.host.Load(standin.QuantityOf(subject, deliverRate))
 	// Messages are delivered only while there are some, and a consumer to take them.
 	delivered := 0
-	if hasConsumers && load > 0 {
-		delivered = needed.deliver.at(load)
+	if s.host.Consumers(subject).AreRunning() && max(load, published, taken) > 0 {
+		delivered = needed.deliver.at(taken)
 	}
 	return queueInfo{
 		Name:     asked.name,
 		Vhost:    asked.vhost,
 		Messages: load,
 		Ready:    load,
-		Stats:    messageStats{rateDetails{needed.publish.at(load)}, rateDetails{delivered}},
+		Stats:    messageStats{rateDetails{needed.publish.at(published)}, rateDetails{delivered}},
 	}
 }
 

@@ -41,6 +41,7 @@ func (Protocol) Plan(trigger standin.ResolvedTrigger) (standin.Plan, bool) {
 		return standin.Plan{}, false
 	}
 	plan := standin.Plan{Addresses: []string{wanted.address}, Subject: wanted.queue.subject(), CountsConsumers: wanted.rates.deliver != anyRate}
+	plan.Measure = wanted.rates.measure()
 	if wanted.queue.access == byRegex {
 		plan.Supplied = append(plan.Supplied, "one RabbitMQ queue that matches the pattern")
 	}

@@ -24,6 +24,23 @@ func (r rate) agrees(other rate) bool {
 
 type rates struct{ publish, deliver rate }
 
+// These are the values of a queue, beside its length, that can carry a load.
+const (
+	publishRate = "publish rate"
+	deliverRate = "deliver rate"
+)
+
+// measure is the standin.Plan's for a trigger that needs these rates.
+func (r rates) measure() string {
+	switch loadPerSecond {
+	case r.publish:
+		return publishRate
+	case r.deliver:
+		return deliverRate
+	}
+	return ""
+}
+
 // modes has the rates at which the value that KEDA computes is the load. QueueLength needs none.
 var modes = map[string]rates{
 	"MessageRate":                  {publish: loadPerSecond},

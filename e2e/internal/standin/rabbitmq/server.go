@@ -41,24 +41,23 @@ func (s *server) Expect(trigger standin.ResolvedTrigger) error {
 	return nil
 }
 
-// record notes a request, and returns what its answer depends on. Releases differ in which vhost they
+// record notes a request, and returns the rates and the subject that its answer is about. Releases differ in which vhost they
 // send, and in how they escape a name. That is to show as a difference in the request, so one that
 // fits no trigger exactly counts for all with a queue of that name.
-func (s *server) record(asked queue, request string) (found rates, hasConsumers bool) {
+func (s *server) record(asked queue, request string) (found rates, subject string) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	found, exact := s.expected[asked]
 	if exact {
 		s.host.Record(asked.subject(), request)
-		return found, s.host.Consumers(asked.subject()).AreRunning()
+		return found, asked.subject()
 	}
-	hasConsumers = true
 	for known, needed := range s.expected {
 		if known.access == asked.access && strings.ReplaceAll(known.name, "+", " ") == strings.ReplaceAll(asked.name, "+", " ") {
 			s.host.Record(known.subject(), request)
 			found, _ = found.merge(needed)
-			hasConsumers = hasConsumers && s.host.Consumers(known.subject()).AreRunning()
+			subject = known.subject()
 		}
 	}
-	return found, hasConsumers
+	return found, subject
 }

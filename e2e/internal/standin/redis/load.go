@@ -9,7 +9,7 @@ import (
 // read records a request for one measure of a target, and returns the load.
 func (s *server) read(measure string, asked target) int {
 	s.host.Record(asked.subject(), measure+" of "+asked.String())
-	return s.host.Load()
+	return s.host.Load(asked.subject())
 }
 
 // writePending answers XPENDING with a count, the first and last entry, and no consumers.

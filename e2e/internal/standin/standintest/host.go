@@ -23,6 +23,7 @@ type Host struct {
 
 	lock      sync.Mutex
 	load      int
+	ownLoads  map[string]int
 	consumers standin.Consumers
 	requests  map[string][]string
 }
@@ -35,7 +36,7 @@ func Start(t testing.TB, protocol standin.Protocol) *Host {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
-	host := &Host{Address: listener.Addr().String(), config: &tls.Config{Certificates: certified.TLS.Certificates}, requests: map[string][]string{}, consumers: standin.UnknownConsumers}
+	host := &Host{Address: listener.Addr().String(), config: &tls.Config{Certificates: certified.TLS.Certificates}, requests: map[string][]string{}, ownLoads: map[string]int{}, consumers: standin.UnknownConsumers}
 	host.Server, err = protocol.Start(listener, host)
 	require.NoError(t, err)
 	return host
@@ -46,6 +47,13 @@ func (h *Host) SetLoad(load int) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	h.load = load
+}
+
+// SetOwnLoad changes what the server reports to one trigger.
+func (h *Host) SetOwnLoad(plan standin.Plan, load int) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.ownLoads[plan.Quantity()] = load
 }
 
 // SetConsumers changes how many work on each subject.
@@ -73,9 +81,12 @@ func (h *Host) Requests(subject string) []string {
 func (*Host) IsDown() bool { return false }
 
 // Load implements standin.Host.
-func (h *Host) Load() int {
+func (h *Host) Load(quantity string) int {
 	h.lock.Lock()
 	defer h.lock.Unlock()
+	if own, isSet := h.ownLoads[quantity]; isSet {
+		return own
+	}
 	return h.load
 }
 

@@ -35,7 +35,7 @@ func (p *barePods) ref(number int) kube.Ref {
 }
 
 func (p *barePods) setCount(ctx context.Context, count int) error {
-	if count > maxPods {
+	if count > MaxPods {
 		return tooManyPods(count)
 	}
 	for ; p.count < count; p.count++ {

@@ -112,7 +112,7 @@ func (k *kubelet) start(ctx context.Context, pod *corev1.Pod) error {
 	if !isOnlyCounted {
 		k.running = append(k.running, &runningPod{Pod: pod})
 	}
-	if len(k.running) > maxPods {
+	if len(k.running) > MaxPods {
 		return tooManyPods(len(k.running))
 	}
 	// A thousand pods take long on a busy machine, and that is no reason to time out. Pods that

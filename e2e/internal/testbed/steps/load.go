@@ -24,9 +24,13 @@ type LoadTest struct {
 	counted []*barePods
 	// stopPlaying ends the playing of the target and of pods.
 	stopPlaying context.CancelFunc
-	// stopFollowing is set while the stand-ins are told of the consumers.
-	stopFollowing func()
+	// stopFollowing ends each watch on the replicas.
+	stopFollowing []func()
 	lastLoad      standin.Load
+	// idle is the count at load 0, once that has been seen.
+	idle *int
+	// wasEdited is set once it is known what an edit does to a ScaledJob's Jobs.
+	wasEdited bool
 	// ended is set once no further step can tell anything. The trace then says why.
 	ended bool
 }
@@ -98,19 +102,38 @@ func (l *LoadTest) Return(ctx context.Context) {
 	}
 }
 
-// OpenCron applies the subject again, with its cron windows open, while the load is 0.
-func (l *LoadTest) OpenCron(ctx context.Context, opened *scenarios.Object) {
-	l.do(ctx, "opening the cron windows", func(ctx context.Context) error {
-		return l.apply(ctx, scenarios.Step{Apply: opened})
+// StepFromIdle records the count of a step that only this object takes. It starts from the count at
+// load 0, so that the HPA's tolerance cannot make it depend on what came before. opened, if set, is
+// the subject with cron windows open.
+func (l *LoadTest) StepFromIdle(ctx context.Context, step trace.LoadAt, opened *scenarios.Object) {
+	l.do(ctx, "preparing load "+step.Load, func(ctx context.Context) error {
+		if opened != nil {
+			if err := l.apply(ctx, scenarios.Step{Apply: opened}); err != nil {
+				return err
+			}
+		}
+		if l.target == nil || l.idle == nil {
+			return nil
+		}
+		// Readings of the step before would scale the target up again at once.
+		if err := l.setReadings(ctx, trace.LoadAt{}); err != nil {
+			return err
+		}
+		return l.target.reset(ctx, *l.idle)
 	})
-	l.measure(ctx, trace.Load{Load: string(standin.CronOpen)})
+	// No Job of an earlier step may count.
+	l.lastLoad = standin.Load(step.Load)
+	l.measure(ctx, trace.Load{Trigger: step.Trigger, Load: step.Load})
+	if l.target == nil && !l.wasEdited {
+		l.do(ctx, "editing the ScaledJob", l.editBesideJobs)
+	}
 }
 
 // Stop ends the playing of the target, and records any panic.
 func (l *LoadTest) Stop(ctx context.Context) {
 	l.stopPlaying()
-	if l.stopFollowing != nil {
-		l.stopFollowing()
+	for _, stop := range l.stopFollowing {
+		stop()
 	}
 	l.notePanic(ctx)
 }
@@ -136,6 +159,9 @@ func (l *LoadTest) measure(ctx context.Context, seen trace.Load) {
 		err := l.count(ctx, &seen)
 		seen.FailedWrite = l.failedWrite(ctx)
 		l.lastLoad = standin.Load(seen.Load)
+		if seen.At() == (trace.LoadAt{Load: "0"}) && seen.AtRest {
+			l.idle = new(seen.Last())
+		}
 		l.trace.Add(trace.Event{Load: &seen})
 		return err
 	})
@@ -143,11 +169,11 @@ func (l *LoadTest) measure(ctx context.Context, seen trace.Load) {
 
 func (l *LoadTest) count(ctx context.Context, seen *trace.Load) error {
 	load := standin.Load(seen.Load)
-	seen.Limit = limitAt(load, l.scalable)
+	seen.Limit = limitAt(seen.At(), l.scalable)
 	if seen.Limit != "" {
 		return nil
 	}
-	if err := l.playCountedPods(ctx, load.Number()); err != nil {
+	if err := l.playCountedPods(ctx, loadOfType(seen.At(), keda.KubernetesWorkload, l.scalable)); err != nil {
 		return err
 	}
 	seen.CountedPods = len(l.counted) > 0
@@ -155,15 +181,30 @@ func (l *LoadTest) count(ctx context.Context, seen *trace.Load) error {
 		return l.countJobs(ctx, load, seen)
 	}
 	seen.Pods = l.target.hasPods()
-	if seen.Pods {
-		if err := l.kubelet.setReadings(ctx, scenarios.Readings{CPU: load.Number(), Memory: load.Number()}, 0); err != nil {
-			return err
-		}
+	if err := l.setReadings(ctx, seen.At()); err != nil {
+		return err
 	}
 	if load == standin.Down {
 		return l.countReplicasWhileDown(ctx, seen)
 	}
 	return l.countReplicas(ctx, load, seen)
+}
+
+// setReadings gives the target's pods, if it has any, the load of a step.
+func (l *LoadTest) setReadings(ctx context.Context, step trace.LoadAt) error {
+	if !l.target.hasPods() {
+		return nil
+	}
+	readings := scenarios.Readings{CPU: loadOfType(step, keda.CPU, l.scalable), Memory: loadOfType(step, keda.Memory, l.scalable)}
+	return l.kubelet.setReadings(ctx, readings, 0)
+}
+
+// loadOfType is what an object's triggers of one type read in a step.
+func loadOfType(step trace.LoadAt, triggerType string, object keda.Scalable) int {
+	if step.Trigger > 0 && object.Spec.Triggers[step.Trigger-1].Type != triggerType {
+		return 0
+	}
+	return standin.Load(step.Load).Number()
 }
 
 // failedReads returns how often KEDA has logged each failure of the subject's triggers.

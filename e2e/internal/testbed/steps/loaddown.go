@@ -110,7 +110,7 @@ func (l *LoadTest) followFallback(ctx context.Context, round activity, failures 
 		now.Counted > now.Threshold && !slices.Contains(failures, fallbackFailed)
 	// A scaler that connects as it is built is gone after its first failure, and KEDA then abandons its polls.
 	byOnePoll := now.Started && now.Counted <= now.Threshold && l.keda.Logs.AbandonedPolls(l.subject) > 0
-	now.WonRace = byOnePoll && seen.Replicas[0] > 0 && !usesCachedMetrics(object)
+	now.WonRace = byOnePoll && seen.Replicas[0] > 0 && !object.UsesCachedMetrics()
 	// At zero the HPA reads nothing, so the other triggers' counts may never rise.
 	now.InPart = seen.Last() > 0 && fallsBackInPart(object, false)
 	if len(failures) > 0 {

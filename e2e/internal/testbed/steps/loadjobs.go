@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
 	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 )
@@ -65,4 +67,32 @@ func (l *LoadTest) pollFailure(ctx context.Context) (string, error) {
 		words = cmp.Or(words, "KEDA reports that a trigger is not working")
 	}
 	return words, err
+}
+
+// editBesideJobs records what a harmless edit of the ScaledJob does to its running Jobs, if it has any.
+func (l *LoadTest) editBesideJobs(ctx context.Context) error {
+	before, err := l.runningJobs(ctx)
+	if len(before) == 0 {
+		return err
+	}
+	l.wasEdited = true
+	if err := l.keda.Logs.Read(ctx); err != nil {
+		return err
+	}
+	reconciles := l.keda.Logs.Reconciles(l.subject).Started
+	// No Job ever ends here, so the length of their history changes nothing.
+	if err := l.client.Patch(ctx, l.subject, `{"spec": {"failedJobsHistoryLimit": 987}}`); err != nil {
+		return err
+	}
+	if err := l.keda.Logs.Await(ctx, func() bool { return l.keda.Logs.Reconciles(l.subject).Started > reconciles }); err != nil {
+		return err
+	}
+	if _, err := l.operator().settle(ctx, l.subject, reconciles, true); err != nil {
+		return err
+	}
+	after, err := l.runningJobs(ctx)
+	if err == nil {
+		l.trace.Add(trace.Event{JobsAtEdit: &trace.Jobs{Running: len(before), Deleted: len(lo.Without(before, after...))}})
+	}
+	return err
 }

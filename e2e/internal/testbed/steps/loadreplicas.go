@@ -50,7 +50,7 @@ func (l *LoadTest) countReplicas(ctx context.Context, load standin.Load, seen *t
 
 // usualRound is how long a count must stay in order to be at rest.
 func (l *LoadTest) usualRound() activity {
-	if pollsScale(l.scalable) {
+	if l.scalable.PollsScale() {
 		return shortRest
 	}
 	return activity{passes: shortRest.passes}

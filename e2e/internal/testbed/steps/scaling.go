@@ -119,8 +119,8 @@ func scalingOf(subject, storedHPA *kube.Object, metricFails bool) scalingState {
 	s := scalingState{
 		isJob:            object.Kind == keda.ScaledJob,
 		hasHPA:           storedHPA != nil,
-		pollsScale:       storedHPA == nil || mayBePaused || pollsScale(object),
-		cachesMetrics:    usesCachedMetrics(object),
+		pollsScale:       storedHPA == nil || mayBePaused || object.PollsScale(),
+		cachesMetrics:    object.UsesCachedMetrics(),
 		pollingInterval:  object.PollingInterval(),
 		metricFails:      metricFails,
 		failureThreshold: lo.FromPtr(object.Spec.Fallback).FailureThreshold,

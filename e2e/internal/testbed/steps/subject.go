@@ -3,7 +3,6 @@ package steps
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,15 +46,6 @@ func targetOf(object *kube.Object) kube.Ref {
 
 func pauseAnnotations(object *kube.Object) map[string]string {
 	return lo.PickBy(object.GetAnnotations(), func(key, _ string) bool { return strings.HasPrefix(key, keda.Paused) })
-}
-
-// pollsScale reports whether KEDA's own polls can change an object's replicas, and not only its HPA.
-func pollsScale(object keda.Scalable) bool {
-	return object.Kind == keda.ScaledJob || object.CanScaleToZero() || object.Spec.Fallback != nil || usesCachedMetrics(object)
-}
-
-func usesCachedMetrics(object keda.Scalable) bool {
-	return slices.ContainsFunc(object.Spec.Triggers, func(trigger keda.Trigger) bool { return trigger.UseCachedMetrics })
 }
 
 // isCoolingDown reports whether a timer still keeps KEDA from scaling to zero.

@@ -106,7 +106,7 @@ func (w *workload) mirror(ctx context.Context) error {
 	switch {
 	case err != nil || replicas == w.lastCount():
 		return err
-	case w.withPods && replicas > maxPods:
+	case w.withPods && replicas > MaxPods:
 		return tooManyPods(replicas)
 	case !w.isControlled():
 		if err := w.playController(ctx, replicas); err != nil {

@@ -75,10 +75,10 @@ type Renderer struct {
 }
 
 // NewRenderer reads the files of values.
-func NewRenderer(options Options) (*Renderer, error) {
+func NewRenderer(options Options, once *files.Once) (*Renderer, error) {
 	r := &Renderer{Options: options, fetched: map[Remote]fetched{}}
 	for _, file := range options.Values {
-		content, err := files.Read(file)
+		content, err := once.Read(file)
 		if err != nil {
 			return nil, fmt.Errorf("--values %s: %w", file, err)
 		}

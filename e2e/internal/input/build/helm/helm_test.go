@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keda-compat/keda-compat/e2e/internal/input/files"
 )
 
 // installScript puts a script in helm's place. The tests with the tag e2e run the real one.
@@ -18,7 +20,7 @@ func installScript(t *testing.T, script string) {
 }
 
 func template(t *testing.T, dir string, options Options, limit int64) ([]byte, error) {
-	renderer, err := NewRenderer(options)
+	renderer, err := NewRenderer(options, files.NewOnce(nil))
 	require.NoError(t, err)
 	rendering, err := renderer.Template(dir, Release{}, Cluster{Version: "1.30.0"}, limit)
 	return rendering.Text, err
@@ -76,7 +78,7 @@ func TestValuesFromAPipeReachEveryChart(t *testing.T) {
 	pipe, err := pipeOf([]byte("token: Hunter2\n"))
 	require.NoError(t, err)
 	defer pipe.Close()
-	renderer, err := NewRenderer(Options{Values: []string{fmt.Sprint("/dev/fd/", pipe.Fd())}})
+	renderer, err := NewRenderer(Options{Values: []string{fmt.Sprint("/dev/fd/", pipe.Fd())}}, files.NewOnce(nil))
 	require.NoError(t, err)
 	for range 2 {
 		rendering, err := renderer.Template("/chart", Release{}, Cluster{}, 1000)
@@ -89,7 +91,7 @@ func TestValuesFromAPipeReachEveryChart(t *testing.T) {
 func TestNothingIsFetchedUnaskedOrFromAnOddAddress(t *testing.T) {
 	installScript(t, `echo 'Error: helm was run' >&2; exit 1`)
 	pull := func(fetches bool, repository string) error {
-		renderer, err := NewRenderer(Options{Fetch: fetches})
+		renderer, err := NewRenderer(Options{Fetch: fetches}, files.NewOnce(nil))
 		require.NoError(t, err)
 		defer renderer.Close()
 		_, err = renderer.Pull(Remote{Repository: repository, Name: "web"})
