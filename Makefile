@@ -19,7 +19,7 @@ lint: ## Run golangci-lint and actionlint
 
 # -count=1 defeats go test's result cache, and -timeout 0 its ten-minute limit. Run from inside
 # the package, it shows the output as it comes.
-e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= LABELS= BACKEND= SOURCE= OUT=
+e2e: ## Play the scenarios on real clusters: K8S= KEDA= SCENARIO= LABELS= BACKEND= SOURCE= OUT= VERBOSE=
 	@exec go test -C e2e -tags e2e -count=1 -timeout 0 -run '^TestScenarios$$' $${LABELS:+-args --labels "$$LABELS"}
 
 integration: ## Test the command itself on real clusters: faults, check, upgrade, the release source

@@ -83,7 +83,7 @@ func TestScenarios(t *testing.T) {
 	for i, cell := range results.Cells {
 		results.Cells[i].Logs = filepath.Join(out, cell.Logs)
 	}
-	require.NoError(t, report.Render(os.Stdout, "table", results, false))
+	require.NoError(t, report.Render(os.Stdout, "table", results, report.Terminal{Verbose: os.Getenv("VERBOSE") != ""}))
 	fmt.Println("results.json, report.md and the logs are in", out)
 }
 

@@ -129,7 +129,7 @@ func TestAFailedWriteKeepsTheOldFile(t *testing.T) {
 func TestThePublishedRunOpens(t *testing.T) {
 	results, err := matrix.Published()
 	require.NoError(t, err)
-	assert.NotEqual(t, 1, verdict.ExitStatus(results.Cells), "it has an unexpected cell")
+	assert.NotEqual(t, 1, verdict.ExitStatus(results), "it has an unexpected cell")
 }
 
 func TestResultsPastALimitAreRefused(t *testing.T) {

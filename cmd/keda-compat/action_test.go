@@ -92,3 +92,31 @@ func TestBrokenInputIsAnnotatedOnItsLine(t *testing.T) {
 	assert.Equal(t, 2, status)
 	assert.Regexp(t, `^::error file=app.yaml,line=3,title=.*::app.yaml:3: .*\n$`, stdout)
 }
+
+func TestTheActionComparesAPullRequestWithItsBase(t *testing.T) {
+	temp := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(temp, "keda-compat"), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(temp, "keda-compat", "keda-compat"), []byte("#!/bin/sh\nprintf '%s\\n' \"$@\" >arguments\n"), 0o700))
+	git := func(args ...string) string {
+		command := exec.Command("git", append([]string{"-C", temp, "-c", "user.name=test", "-c", "user.email=test@example.test"}, args...)...)
+		command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		output, err := command.Output()
+		require.NoError(t, err, args)
+		return strings.TrimSpace(string(output))
+	}
+	origin := t.TempDir()
+	git("init", origin)
+	git("-C", origin, "commit", "--allow-empty", "--message=base")
+	base := git("-C", origin, "rev-parse", "HEAD")
+	git("-C", origin, "commit", "--allow-empty", "--message=change")
+	git("init")
+	git("remote", "add", "origin", "file://"+origin)
+	git("fetch", "--depth=1", "origin", "HEAD")
+
+	require.NoError(t, runStep(t, "fetch", temp, "BASE="+base))
+	assert.Equal(t, "commit", git("cat-file", "-t", base))
+	require.NoError(t, runStep(t, "check", temp, "PATHS=.", "BASE="+base, "PAIR=1.30/2.17"))
+	assert.Subset(t, linesOf(t, temp, "arguments"), []string{"--base=" + base, "--pair=1.30/2.17"})
+	require.NoError(t, runStep(t, "check", temp, "PATHS=.", "BASE=none"))
+	assert.NotContains(t, strings.Join(linesOf(t, temp, "arguments"), " "), "--base")
+}

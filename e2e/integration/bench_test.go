@@ -51,6 +51,9 @@ func BenchmarkSpeed(b *testing.B) {
 	b.Run("matrix", s.wholeMatrix)
 	b.Run("check", s.check)
 	b.Run("mix", s.realisticMix)
+	b.Run("base", s.againstBase)
+	b.Run("timeline", s.timeline)
+	b.Run("realtime", s.realTime)
 	b.Run("explore", s.explore)
 	b.Run("kind", s.onKind)
 
@@ -78,7 +81,7 @@ func (s *bench) play(b *testing.B, options e2e.Options, list []*scenarios.Scenar
 	start := time.Now()
 	results, err := e2e.Run(b.Context(), options, s.pair, list)
 	require.NoError(b, err)
-	require.Zero(b, verdict.ExitStatus(results.Cells), "a run with wrong cells measures nothing")
+	require.Zero(b, verdict.ExitStatus(results), "a run with wrong cells measures nothing")
 	return time.Since(start)
 }
 

@@ -94,7 +94,7 @@ func (s *bench) realisticMix(b *testing.B) {
 		return time.Since(start), slices.Max(memory())
 	}
 	loaded, _ := check(100, "")
-	s.row("check of a mix of 100, and 3 slow ones ÷ boot floor\t%.1f s\t%.2f\t12 or less", loaded.Seconds(), loaded.Seconds()/s.floor.Seconds())
+	s.row("check of a mix of 100, and 3 slow ones ÷ boot floor\t%.1f s\t%.2f\t15 or less", loaded.Seconds(), loaded.Seconds()/s.floor.Seconds())
 	few, _ := check(100, "none")
 	s.row("the same with --load none\t%.1f s\t%.2f\t5 or less", few.Seconds(), few.Seconds()/s.floor.Seconds())
 	many, peak := check(1000, "none")

@@ -44,7 +44,10 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 		assert.Equal(t, replicas, replicasByLoad(run.cells["default/"+name]), name)
 	}
 	assert.Contains(t, run.output, "load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 15, 1000 → 40, server down → 3")
-	assert.Equal(t, []matrix.Trigger{{Type: "prometheus", Read: true, Request: "GET /api/v1/query query=sum(jobs)"}}, run.cells["default/prometheus"].Triggers)
+	assert.Equal(t, "GET /api/v1/query query=sum(jobs)", run.cells["default/prometheus"].Triggers[0].Request)
+	for _, name := range []string{"prometheus", "metrics-api", "kafka", "rabbitmq", "redis", "postgresql", "mysql", "sqs", "job", "workload"} {
+		assert.Equal(t, "1:1 147:21 280:40", replicasByLoad(matrix.Cell{Scaling: run.cells["default/"+name].Triggers[0].Scaling}), name)
+	}
 	assert.Empty(t, run.cells["default/prometheus"].Warnings)
 	assert.Contains(t, run.cells["default/workload"].Supplied, "the pods that its kubernetes-workload trigger counts")
 	assert.Contains(t, run.cells["default/stays-up"].Warnings, matrix.NeverScalesDown)

@@ -20,7 +20,7 @@ func rehearse(t *testing.T, file, from, to string, args ...string) (status int, 
 	text, _ := cmd.CombinedOutput()
 	results, err := matrix.ReadResults(filepath.Join(out, "results.json"))
 	require.NoError(t, err, "%s", text)
-	assert.Equal(t, cmd.ProcessState.ExitCode(), verdict.ExitStatus(results.Cells), "the saved results must agree")
+	assert.Equal(t, cmd.ProcessState.ExitCode(), verdict.ExitStatus(results), "the saved results must agree")
 	return cmd.ProcessState.ExitCode(), string(text)
 }
 
@@ -55,9 +55,9 @@ func TestUpgradeAsksWhetherAnObjectCanBeCreatedAfresh(t *testing.T) {
 }
 
 func TestUpgradeSaysWhatBehavesDifferently(t *testing.T) {
-	status, output := rehearse(t, "behaviour.yaml", "1.30/2.12.1", "1.30/2.20.2", "--load", "100,down")
+	status, output := rehearse(t, "behaviour.yaml", "1.30/2.12.1", "1.30/2.20.2", "--load", "10,30")
 	require.Equal(t, 1, status, output)
-	assert.Regexp(t, `default/fallback .* at step 1 .*: behaves differently.*\n.*server down → 15 replicas instead of 2`, output)
+	assert.Regexp(t, `default/agents .* at step 1 .*: behaves differently.*\n.*load 30 → 20 Jobs instead of 30`, output)
 	assert.Regexp(t, `default/job .* at step 1 .*: behaves differently: the step deletes its running Jobs`, output)
 	assert.Regexp(t, `Fine: .*\n  default/same `, output)
 }

@@ -39,6 +39,6 @@ func TestWhatTheInputContradictsIsAFinding(t *testing.T) {
 		assert.Contains(t, run.cells["default/wrong-target"].Message, `"invoices"`)
 		assert.Contains(t, run.cells["default/slip"].Message, `"listLength"`)
 		assert.Contains(t, run.cells["default/unknown-field"].Message, "maxReplicas")
-		assert.Contains(t, run.output, "✓ default/sound  created, on a made-up target")
+		assert.Contains(t, run.output, "✓ default/sound (on a made-up target)")
 	}
 }

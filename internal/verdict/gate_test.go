@@ -35,7 +35,7 @@ func TestWhatFailsACheck(t *testing.T) {
 		{Crashed, "removed-api", 1}, {ServerAbsent, "removed-api", 3}, {Crashed, "loop removed-api", 0},
 	} {
 		cell := decided(t, cellWith(test.reason, "", warned(matrix.DroppedField, "spec.a")), test.failOn)
-		assert.Equal(t, test.want, ExitStatus([]matrix.Cell{cell}), "%s with %q", test.reason, test.failOn)
+		assert.Equal(t, test.want, statusOf([]matrix.Cell{cell}), "%s with %q", test.reason, test.failOn)
 	}
 }
 
@@ -48,17 +48,19 @@ func TestARunThatTriedNothingDoesNotPass(t *testing.T) {
 		"accepted, and never tried":              decided(t, untried, "", untried),
 		"a scenario that does not apply":         {Outcome: matrix.NotRun, Verdict: matrix.VerdictOK},
 	} {
-		assert.Equal(t, ExitInconclusive, ExitStatus([]matrix.Cell{cell}), name)
-		assert.Equal(t, ExitOK, ExitStatus([]matrix.Cell{cell, fine}), name)
+		assert.Equal(t, ExitInconclusive, statusOf([]matrix.Cell{cell}), name)
+		assert.Equal(t, ExitOK, statusOf([]matrix.Cell{cell, fine}), name)
 	}
-	assert.Equal(t, ExitInconclusive, ExitStatus(nil))
+	assert.Equal(t, ExitInconclusive, statusOf(nil))
 	expectedInTheMatrix := matrix.Cell{Outcome: matrix.Incompatible, Verdict: matrix.VerdictKnownIssue}
-	assert.Equal(t, ExitOK, ExitStatus([]matrix.Cell{expectedInTheMatrix}))
+	assert.Equal(t, ExitOK, statusOf([]matrix.Cell{expectedInTheMatrix}))
 }
 
 func TestAFindingOutranksAMissingAnswer(t *testing.T) {
 	late := decided(t, cellWith(TimedOut, ""), "")
 	broken := decided(t, cellWith(Crashed, ""), "")
-	assert.Equal(t, ExitUnexpected, ExitStatus([]matrix.Cell{late, broken}))
-	assert.Equal(t, ExitUnexpected, ExitStatus([]matrix.Cell{broken, late}))
+	assert.Equal(t, ExitUnexpected, statusOf([]matrix.Cell{late, broken}))
+	assert.Equal(t, ExitUnexpected, statusOf([]matrix.Cell{broken, late}))
 }
+
+func statusOf(cells []matrix.Cell) int { return ExitStatus(&matrix.Results{Cells: cells}) }

@@ -27,5 +27,5 @@ func TestSeveralTriesOnOnePairHaveAnAnswerOnlyIfTheyAgree(t *testing.T) {
 
 func TestAResultThatNeverArrivedDoesNotPass(t *testing.T) {
 	fine := decided(t, cellWith(HPACreated, "made"), "")
-	assert.Equal(t, ExitInconclusive, ExitStatus([]matrix.Cell{fine, NeverArrived("a", "1.26", "2.12.1")}))
+	assert.Equal(t, ExitInconclusive, statusOf([]matrix.Cell{fine, NeverArrived("a", "1.26", "2.12.1")}))
 }

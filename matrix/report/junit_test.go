@@ -66,7 +66,7 @@ func TestJUnitAgreesWithTheExitStatus(t *testing.T) {
 		case document.Errors > 0:
 			status = 3
 		}
-		require.Equal(t, verdict.ExitStatus(results.Cells), status, "seed %d", seed)
+		require.Equal(t, verdict.ExitStatus(results), status, "seed %d", seed)
 		// Some CI systems read the totals, and others the test cases.
 		require.Len(t, document.Failed, document.Failures, "seed %d", seed)
 		require.Len(t, document.InError, document.Errors, "seed %d", seed)

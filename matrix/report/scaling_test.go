@@ -196,7 +196,7 @@ func TestCellsWithoutLoadAreNotCompared(t *testing.T) {
 
 func TestATriggerThatIsNotReadNeverLooksLikeOneThatScaled(t *testing.T) {
 	results := only("shop/reports", loadedCheck("2.12.1", "2.16.1"))
-	assert.Zero(t, verdict.ExitStatus(results.Cells))
+	assert.Zero(t, verdict.ExitStatus(results))
 	for _, format := range []string{"table", "markdown"} {
 		text := render(t, format, results)
 		assert.Contains(t, text, "○ shop/reports", format)

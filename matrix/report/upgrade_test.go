@@ -58,7 +58,7 @@ func upgradeOf(t *testing.T, from, to string) report.Upgrade {
 func renderUpgrade(t *testing.T, format string, results *matrix.Results, from, to string) (text string, tested bool) {
 	t.Helper()
 	var out strings.Builder
-	tested, err := upgradeOf(t, from, to).Render(&out, format, results, report.Terminal{Verbose: true})
+	tested, err := upgradeOf(t, from, to).Render(&out, format, results, false)
 	require.NoError(t, err)
 	return out.String(), tested
 }
@@ -189,7 +189,7 @@ func TestABadUpgradeNamesItsFlag(t *testing.T) {
 		{"1.26/2.13", "1.27/2.12", "table", "only upgrades"},
 		{"1.26/2.12", "1.27/2.12", "junit", "table, markdown or json"},
 	} {
-		_, err := upgradeOf(t, c[0], c[1]).Render(io.Discard, c[2], manyPairs(), report.Terminal{Verbose: true})
+		_, err := upgradeOf(t, c[0], c[1]).Render(io.Discard, c[2], manyPairs(), false)
 		assert.ErrorContains(t, err, c[3])
 	}
 }

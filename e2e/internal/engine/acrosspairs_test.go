@@ -21,11 +21,11 @@ func TestOtherReplicasOnAnotherPairCanFailACheck(t *testing.T) {
 		cellOf("2.12.1", matrix.LoadStep{Load: "down", Replicas: 5}), cellOf("2.16.1"), cellOf("2.20.2", matrix.LoadStep{Load: "down", Replicas: 3}),
 	}}
 	compareAcrossPairs(results.Cells, []*subject{object})
-	assert.Equal(t, 1, verdict.ExitStatus(results.Cells))
+	assert.Equal(t, 1, verdict.ExitStatus(&results))
 	assert.Empty(t, results.Cells[1].Warnings, "a missing count is no difference")
 
 	results.Cells[0].Scaling[0].Replicas = 3
 	compareAcrossPairs(results.Cells, []*subject{object})
-	assert.Zero(t, verdict.ExitStatus(results.Cells))
+	assert.Zero(t, verdict.ExitStatus(&results))
 	assert.Empty(t, results.Cells[2].Evidence.Quotes)
 }

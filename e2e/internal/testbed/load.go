@@ -78,7 +78,7 @@ func (t *Testbed) takeOwnStep(ctx context.Context, task *task, step OwnStep, loc
 		task.trace.Add(trace.Event{Load: &trace.Load{Trigger: step.Trigger, Load: step.Load, Limit: step.Limit}})
 		return
 	}
-	loads := t.loadsAt(task.scenario, step.LoadAt)
+	loads := loadsAt(task.scenario, step.LoadAt)
 	defer locks.acquire(sourcesOf(loads))()
 	t.setOwnLoads(loads)
 	task.test.StepFromIdle(ctx, step.LoadAt, step.Opened)

@@ -10,7 +10,7 @@ import (
 
 // loadsAt returns what each of an object's triggers that has a stand-in must read in a step.
 // Triggers that read the very same value cannot be told apart, and so get the load together.
-func (t *Testbed) loadsAt(scenario Scenario, step trace.LoadAt) []network.OwnLoad {
+func loadsAt(scenario Scenario, step trace.LoadAt) []network.OwnLoad {
 	var loads []network.OwnLoad
 	for i, trigger := range scenario.triggers() {
 		plan, err := network.PlanFor(trigger)

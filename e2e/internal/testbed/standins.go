@@ -83,7 +83,7 @@ func (t *Testbed) needsOfStandIns(scenario Scenario, mode Mode) steps.Needs {
 		}
 	}
 	if mode == Timed {
-		for source, load := range sourcesOf(t.loadsAt(scenario, scenario.Timeline.LoadAt)) {
+		for source, load := range sourcesOf(loadsAt(scenario, scenario.Timeline.LoadAt)) {
 			needs["load of "+source] = fmt.Sprint(load)
 		}
 	}

@@ -37,7 +37,7 @@ func (t *Testbed) timeTogether(ctx context.Context, tasks []*task) error {
 
 	came := time.Now()
 	for _, task := range started {
-		t.setOwnLoads(t.loadsAt(task.scenario, task.scenario.Timeline.LoadAt))
+		t.setOwnLoads(loadsAt(task.scenario, task.scenario.Timeline.LoadAt))
 	}
 	each(started, func(task *task) { task.timing.Up(guarded, came) })
 

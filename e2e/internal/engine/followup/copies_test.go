@@ -51,11 +51,9 @@ func TestAVariationKeepsOnlyTheNameOfAReplacedTrigger(t *testing.T) {
 }
 
 func TestTheCopyUnderLoadWaitsForNothingAndOpensItsCronWindowsLast(t *testing.T) {
-	assert.Nil(t, copyForLoad(scenarioOf(keda.ScaledObject, `{"type": "redis"}`)).CronOpen)
-
 	loaded := copyForLoad(scenarioOf(keda.ScaledObject, `{"type": "cron", "metadata": {"timezone": "Asia/Tokyo", "desiredReplicas": "3"}}`))
 	closed := loaded.ReadSubject()
-	open := keda.ReadScalable(loaded.CronOpen.JSON)
+	open := keda.ReadScalable(ownStepsOf(new(run), loaded)[0].Opened.JSON)
 	assert.Zero(t, closed.CooldownPeriod())
 	assert.Zero(t, open.CooldownPeriod())
 	assert.Equal(t, map[string]string{"timezone": "UTC", "start": "${CRON+2h}", "end": "${CRON+3h}", "desiredReplicas": "3"}, closed.Spec.Triggers[0].Metadata)
@@ -65,7 +63,7 @@ func TestTheCopyUnderLoadWaitsForNothingAndOpensItsCronWindowsLast(t *testing.T)
 func TestACronWindowThatNeverComesIsNotOpened(t *testing.T) {
 	for start, isOpened := range map[string]bool{"0 8 30 2 *": false, "0 8 31 4,6 *": false, "0 8 29 2 *": true, "0 8 * * 1-5": true} {
 		subject := keda.Edit([]byte(`{"spec": {"triggers": [{"type": "cron", "metadata": {"start": "` + start + `", "end": "0 19 * * *"}}]}}`))
-		setCronWindows(subject, "now", "later")
+		setCronWindows(subject, 0, "now", "later")
 		assert.Equal(t, isOpened, subject.Text(keda.PathOf("spec.triggers.0.metadata.start")) == "now", start)
 	}
 }

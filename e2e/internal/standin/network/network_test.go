@@ -77,7 +77,7 @@ func TestAServerAnswersUnderItsNameUntilItIsDown(t *testing.T) {
 	assert.Contains(t, read("42"), `"42"`)
 	assert.True(t, wasLookedUp())
 	assert.Regexp(t, `^Get "`, read(standin.Down), "the connection fails")
-	assert.Equal(t, 42, network.hosts[address].Load(), "what a request that was under way is told")
+	assert.Equal(t, 42, network.hosts[address].Load(""), "what a request that was under way is told")
 	assert.Contains(t, read(standin.Absent), "no such host")
 	assert.Contains(t, read("7"), `"7"`)
 	assert.ErrorContains(t, network.serve(standin.ResolvedTrigger{Type: "redis", Parameters: map[string]string{"address": address, "listName": "a"}}), "another kind")

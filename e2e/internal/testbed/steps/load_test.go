@@ -6,21 +6,20 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge/trace"
-	"github.com/keda-compat/keda-compat/e2e/internal/standin"
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
 func TestAStepIsLeftOutOnlyPastALimit(t *testing.T) {
 	workload := keda.Scalable{Spec: keda.Spec{Triggers: []keda.Trigger{{Type: keda.KubernetesWorkload}}}}
-	assert.Empty(t, limitAt("1000", workload))
-	assert.Contains(t, limitAt("1001", workload), "1001 pods")
+	assert.Empty(t, limitAt(trace.LoadAt{Load: "1000"}, workload))
+	assert.Contains(t, limitAt(trace.LoadAt{Load: "1001"}, workload), "1001 pods")
 
 	withThreshold := func(threshold int) keda.Scalable {
 		return keda.Scalable{Spec: keda.Spec{Fallback: &keda.Fallback{FailureThreshold: threshold}}}
 	}
-	assert.Empty(t, limitAt(standin.Down, withThreshold(50)))
-	assert.Contains(t, limitAt(standin.Down, withThreshold(51)), "51 failed reads")
-	assert.Empty(t, limitAt("1001", withThreshold(51)))
+	assert.Empty(t, limitAt(trace.LoadAt{Load: "down"}, withThreshold(50)))
+	assert.Contains(t, limitAt(trace.LoadAt{Load: "down"}, withThreshold(51)), "51 failed reads")
+	assert.Empty(t, limitAt(trace.LoadAt{Load: "1001"}, withThreshold(51)))
 }
 
 func TestAFallIsAStepDownToTheIdleCount(t *testing.T) {
