@@ -4,8 +4,12 @@ run:
   build-tags: [e2e, browser]
 
 linters:
-  enable: [bodyclose, depguard, errorlint, gochecknoinits, misspell, unconvert]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gochecknoinits, misspell, unconvert]
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^lo\.UniqMap$
+          msg: its order is random; use lo.Uniq(lo.Map(…))
     depguard:
       rules:
         data-packages:

@@ -78,8 +78,12 @@ func (s *bench) realTime(b *testing.B) {
 	options.Progress = &progress
 	options.Keep = true
 	_, cells := s.timeCheck(b, options, e2e.Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(queueReader(0, 5, "") + queueReader(1, 5, limited)), Timeline: true})
-	printed := func(pattern string) string { return regexp.MustCompile(pattern).FindStringSubmatch(progress.String())[1] }
-	defer func() { require.NoError(b, e2e.CleanCluster(b.Context(), printed("keda-compat clean (\\S+)`"), &progress)) }()
+	printed := func(pattern string) string {
+		return regexp.MustCompile(pattern).FindStringSubmatch(progress.String())[1]
+	}
+	defer func() {
+		require.NoError(b, e2e.CleanCluster(b.Context(), printed("keda-compat clean (\\S+)`"), &progress))
+	}()
 	config, err := clientcmd.BuildConfigFromFlags("", printed(`KUBECONFIG=(.+)`))
 	require.NoError(b, err)
 	client, err := kube.NewClient(config)

@@ -26,7 +26,9 @@ func TestEachTriggerIsTriedAlone(t *testing.T) {
 		"one-server": {"50:0 51:1 600:6 1000:10", "1:1 12:6 20:10", "1:1 6000:6 10000:10", "1:1 6:6 10:10"},
 	} {
 		cell := run.cells["default/"+name]
-		got := lo.Map(cell.Triggers, func(trigger matrix.Trigger, _ int) string { return replicasByLoad(matrix.Cell{Scaling: trigger.Scaling}) })
+		got := lo.Map(cell.Triggers, func(trigger matrix.Trigger, _ int) string {
+			return replicasByLoad(matrix.Cell{Scaling: trigger.Scaling})
+		})
 		assert.Equal(t, want, got, run.output)
 		assert.NotContains(t, cell.Warnings, matrix.NeverScalesUp, name)
 	}

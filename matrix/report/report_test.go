@@ -36,6 +36,35 @@ func assertGolden(t *testing.T, name, got string) {
 	assert.Equal(t, string(want), got, "if the change is right, run the test with -update")
 }
 
+func TestWhatIsAsExpectedTakesLittleRoom(t *testing.T) {
+	brief := func(results *matrix.Results) string {
+		var text strings.Builder
+		require.NoError(t, report.Render(&text, "table", results, report.Terminal{}))
+		return text.String()
+	}
+	assertGolden(t, "few-pairs-brief.txt", brief(fewPairs()))
+	assertGolden(t, "scaling-brief.txt", brief(loadedCheck("2.12.1", "2.13.1", "2.16.1")))
+
+	results := only("shop/api", loadedCheck("2.12.1"))
+	sound := results.Cells[0]
+	sound.Warnings = nil
+	sound.Evidence.Quotes = nil
+	sound.MadeUp = []matrix.MadeUp{matrix.MadeUpTarget}
+	verdict.Warn(&sound, matrix.ShortHostName, "add the namespace")
+	verdict.Warn(&sound, matrix.RedundantUpdate, "it writes for nothing")
+	results.Cells = nil
+	for i := range 15 {
+		sound.Scenario = fmt.Sprint("shop/app-", i)
+		results.Cells = append(results.Cells, sound)
+	}
+	text := brief(results)
+	assert.LessOrEqual(t, strings.Count(text, "\n"), 50, text)
+	assert.Equal(t, 1, strings.Count(text, "add the namespace"))
+	assert.NotContains(t, text, "redundant-update")
+	assert.Contains(t, text, "✓ shop/app-3 (on a made-up target, ⚑ short-host-name)")
+	assert.Regexp(t, `15 objects on 1 pair: 15 ok; 15 ran on a made-up target.*\n$`, text)
+}
+
 func TestGoldenFiles(t *testing.T) {
 	for _, c := range []struct {
 		file, format string

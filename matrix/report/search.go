@@ -64,7 +64,7 @@ func (x *index) printedOn(cells []*matrix.Cell) string {
 			known[at] = matrix.Incompatible
 		}
 	}
-	squares := lo.UniqMap(cells, func(cell *matrix.Cell, _ int) square { return x.slotOf(cell).square })
+	squares := lo.Uniq(lo.Map(cells, func(cell *matrix.Cell, _ int) square { return x.slotOf(cell).square }))
 	var releases []matrix.Version
 	for _, at := range squares {
 		known[at] = printed
@@ -79,7 +79,7 @@ func (x *index) printedOn(cells []*matrix.Cell) string {
 
 // wayOut names the releases that were seen to run on the Kubernetes versions of incompatible cells.
 func (x *index) wayOut(cells []*matrix.Cell) string {
-	minors := lo.UniqMap(cells, func(cell *matrix.Cell, _ int) matrix.Version { return x.slotOf(cell).minor })
+	minors := lo.Uniq(lo.Map(cells, func(cell *matrix.Cell, _ int) matrix.Version { return x.slotOf(cell).minor }))
 	running := lo.Filter(x.columns.versions, func(keda matrix.Version, _ int) bool {
 		return lo.EveryBy(minors, func(minor matrix.Version) bool { return x.status(square{minor, keda}).isRunning() })
 	})

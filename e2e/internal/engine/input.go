@@ -103,7 +103,7 @@ func (in *Input) read(request input.Request) (err error) {
 }
 
 func minorsOf(pairs []matrix.Pair) []matrix.Version {
-	return lo.UniqMap(pairs, func(pair matrix.Pair, _ int) matrix.Version { return pair.Kubernetes.Minor })
+	return lo.Uniq(lo.Map(pairs, func(pair matrix.Pair, _ int) matrix.Version { return pair.Kubernetes.Minor }))
 }
 
 func (in *Input) network() cluster.Network {

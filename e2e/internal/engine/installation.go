@@ -103,7 +103,7 @@ func (e *Engine) sayInstallations(in *Input, pairs []matrix.Pair) {
 // WithPinnedKEDA returns the pairs with the releases that the input pins, if the user has asked for
 // that and the matrix has them. Otherwise it returns them as they are.
 func (in *Input) WithPinnedKEDA(options Options, pairs []matrix.Pair) []matrix.Pair {
-	pins := lo.UniqMap(in.Installations, func(own *installation.KEDA, _ int) string { return own.PinnedVersion })
+	pins := lo.Uniq(lo.Map(in.Installations, func(own *installation.KEDA, _ int) string { return own.PinnedVersion }))
 	m, err := options.matrixOrBuiltIn()
 	if !in.request.UsePinnedKEDA || len(pins) == 0 || slices.Contains(pins, "") || err != nil {
 		return pairs

@@ -30,7 +30,7 @@ func (in *Input) readingOn(minor matrix.Version) reading {
 }
 
 func (in *Input) readingsOn(pairs []matrix.Pair) []reading {
-	return lo.UniqMap(minorsOf(pairs), func(minor matrix.Version, _ int) reading { return in.readingOn(minor) })
+	return lo.Uniq(lo.Map(minorsOf(pairs), func(minor matrix.Version, _ int) reading { return in.readingOn(minor) }))
 }
 
 // subjectsOn returns all that gets a cell on some pairs. Each name has at most one subject on each pair.

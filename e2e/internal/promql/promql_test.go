@@ -27,9 +27,9 @@ func TestWhichQueriesMayGiveSeveralSeries(t *testing.T) {
 func TestWhichQueriesAreMeans(t *testing.T) {
 	for query, want := range map[string]string{
 		`avg(latency_ms)`: "a mean", `100 * avg(busy)`: "a mean", `avg(queue_wait_seconds) or vector(0)`: "a mean",
-		`histogram_quantile(0.9, sum by (le) (rate(wait_bucket[5m])))`: "a quantile",
+		`histogram_quantile(0.9, sum by (le) (rate(wait_bucket[5m])))`:      "a quantile",
 		`sum(rate(errors_total[1m])) / sum(rate(requests_total[1m])) * 100`: "a ratio",
-		`sum(rate(requests_total[1m])) / 60`: "", `avg_over_time(sum(jobs)[5m:])`: "", `avg(queue_messages{queue="orders"})`: "",
+		`sum(rate(requests_total[1m])) / 60`:                                "", `avg_over_time(sum(jobs)[5m:])`: "", `avg(queue_messages{queue="orders"})`: "",
 		`sum(avg by (queue) (jobs))`: "", `sum(backlog) / avg(capacity)`: "", `max(jobs)`: "", `avg(`: "",
 	} {
 		assert.Equal(t, want, KindOfMean(query), query)

@@ -11,7 +11,9 @@ import (
 
 func TestAMeanIsWarnedOfOnlyWhereItIsDivided(t *testing.T) {
 	const mean = `"triggers": [{"type": "prometheus", "metadata": {"query": "avg(latency_ms)"}`
-	on := func(kind, spec string) []Advice { return On(keda.ReadScalable([]byte(`{"kind": "` + kind + `", "spec": {` + spec + `}}`))) }
+	on := func(kind, spec string) []Advice {
+		return On(keda.ReadScalable([]byte(`{"kind": "` + kind + `", "spec": {` + spec + `}}`)))
+	}
 	assert.Equal(t, matrix.MeanDivided, on(keda.ScaledObject, mean+`}]`)[0].Warning)
 	assert.Empty(t, on(keda.ScaledObject, mean+`, "metricType": "Value"}]`))
 	assert.Empty(t, on(keda.ScaledObject, mean+`}], "advanced": {"scalingModifiers": {"formula": "a"}}`))

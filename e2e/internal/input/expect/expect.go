@@ -37,7 +37,8 @@ type file struct {
 type entry struct {
 	Trigger  string `yaml:"trigger"`
 	Load     string `yaml:"load"`
-	Replicas *int   `yaml:"replicas"`
+	// Replicas is no int, since the YAML library would cut 1.5 down to 1.
+	Replicas *float64   `yaml:"replicas"`
 	Within   string `yaml:"within"`
 }
 
@@ -105,10 +106,10 @@ func suggest(written string, names []string) string {
 }
 
 func (e entry) testOf(object *keda.Scalable) (test matrix.Test, err error) {
-	if e.Replicas == nil || *e.Replicas < 0 {
-		return test, errors.New("a test needs replicas, with a count from 0 up")
+	if e.Replicas == nil || *e.Replicas < 0 || *e.Replicas != float64(int32(*e.Replicas)) {
+		return test, errors.New("a test needs replicas, with a whole number from 0 up")
 	}
-	test.Replicas = *e.Replicas
+	test.Replicas = int(*e.Replicas)
 	if test.Load, err = loadOf(e.Load); err != nil {
 		return test, err
 	}

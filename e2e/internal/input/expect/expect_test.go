@@ -15,7 +15,9 @@ import (
 func read(t *testing.T, text string) (map[string][]matrix.Test, error) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("tests.yaml", []byte(text), 0o600))
-	with := func(triggers ...keda.Trigger) *keda.Scalable { return &keda.Scalable{Spec: keda.Spec{Triggers: triggers}} }
+	with := func(triggers ...keda.Trigger) *keda.Scalable {
+		return &keda.Scalable{Spec: keda.Spec{Triggers: triggers}}
+	}
 	return Read("tests.yaml", map[string]*keda.Scalable{
 		"shop/orders":       with(keda.Trigger{Type: "cron"}, keda.Trigger{Type: "kafka", Name: "lag"}),
 		"shop/web (apps/a)": with(keda.Trigger{Type: "cpu"}), "shop/untried": nil,
@@ -43,13 +45,13 @@ func TestAFileGivesTheSameTestsHoweverItIsSaved(t *testing.T) {
 func TestABrokenFileNamesItsLineAndTheFix(t *testing.T) {
 	const orders = "objects:\n  shop/orders:\n    - "
 	for text, want := range map[string]string{
-		"objects:\n  orders: [{load: 1, replicas: 1}]":                `tests.yaml:2: .*no object "orders"; .*: "shop/orders"$`,
-		"objects:\n  shop/web: [{load: 1, replicas: 1}]":              `tests.yaml:2: .*"shop/web \(apps/a\)"$`,
-		"objects:\n  shop/web (apps/a): [{load: down, replicas: 1}]":  `tests.yaml:2: .*no server`,
-		"objects:\n  shop/orders: []":                                 `tests.yaml:2: give shop/orders from 1`,
-		"objects: {}":                                                 `tests.yaml:1: there is no test`,
-		"":                                                            `tests.yaml.*empty`,
-		"formatVersion: 2\n" + orders + "{load: 1, replicas: 1}":      `tests.yaml:1: .*formatVersion 1`,
+		"objects:\n  orders: [{load: 1, replicas: 1}]":               `tests.yaml:2: .*no object "orders"; .*: "shop/orders"$`,
+		"objects:\n  shop/web: [{load: 1, replicas: 1}]":             `tests.yaml:2: .*"shop/web \(apps/a\)"$`,
+		"objects:\n  shop/web (apps/a): [{load: down, replicas: 1}]": `tests.yaml:2: .*no server`,
+		"objects:\n  shop/orders: []":                                `tests.yaml:2: give shop/orders from 1`,
+		"objects: {}":                                                `tests.yaml:1: there is no test`,
+		"":                                                           `tests.yaml.*empty`,
+		"formatVersion: 2\n" + orders + "{load: 1, replicas: 1}": `tests.yaml:1: .*formatVersion 1`,
 		orders + "{load: 1}":                                          `tests.yaml:3: a test needs replicas`,
 		orders + "{replicas: 1}":                                      `tests.yaml:3: a test needs a load`,
 		orders + "{load: 0.5, replicas: 1}":                           `tests.yaml:3: .*whole number`,

@@ -30,7 +30,7 @@ func guessKEDANamespaces(inv *build.Inventory) []string {
 func soleNamespaces(inv *build.Inventory) map[*build.Bundle]string {
 	soles := map[*build.Bundle]string{}
 	for group, objects := range lo.GroupBy(inv.Objects, func(o *build.Object) *build.Bundle { return o.Bundle.Group() }) {
-		named := lo.Compact(lo.UniqMap(objects, func(o *build.Object, _ int) string { return o.Namespace }))
+		named := lo.Compact(lo.Uniq(lo.Map(objects, func(o *build.Object, _ int) string { return o.Namespace })))
 		ofScalables := lo.Uniq(lo.FilterMap(objects, func(o *build.Object, _ int) (string, bool) { return o.Namespace, o.IsScalable() }))
 		if len(named) == 1 && len(ofScalables) <= 1 {
 			soles[group] = named[0]

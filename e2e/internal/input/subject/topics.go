@@ -18,7 +18,7 @@ func (t *try) kafkaPartitions() (partitions map[string]int) {
 			declaring := lo.Filter(t.kafkaTopics, func(o *build.Object, _ int) bool {
 				return cmp.Or(o.Texts("spec")["topicName"], o.Name) == topic && !t.BelongsElsewhere(o, t.object)
 			})
-			counts := lo.UniqMap(build.Nearest(declaring, t.object.Bundle), func(o *build.Object, _ int) string { return o.Texts("spec")["partitions"] })
+			counts := lo.Uniq(lo.Map(build.Nearest(declaring, t.object.Bundle), func(o *build.Object, _ int) string { return o.Texts("spec")["partitions"] }))
 			if count, err := strconv.Atoi(lo.FirstOrEmpty(counts)); err == nil && len(counts) == 1 && count > 0 {
 				partitions = lo.Assign(partitions, map[string]int{topic: count})
 			}
