@@ -64,7 +64,10 @@ type Signs struct {
 	Triggers []string `json:"triggers,omitempty"`
 	Field    string   `json:"field,omitempty"`
 	Symptoms []string `json:"symptoms,omitempty"`
+	Patterns []string `json:"patterns,omitempty"`
 	Frame    string   `json:"frame,omitempty"`
+	// UsualCause is the everyday mistake that gives the same words, if there is one.
+	UsualCause string `json:"usualCause,omitempty"`
 }
 
 // Cell is what one scenario did on one pair.

@@ -7,6 +7,8 @@ workaround: Upgrade to KEDA 2.11.1, or give the target a pod template.
 triggers: [prometheus]
 symptoms:
   - pod identity cannot be enabled with other auth types
+usualCause: >-
+  The trigger has both a pod identity and another kind of login. Keep one of them.
 requires: {keda: ">=2.8"}
 
 steps:

@@ -5,8 +5,8 @@ cause: >-
   The declarative parser first read switches as JSON, which has only true and false. The code that
   it replaced also took True, TRUE, 1 and 0. The link is to the change that brought those back.
 workaround: Write true or false in lower case.
-symptoms:
-  - unable to unmarshal to field type bool
+patterns:
+  - 'value "(True|TRUE|T|t|1|False|FALSE|F|f|0)": unable to unmarshal to field type bool'
 requires: {keda: ">=2.8"}
 
 steps:

@@ -6,6 +6,8 @@ cause: >-
 workaround: Upgrade to Kubernetes 1.33, or leave containerName out.
 symptoms:
   - not present in metrics for pod
+usualCause: >-
+  containerName names no container of the target's pods, or those have only just started.
 triggers: [cpu, memory]
 requires: {kubernetes: ">=1.27", keda: ">=2.8"} # for containerName
 

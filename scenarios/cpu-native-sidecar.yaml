@@ -6,6 +6,9 @@ cause: >-
 workaround: Give the sidecar a cpu request, or name the main container in containerName.
 symptoms:
   - missing request for cpu in container
+usualCause: >-
+  An ordinary container of the pods, perhaps an injected one, has no cpu request. Give each a
+  request.
 triggers: [cpu, memory]
 class: trap
 requires: {keda: ">=2.8"}

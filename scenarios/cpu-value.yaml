@@ -5,10 +5,12 @@ cause: >-
   ScaledObject and then builds no HPA, so the other triggers do nothing either.
 workaround: Give a cpu or memory trigger the type Utilization or AverageValue.
 triggers: [cpu, memory]
-symptoms:
-  - must set either a target raw value or a target utilization
-  - allowed values are 'Utilization' or 'AverageValue'
-  - must be one of [Utilization AverageValue]
+patterns:
+  - 'resource\.target\.averageUtilization: Required value: must set either a target raw value'
+  - '(cpu|memory) metadata: unsupported metric type, allowed values are ''Utilization'' or ''AverageValue'''
+  - 'parameter "type" value "Value" must be one of \[Utilization AverageValue\]'
+usualCause: >-
+  The type of a cpu or memory trigger is misspelt. It must be Utilization or AverageValue.
 
 steps:
   # The type is in metadata, as reported: KEDA 2.4 has no metricType.

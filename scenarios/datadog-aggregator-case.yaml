@@ -6,8 +6,8 @@ cause: >-
   compares it as it is. The link is to that change; no report found.
 workaround: Write average or max in lower case.
 triggers: [datadog]
-symptoms:
-  - parameter "queryAggregator" value
+patterns:
+  - 'parameter "queryAggregator" value "(Average|AVERAGE|Max|MAX)" must be one of'
 requires: {keda: ">=2.8"}
 
 steps:

@@ -3,8 +3,8 @@ source: https://github.com/kedacore/keda/issues/2729
 cause: Before KEDA 2.8, thresholds and metrics are whole numbers.
 workaround: >-
   Multiply the query and the threshold by the same factor, so that the threshold is whole.
-symptoms:
-  - "error parsing threshold: strconv.Atoi"
+patterns:
+  - 'error parsing threshold: strconv\.Atoi: parsing "\d*\.\d+"'
 
 steps:
   - apply:

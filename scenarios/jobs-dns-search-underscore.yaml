@@ -4,8 +4,8 @@ cause: >-
   KEDA's CRD admits any domain, but older API servers allow no underscore. The ScaledJob is ready,
   and each of its Jobs is refused.
 workaround: Leave the domain out and use full host names, or upgrade to Kubernetes 1.33.
-symptoms:
-  - spec.template.spec.dnsConfig.searches
+patterns:
+  - 'dnsConfig\.searches: Invalid value: "[a-z0-9.-]*_[a-z0-9_.-]*"'
 requires: {keda: ">=2.8"}
 
 steps:

@@ -4,8 +4,8 @@ cause: >-
   A newer API server checks the values of a required node affinity. It spares a Deployment that is
   already stored, but each Job of a ScaledJob is new, and so is refused.
 workaround: Remove the value, which no node can have.
-symptoms:
-  - nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+patterns:
+  - 'Job\.batch "[^"]*" is invalid: \S*nodeSelectorTerms\.matchExpressions\.values: Invalid value: "[^"]*": a valid label'
 class: trap
 requires: {keda: ">=2.8"}
 

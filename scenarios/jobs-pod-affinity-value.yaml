@@ -4,8 +4,8 @@ cause: >-
   A newer API server checks the values of a label selector. It spares a Deployment that is already
   stored, but each Job of a ScaledJob is new, and so is refused.
 workaround: Write each value as an item of its own.
-symptoms:
-  - podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution
+patterns:
+  - 'Job\.batch "[^"]*" is invalid: \S*pod(Anti)?Affinity\S*labelSelector\.matchExpressions\.values: Invalid value: "[^"]*": a valid label'
 class: trap
 requires: {keda: ">=2.8"}
 

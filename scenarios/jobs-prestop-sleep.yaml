@@ -4,8 +4,10 @@ cause: >-
   An older API server or CRD drops sleep, which leaves a hook that does nothing. The ScaledJob is
   ready, but the API server refuses each of its Jobs.
 workaround: Use an exec hook that runs sleep, or upgrade.
-symptoms:
-  - "preStop: Required value: must specify a handler type"
+patterns:
+  - 'Job\.batch "[^"]*" is invalid: \S*lifecycle\.preStop: Required value: must specify a handler type'
+usualCause: >-
+  The preStop hook is empty, or the name of its handler is misspelt.
 requires: {keda: ">=2.8"}
 
 steps:

@@ -8,6 +8,9 @@ workaround: >-
   have no pods.
 symptoms:
   - violates PodSecurity
+usualCause: >-
+  The pod asks for more than its namespace allows, whoever made it. The message lists the fields
+  to change.
 class: trap
 requires: {keda: ">=2.8"}
 

@@ -4,8 +4,8 @@ cause: >-
   KEDA's CRD admits any name, but older API servers allow no colon. The ScaledJob is ready, and each
   of its Jobs is refused.
 workaround: Write two underscores for the colon, or upgrade to Kubernetes 1.32.
-symptoms:
-  - a valid environment variable name must consist of alphabetic characters
+patterns:
+  - 'Job\.batch "[^"]*" is invalid: \S*env\.name: Invalid value: "[^"]*": a valid environment variable name must consist of alphabetic'
 requires: {keda: ">=2.8"}
 
 steps:

@@ -5,8 +5,8 @@ cause: >-
   in a newline.
 workaround: Write the Secret without the newline, as with echo -n.
 triggers: [kafka]
-symptoms:
-  - err SASL mode
+patterns:
+  - 'err SASL mode (plaintext|scram_sha256|scram_sha512) given'
 requires: {keda: ">=2.8"}
 
 steps:

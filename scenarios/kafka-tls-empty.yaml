@@ -5,6 +5,8 @@ cause: >-
   The scaler asks whether the key is there, and then takes only enable or disable. An empty sasl
   beside it counts as absent. The link is to the request for this key; no report found.
 workaround: Write enable or disable, or leave tls out.
+patterns:
+  - 'error incorrect TLS value given, got( ?"| ?$| \d{4}-\d\d-)'
 triggers: [kafka]
 requires: {keda: ">=2.8"}
 

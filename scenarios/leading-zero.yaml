@@ -6,6 +6,8 @@ cause: >-
   replaced took them as decimal. Each scaler changed in a release of its own. The link is to that
   move; no report found.
 workaround: Write the number without the zero.
+patterns:
+  - 'value "0\d+(\.\d+)?": unable to unmarshal to field type (float|int)'
 requires: {keda: ">=2.8"}
 
 steps:

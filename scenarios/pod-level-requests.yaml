@@ -9,6 +9,8 @@ field: spec.template.spec.resources.requests
 symptoms:
   - doesn't have the cpu request defined
   - doesn't have the memory request defined
+usualCause: >-
+  The container has neither a request nor a limit for that resource. Give it a request.
 requires: {keda: ">=2.7"} # for metricType
 
 steps:

@@ -36,7 +36,7 @@ func (s *Scenario) MainProblem() (string, matrix.Problem) {
 		FoundBy:    s.FoundBy,
 		Cause:      s.Cause,
 		Workaround: s.Workaround,
-		Signs:      matrix.Signs{Triggers: s.Triggers, Field: s.Field, Symptoms: s.Symptoms, Frame: s.Frame},
+		Signs:      matrix.Signs{Triggers: s.Triggers, Field: s.Field, Symptoms: s.Symptoms, Patterns: s.Patterns, Frame: s.Frame, UsualCause: s.UsualCause},
 	}
 }
 

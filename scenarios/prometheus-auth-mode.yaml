@@ -6,6 +6,11 @@ cause: >-
   became a second name for authModes when metrics-api, whose key it is, began to share that code.
   The link is to that change; no report found.
 workaround: Remove authMode, or give the trigger its token.
+patterns:
+  - 'bearer token(=<empty>)? is required when bearer auth is enabled'
+usualCause: >-
+  The authentication gives no bearerToken: its Secret or that key is missing or empty.
+field: spec.triggers[*].metadata.authMode
 triggers: [prometheus, loki]
 requires: {keda: ">=2.8"}
 

@@ -27,6 +27,10 @@ type Scenario struct {
 	FoundBy string `yaml:"foundBy,omitempty"`
 	// Symptoms are pieces of the cluster's words by which check and explain recognise the problem.
 	Symptoms []string `yaml:"symptoms,omitempty"`
+	// Patterns are regular expressions, for a symptom that no fixed piece tells from an everyday error.
+	Patterns []string `yaml:"patterns,omitempty"`
+	// UsualCause is the everyday mistake that gives the same words, if there is one.
+	UsualCause string `yaml:"usualCause,omitempty"`
 	// Frame is a function in the stack of its panic, whose first line many faults share.
 	Frame string `yaml:"frame,omitempty"`
 	// Triggers are the types of which an object needs one to meet the problem. Without them any may.

@@ -8,8 +8,8 @@ cause: >-
 workaround: Write a whole number. To keep the replicas as they were, write 5.
 triggers: [aws-sqs-queue, azure-servicebus]
 class: trap
-symptoms:
-  - 'error parsing SQS queue metadata: unable to set param "queueLength" value'
+patterns:
+  - 'SQS queue metadata: unable to set param "queueLength" value "\d*\.\d+"'
 requires: {keda: ">=2.9"} # for awsEndpoint
 
 steps:

@@ -2,8 +2,8 @@ title: A scale-down stabilization window of five hours
 source: https://github.com/kedacore/keda/issues/4976
 cause: Kubernetes limits an HPA's stabilization window to one hour.
 workaround: Set stabilizationWindowSeconds to 3600 or less.
-symptoms:
-  - less than or equal to 3600
+patterns:
+  - 'stabilizationWindowSeconds(: Invalid value: \d+: must| in body should) be less than or equal to 3600'
 
 steps:
   - apply:

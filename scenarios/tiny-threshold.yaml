@@ -5,6 +5,10 @@ cause: >-
   KEDA keeps a target in whole thousandths, so this one becomes 0, and the API server refuses
   the HPA. The link is to the request for decimal targets; no report found.
 workaround: Multiply both the query and the threshold by a thousand or more.
+patterns:
+  - 'external\.target\.(averageValue|value): Invalid value: (resource\.Quantity\{i:resource\.int64Amount\{value:0,|"0": must be positive)'
+usualCause: >-
+  The threshold of a trigger is 0.
 requires: {keda: ">=2.8"} # for decimals
 
 steps:

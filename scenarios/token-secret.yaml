@@ -6,6 +6,10 @@ cause: >-
 workaround: >-
   Create a Secret of the type kubernetes.io/service-account-token for the account, or from KEDA 2.17
   use boundServiceAccountToken.
+patterns:
+  - 'bearer token(=<empty>)? is required when bearer auth is enabled'
+usualCause: >-
+  The authentication gives no bearerToken: its Secret or that key is missing or empty.
 requires: {keda: ">=2.8"}
 
 steps:

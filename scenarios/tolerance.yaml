@@ -5,9 +5,8 @@ cause: >-
   has it from 2.18, and up to Kubernetes 1.34 the HPA keeps it only with the feature gate
   HPAConfigurableTolerance.
 workaround: Use KEDA 2.18 or later, on Kubernetes 1.35 or later, or from 1.33 with that gate turned on.
-symptoms:
-  - behavior.scaleDown.tolerance
-  - behavior.scaleUp.tolerance
+patterns:
+  - '(has no |unknown field ")[\w.]*behavior\.scale(Up|Down)\.tolerance'
 
 steps:
   - apply:

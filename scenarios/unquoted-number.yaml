@@ -2,8 +2,8 @@ title: A number without quotes in a trigger's metadata
 source: https://github.com/kedacore/keda/issues/1183
 cause: The schema takes only text in a trigger's metadata, and YAML reads a bare 70 as a number.
 workaround: Put every value in metadata in quotes.
-symptoms:
-  - in body must be of type string
+patterns:
+  - 'spec\.triggers\.metadata\.\w+ in body must be of type string'
 
 steps:
   - apply:

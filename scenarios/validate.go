@@ -44,7 +44,7 @@ func (s *Scenario) validate(root *yaml.Node) error {
 // checkNoEmptyItems is needed because the decoder drops an empty item silently, and an empty symptom
 // would match every message.
 func checkNoEmptyItems(root *yaml.Node) error {
-	for _, list := range []string{"symptoms", "triggers", "steps", "known"} {
+	for _, list := range []string{"symptoms", "patterns", "triggers", "steps", "known"} {
 		for _, item := range children(root, list) {
 			if isBlank(item) {
 				return yamlfile.At(item, "this item of %s is empty; fill it in or remove it", list)

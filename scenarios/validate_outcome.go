@@ -3,6 +3,7 @@ package scenarios
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,18 @@ import (
 
 // checkProblem makes sure that the scenario either names a shared problem or describes its own.
 func (s *Scenario) checkProblem(root *yaml.Node) error {
-	for _, key := range []string{"source", "foundBy", "cause", "workaround", "symptoms", "frame", "triggers", "field"} {
+	for _, key := range []string{"source", "foundBy", "cause", "workaround", "symptoms", "patterns", "usualCause", "frame", "triggers", "field"} {
 		if s.Problem != "" && has(root, key) {
 			return yamlfile.At(yamlfile.Find(root, key), "%s comes from the problem %s; remove it, or remove `problem:` to describe one of your own", key, s.Problem)
+		}
+	}
+	for i, pattern := range s.Patterns {
+		expression, err := regexp.Compile(pattern)
+		switch node := yamlfile.Find(root, "patterns", i); {
+		case err != nil:
+			return yamlfile.At(node, "this pattern is no regular expression: %v", err)
+		case expression.MatchString(""):
+			return yamlfile.At(node, "this pattern matches every message; give it words that must be there")
 		}
 	}
 	if s.Field != "" {

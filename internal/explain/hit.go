@@ -2,124 +2,92 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
-// commonPanic starts the panics whose first line says nothing about their cause.
-const commonPanic = "panic: runtime error: "
-
 // Hit is what a search can find. The page's script gets the fields that have a name in JSON.
 type Hit struct {
-	// Name is a problem's. For words that belong to no known problem it is that of their warning,
-	// scenario or object, and it is empty for the pairs that cannot run.
+	// Name is that of a problem, a scenario or an object. It is empty for the pairs that cannot run.
 	Name  string `json:"name"`
 	Title string `json:"title"`
-	// Words is the flattened text in which a search by words looks.
+	// Words is the text, flattened and in lower case, in which a search by words looks.
 	Words string `json:"words"`
-	// NeedsFrame is set for a common panic, which matches only if the text holds Frame too.
-	NeedsFrame bool   `json:"needsFrame,omitempty"`
-	Frame      string `json:"frame,omitempty"`
+	// Frame, if set, must be in the text too, since many faults panic with the same words.
+	Frame string `json:"frame,omitempty"`
+	// UsualCause is the everyday mistake that gives the same words. A reader must be told that first.
+	UsualCause string `json:"usualCause,omitempty"`
 
 	// Message was printed in the Cells. A hit without one stands for a whole scenario or problem.
 	Message string         `json:"-"`
 	Cells   []*matrix.Cell `json:"-"`
-	Warning matrix.Warning `json:"-"`
-	// Note says what else must hold before the message means this problem.
-	Note    string         `json:"-"`
 	Problem matrix.Problem `json:"-"`
 }
 
-// recordedHits returns a hit for each message of the results that tells of something wrong.
-func recordedHits(results *matrix.Results) []Hit {
-	type origin struct {
-		scenario, problem, text string
-		verdict                 matrix.Verdict
-		warning                 matrix.Warning
-	}
-	var hits []Hit
-	position := map[origin]int{}
+// recorded is a message of the results that tells of something wrong, and the cells that have it.
+// It only shows where a problem's symptom was seen, and never becomes a symptom itself.
+type recorded struct {
+	message string
+	cells   []*matrix.Cell
+}
+
+// recordedMessages returns them by the name of their problem, or else of their scenario or object.
+// Those of the pairs that cannot run have no name.
+func recordedMessages(results *matrix.Results) map[string][]recorded {
+	byName := map[string][]recorded{}
+	position := map[[2]string]int{}
 	for i := range results.Cells {
 		cell := &results.Cells[i]
+		name := cmp.Or(problemOf(results, *cell), cell.Scenario)
+		if cell.Outcome == matrix.Incompatible {
+			name = ""
+		}
 		for _, quote := range append([]matrix.Quote{{Text: cell.Message}}, cell.Evidence.Quotes...) {
 			isComplaint := quote.Warning != "" || verdict.IsFailure(cell.Outcome)
 			if quote.Text == "" || !isComplaint || !verdict.IsAnswer(*cell) {
 				continue
 			}
-			key := origin{cell.Scenario, cell.Problem, quote.Text, cell.Verdict, quote.Warning}
+			key := [2]string{name, quote.Text}
 			if _, seen := position[key]; !seen {
-				position[key] = len(hits)
-				hits = append(hits, newHit(results, cell, quote))
+				position[key] = len(byName[name])
+				byName[name] = append(byName[name], recorded{message: errorIn(quote.Text)})
 			}
-			hit := &hits[position[key]]
-			hit.Cells = append(hit.Cells, cell)
+			own := &byName[name][position[key]]
+			own.cells = append(own.cells, cell)
 		}
 	}
-	return hits
-}
-
-// newHit finds out which problem some words of a cell belong to.
-func newHit(results *matrix.Results, cell *matrix.Cell, quote matrix.Quote) Hit {
-	message := errorIn(quote.Text)
-	hit := Hit{Message: message, Words: flatten(message), Warning: quote.Warning}
-	advice := AdviceFor(results, *cell)
-	problem := advice.Name
-	switch {
-	case cell.Outcome == matrix.Incompatible:
-		hit.Title = "KEDA cannot run on this Kubernetes at all"
-		hit.Problem = advice.Problem
-		return hit
-	// A warning that came by the way has another cause than the cell's outcome.
-	case quote.Warning != "" && longestSymptom(advice.Problem, message) == 0:
-		problem = bestMatch(results.Problems, message)
-	// The scenario is about a wrong manifest, and this is the refusal that it should get.
-	case problem == "" && cell.Verdict == matrix.VerdictOK:
-		problem = cell.Scenario
-	}
-	hit.Name = cmp.Or(problem, string(quote.Warning), cell.Scenario)
-	if problem != "" {
-		hit.Problem = results.ProblemNamed(problem)
-	}
-	hit.Title = results.ProblemNamed(hit.Name).Title
-
-	if strings.Contains(message, commonPanic) {
-		hit.NeedsFrame = strings.HasPrefix(message, commonPanic)
-		hit.Frame = flatten(hit.Problem.Frame)
-		hit.Note = "Many faults panic with these words."
-		if hit.Frame != "" {
-			hit.Note += " It is this one only if the stack has " + hit.Problem.Frame + "."
-		}
-	}
-	return hit
+	return byName
 }
 
 // wholeHit stands for a scenario, an object or a problem, and is found by the words that describe it.
-func wholeHit(results *matrix.Results, name, summary string) Hit {
+func wholeHit(results *matrix.Results, name string, more ...string) Hit {
 	problem := results.ProblemNamed(name)
 	title := cmp.Or(results.Scenarios[name].Title, problem.Title)
-	texts := append([]string{name, title, summary, problem.Cause, problem.Workaround, problem.Source, problem.FoundBy}, problem.Triggers...)
-	return Hit{Name: name, Title: title, Words: flatten(strings.Join(texts, " ")), Problem: problem}
+	texts := slices.Concat([]string{name, title, problem.Cause, problem.Workaround, problem.Source, problem.FoundBy}, problem.Triggers, more)
+	return Hit{Name: name, Title: title, Words: wordsOf(texts...), Problem: problem}
 }
 
-// joinByName makes one hit of all that have one name. It takes the shortest of their messages, which
-// is the one that most versions print.
-func joinByName(hits []Hit) []Hit {
-	var joined []Hit
-	position := map[string]int{}
-	for _, hit := range hits {
-		i, seen := position[hit.Name]
-		if !seen {
-			i = len(joined)
-			position[hit.Name] = i
-			joined = append(joined, Hit{})
+func wordsOf(texts ...string) string {
+	return strings.Join(lo.Uniq(strings.Fields(strings.ToLower(flatten(strings.Join(texts, " "))))), " ")
+}
+
+// seenIn gives a hit the cells of those messages that fit, and the shortest of them, which is the
+// one that most versions print.
+func (h Hit) seenIn(messages []recorded, fits func(recorded) bool) Hit {
+	for _, own := range messages {
+		if !fits(own) {
+			continue
 		}
-		cells := append(joined[i].Cells, hit.Cells...)
-		if !seen || len(hit.Message) < len(joined[i].Message) {
-			joined[i] = hit
+		h.Cells = slices.Concat(h.Cells, own.cells)
+		if h.Message == "" || len(own.message) < len(h.Message) {
+			h.Message = own.message
 		}
-		joined[i].Cells = cells
 	}
-	return joined
+	h.Words = wordsOf(h.Words, h.Message)
+	return h
 }

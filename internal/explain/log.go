@@ -44,6 +44,10 @@ func (x *Index) UnknownErrors(log string) []*LoggedError {
 		byText[text].Times++
 	}
 	for _, sign := range x.Signs {
+		// A panic's first line alone is no known problem.
+		if sign.Pattern == panicPattern {
+			continue
+		}
 		expression := sign.Pattern.compile()
 		errors = slices.DeleteFunc(errors, func(logged *LoggedError) bool { return expression.MatchString(logged.flat) })
 	}

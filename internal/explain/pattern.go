@@ -4,28 +4,18 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/verdict/signature"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // A Pattern is a regular expression that Go and the page's script read alike. It matches flattened text.
 type Pattern string
 
-const (
-	// minWords keeps a message that is nearly all names and numbers from matching everything.
-	minWords = 4
-	// maxMessage is how many bytes of a message make its pattern.
-	maxMessage = 1000
-	anyValue   = `(?:"[^"]*"|'[^']*'|map\[[^\]]*\]|\S*)`
-	// keptWord holds the place of a value that a signature must not lose.
-	keptWord = "KEPTWORD"
-)
-
 var (
-	plainWord   = regexp.MustCompile(`[a-z]{2,}`)
-	apiVersion  = regexp.MustCompile(`"?\b[a-z.]+/v\d\w*"?`)
 	unprintable = regexp.MustCompile(`\pC`)
 	errorField  = regexp.MustCompile(`"err(?:or)?": ?("(?:[^"\\]|\\.)*")`)
 )
@@ -41,12 +31,13 @@ func Respellings() []string {
 
 var respeller = strings.NewReplacer(Respellings()...)
 
-// flatten makes text one line in lower case, without positions in lists. search.js does the same.
+// flatten makes text one line, without positions in lists. Capitals stay, as they can be the very
+// mistake. search.js does the same.
 func flatten(text string) string {
 	text = signature.Index.ReplaceAllString(respeller.Replace(text), "")
 	// A log can be large, so its words are not gathered in a slice first.
 	var flat strings.Builder
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+	for word := range strings.FieldsSeq(text) {
 		flat.WriteString(word + " ")
 	}
 	return strings.TrimSuffix(flat.String(), " ")
@@ -62,37 +53,26 @@ func errorIn(text string) string {
 	return unquoted
 }
 
-// symptomPattern matches a piece of a message as it is.
-func symptomPattern(symptom string) Pattern { return Pattern(quote(flatten(symptom))) }
-
-// quote leaves a gap for each character that a page must not hold.
-func quote(text string) string {
-	return unprintable.ReplaceAllLiteralString(regexp.QuoteMeta(text), ".")
+// patternOf matches any of a problem's own symptoms. It is empty if there are none.
+func patternOf(problem matrix.Problem) Pattern {
+	alternatives := lo.Map(problem.Symptoms, func(symptom string, _ int) string { return regexp.QuoteMeta(flatten(symptom)) })
+	for _, pattern := range problem.Patterns {
+		// Results may come from anywhere, and nobody may have checked their patterns.
+		if _, err := regexp.Compile(pattern); err == nil {
+			alternatives = append(alternatives, pattern)
+		}
+	}
+	// A page must not hold such characters, so each becomes a gap.
+	return Pattern(unprintable.ReplaceAllLiteralString(strings.Join(lo.Compact(alternatives), "|"), "."))
 }
 
-// messagePattern matches a message with any names, numbers and addresses. It is empty if too little
-// else is left. With keepAPI, the API version is the problem, and so must be the same.
-func messagePattern(message string, keepAPI bool) Pattern {
-	message = strings.ToValidUTF8(message[:min(len(message), maxMessage)], "")
-	api := ""
-	if keepAPI {
-		api = apiVersion.FindString(message)
+// compiled holds the regular expression of each Pattern that has been used.
+var compiled sync.Map
+
+func (p Pattern) compile() *regexp.Regexp {
+	expression, isKnown := compiled.Load(p)
+	if !isKnown {
+		expression, _ = compiled.LoadOrStore(p, regexp.MustCompile(string(p)))
 	}
-	if api != "" {
-		message = strings.ReplaceAll(message, api, keptWord)
-	}
-	words := strings.Trim(flatten(signature.Of(message)), signature.Blank+" :")
-	if len(plainWord.FindAllString(words, minWords)) < minWords {
-		return ""
-	}
-	pieces := lo.Compact(strings.Split(words, signature.Blank))
-	for i, piece := range pieces {
-		pieces[i] = quote(strings.ReplaceAll(piece, strings.ToLower(keptWord), api))
-	}
-	return Pattern(strings.Join(pieces, anyValue))
+	return expression.(*regexp.Regexp)
 }
-
-func (p Pattern) compile() *regexp.Regexp { return regexp.MustCompile(string(p)) }
-
-// specificity is the length of the words that a pattern demands.
-func (p Pattern) specificity() int { return len(strings.ReplaceAll(string(p), anyValue, "")) }

@@ -16,53 +16,40 @@ type Match struct {
 	Times int
 }
 
-// Search finds the known problems in a message or a log, each of them once. Apart from them, it
+// Search finds the known problems in a message or a log, each of them once. If there are none, it
 // returns those that only share words with the text. The page's search.js does the same, and
 // matrix/report/testdata/search.json holds the cases of both.
 func (x *Index) Search(text string) (matches []Match, byWords []Hit) {
 	flat := flatten(text)
-	rest := flat
-	position := map[string]int{}
 	for _, sign := range x.Signs {
-		expression := sign.Pattern.compile()
-		times := sign.times(expression.FindAllStringSubmatch(rest, -1), text)
+		times := sign.times(sign.Pattern.compile().FindAllStringSubmatch(flat, -1), text)
 		if times == 0 {
 			continue
 		}
-		if !sign.IsSymptom {
-			// A shorter message inside this one is no second problem.
-			rest = expression.ReplaceAllLiteralString(rest, " | ")
-		}
 		for _, hit := range sign.Hits {
-			switch i, isMatched := position[hit.Name]; {
-			case hit.NeedsFrame && (hit.Frame == "" || !strings.Contains(flat, hit.Frame)):
-				byWords = append(byWords, hit)
-			case !isMatched:
-				position[hit.Name] = len(matches)
+			switch {
+			case hit.Frame == "":
 				matches = append(matches, Match{hit, times})
-			case !sign.IsSymptom:
-				matches[i].Times += times
+			case strings.Contains(flat, hit.Frame):
+				matches = append(matches, Match{hit, strings.Count(flat, hit.Frame)})
+			default:
+				byWords = append(byWords, hit)
 			}
 		}
 	}
-	if matches == nil {
-		byWords = append(byWords, x.withAllWords(flat)...)
+	if matches != nil {
+		return lo.UniqBy(matches, func(match Match) string { return match.Name }), nil
 	}
-	byWords = lo.UniqBy(byWords, func(hit Hit) string { return hit.Name })
-	return matches, lo.Reject(byWords, func(hit Hit, _ int) bool { return lo.HasKey(position, hit.Name) })
+	return nil, lo.UniqBy(append(byWords, x.withAllWords(strings.ToLower(flat))...), func(hit Hit) string { return hit.Name })
 }
 
-// withAllWords returns the hits that have every word of a short query. The shortest messages come
-// first, as they are those that most versions print.
+// withAllWords returns the hits that have every word of a short query.
 func (x *Index) withAllWords(query string) []Hit {
 	terms := strings.SplitN(query, " ", MaxTerms+1)
 	if query == "" || len(terms) > MaxTerms {
 		return nil
 	}
-	var hits []Hit
-	for _, sign := range slices.Backward(x.Signs) {
-		hits = append(hits, sign.Hits...)
-	}
+	hits := lo.FlatMap(x.Signs, func(sign Sign, _ int) []Hit { return sign.Hits })
 	return lo.Filter(append(hits, x.Subjects...), func(hit Hit, _ int) bool {
 		return lo.EveryBy(terms, func(term string) bool { return strings.Contains(hit.Words, term) })
 	})

@@ -1,10 +1,6 @@
 package explain
 
-import (
-	"strings"
-
-	"github.com/keda-compat/keda-compat/matrix"
-)
+import "github.com/keda-compat/keda-compat/matrix"
 
 // bestMatch names the problem with the longest symptom that the text has. If two problems fit
 // equally well it names neither, because the advice of the wrong one would mislead.
@@ -36,12 +32,14 @@ func warnedOf(problems map[string]matrix.Problem, cell matrix.Cell) string {
 	return ""
 }
 
-// longestSymptom returns the length of the problem's longest symptom that the text has, or 0.
-func longestSymptom(problem matrix.Problem, text string) int {
-	longest := 0
-	for _, symptom := range problem.Symptoms {
-		if strings.Contains(text, symptom) {
-			longest = max(longest, len(symptom))
+// Shows reports whether a message has one of a problem's symptoms.
+func Shows(problem matrix.Problem, message string) bool { return longestSymptom(problem, message) > 0 }
+
+// longestSymptom returns the length of the longest piece of the text that is a symptom of the problem, or 0.
+func longestSymptom(problem matrix.Problem, text string) (longest int) {
+	if pattern := patternOf(problem); pattern != "" {
+		for _, piece := range pattern.compile().FindAllString(flatten(text), -1) {
+			longest = max(longest, len(piece))
 		}
 	}
 	return longest

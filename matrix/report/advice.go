@@ -21,7 +21,11 @@ func (x *index) advice(cell *matrix.Cell) []detail {
 	case advice.Name != cell.Scenario:
 		name = detail{Label: "problem", Text: advice.Name}
 	}
-	return append(withText(name), describe(advice)...)
+	var usual detail
+	if x.isChecked(cell) {
+		usual = detail{Label: "usually", Text: advice.UsualCause}
+	}
+	return append(withText(usual, name), describe(advice)...)
 }
 
 // describe lays out a problem's cause, workaround and report.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
@@ -32,8 +34,16 @@ func (x *index) explain(w io.Writer, known *explain.Index, text string, colour b
 		t.line(span{"No known problem matches.", bold})
 		t.line()
 	}
-	for _, match := range matches {
-		t.hit(x, match, verdict.KnownIssue)
+	// The problems that share an everyday cause follow it together.
+	for _, alike := range lo.PartitionBy(matches, func(match explain.Match) string { return match.UsualCause }) {
+		if usual := alike[0].UsualCause; usual != "" {
+			t.paragraph(span{text: usual}, span{"First: ", bold})
+			t.line(span{text: "If it is not that:"})
+			t.line()
+		}
+		for _, match := range alike {
+			t.hit(x, match, verdict.KnownIssue)
+		}
 	}
 	if len(byWords) > 0 {
 		t.line(span{"These only share words with it, and may have nothing to do with it:", bold})

@@ -32,6 +32,8 @@ func (x *index) pageSearch(store func(...[]detail) []int) pageSearch {
 			details := store(x.hitDetails(hit))
 			hit.Name = plaintext.Line(hit.Name)
 			hit.Title = plaintext.Line(hit.Title)
+			hit.Frame = plaintext.Line(hit.Frame)
+			hit.UsualCause = plaintext.Line(hit.UsualCause)
 			hit.Words = plaintext.Line(hit.Words)
 			list = append(list, pageHit{hit, details})
 		}

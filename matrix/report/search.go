@@ -13,21 +13,16 @@ import (
 
 const checkCommand = "keda-compat check path/to/manifests --k8s VERSION --keda VERSION"
 
-var warningMeanings = map[matrix.Warning]string{
-	matrix.IgnoredValidation: ": the webhook logs this, and admits the object all the same",
-	matrix.RedundantUpdate:   ": the writes change nothing, and do not start a loop",
-	matrix.DroppedField:      ": the field is accepted, and has no effect",
-	matrix.SecondHPA:         ": two HPAs set the replicas of one target",
-}
-
 // searchIndex lets a search by words find a subject by what the report says of it.
 func (x *index) searchIndex() *explain.Index {
 	summaries := map[string]string{}
 	for _, name := range x.names {
-		summaries[name] = x.sentence(name) + " " + strings.Join(distinct(x.byName[name], headline), " ")
+		summaries[name] = strings.Join(slices.Concat(distinct(x.byName[name], headline), distinct(x.byName[name], originOf), []string{x.sentence(name)}), " ")
 	}
 	return explain.NewIndex(x.Results, summaries)
 }
+
+func originOf(cell *matrix.Cell) string { return cell.Origin }
 
 // hitDetails lays out what a search found, for the terminal and the page alike.
 func (x *index) hitDetails(hit explain.Hit) []detail {
@@ -48,11 +43,10 @@ func (x *index) hitDetails(hit explain.Hit) []detail {
 		slices.Sort(subjects)
 		details = append(details, detail{Label: "shown by", Text: joinWithAnd(subjects)})
 	}
-	notes := withText(
-		detail{Label: "warning", Text: string(hit.Warning) + warningMeanings[hit.Warning]},
-		detail{Label: "note", Text: hit.Note},
-	)
-	return slices.Concat(details, notes, advice)
+	if hit.Frame != "" {
+		details = append(details, prose("note", "Many faults panic with these words. It is this one only if the stack has "+hit.Problem.Frame+".")...)
+	}
+	return append(details, advice...)
 }
 
 // printedOn names the versions of some cells, and no others but those that cannot run.

@@ -39,7 +39,7 @@ fallback-needs-metric-type:
     default. KEDA 2.14 to 2.16 only log that, and 2.17.0 refuses the object.
   workaround: "Write metricType: AverageValue on each trigger, or upgrade to KEDA 2.17.1."
   symptoms:
-    - Fallback can only be enabled
+    - MetricType=, but Fallback can only be enabled
     - at least one trigger (that is not cpu or memory)
 
 fallback-never-starts:

@@ -58,9 +58,9 @@ func (t *Testbed) loadTogether(ctx context.Context, tasks []*task, announce func
 
 // startLoad applies the tasks' objects, gives the HPA controller a pace, and returns the tasks that have begun.
 func (t *Testbed) startLoad(ctx, guarded context.Context, tasks []*task, pace cluster.HPAPace) ([]*task, error) {
-	// The HPA controller must be slow until the targets have a status. Before that, each of its
+	// The HPA controller must not be quick until the targets have a status. Before that, each of its
 	// passes changes the HPA's status, and the operator would never catch up.
-	if err := t.paceHPA(ctx, cluster.RealPace); err != nil {
+	if err := t.paceHPA(ctx, lo.Ternary(pace == cluster.QuickPace, cluster.RealPace, pace)); err != nil {
 		return nil, err
 	}
 	each(tasks, func(task *task) {

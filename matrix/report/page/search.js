@@ -1,11 +1,11 @@
 // The page's search. It does what internal/explain/search.go does, with the same signs, and
 // testdata/search.json holds the cases of both.
 
-// flatten makes text one line in lower case, without positions in lists.
+// flatten makes text one line, without positions in lists.
 function flatten(text) {
   const { respellings } = data.search;
   for (let i = 0; i < respellings.length; i += 2) text = text.replaceAll(respellings[i], respellings[i + 1]);
-  return text.replace(/\[\d+\]/g, "").toLowerCase().trim().split(/\s+/).join(" ");
+  return text.replace(/\[\d+\]/g, "").trim().split(/\s+/).join(" ");
 }
 
 // timesSeen counts how often a sign was found. One that must repeat counts for the object that gives
@@ -17,40 +17,39 @@ function timesSeen({ repeats }, found, text) {
   return most >= repeats || most >= text.trim().split("\n").length ? most : 0;
 }
 
-// withAllWords returns the hits that have every word of a short query, the shortest messages first.
+// withAllWords returns the hits that have every word of a short query.
 function withAllWords(query) {
   const { signs, subjects, maxTerms } = data.search;
   const terms = query.split(" ");
   if (terms.length > maxTerms) return [];
-  const hits = [...signs.toReversed().flatMap((sign) => sign.hits), ...subjects];
+  const hits = [...signs.flatMap((sign) => sign.hits), ...subjects];
   return hits.filter(({ words }) => terms.every((term) => words.includes(term)));
 }
 
-// search finds each known problem once, and apart from them those that only share words with the text.
+// A pattern that only Go understands finds nothing here.
+function allMatches(flat, pattern) {
+  try {
+    return [...flat.matchAll(new RegExp(pattern, "g"))];
+  } catch {
+    return [];
+  }
+}
+
+// search finds each known problem once. If there is none, it finds those that only share words with the text.
 function search(text) {
   const flat = flatten(text);
-  const matches = new Map();
+  const matches = [];
   const byWords = [];
-  let rest = flat;
   for (const sign of data.search.signs) {
-    const expression = new RegExp(sign.pattern, "g");
-    const times = timesSeen(sign, [...rest.matchAll(expression)], text);
-    if (!times) continue;
-    // A shorter message inside this one is no second problem.
-    if (!sign.isSymptom) rest = rest.replace(expression, " | ");
-    for (const hit of sign.hits) {
-      if (hit.needsFrame && !(hit.frame && flat.includes(hit.frame))) {
-        byWords.push(hit);
-      } else if (!matches.has(hit.name)) {
-        matches.set(hit.name, { ...hit, times });
-      } else if (!sign.isSymptom) {
-        matches.get(hit.name).times += times;
-      }
+    const times = timesSeen(sign, allMatches(flat, sign.pattern), text);
+    for (const hit of times ? sign.hits : []) {
+      if (!hit.frame) matches.push({ ...hit, times });
+      else if (flat.includes(hit.frame)) matches.push({ ...hit, times: flat.split(hit.frame).length - 1 });
+      else byWords.push(hit);
     }
   }
-  if (!matches.size) byWords.push(...withAllWords(flat));
-  const firstOfEach = [...groupBy(byWords, (hit) => hit.name).values()].map(([first]) => first);
-  return { matches: [...matches.values()], byWords: firstOfEach.filter((hit) => !matches.has(hit.name)) };
+  const once = (hits) => firstOfEach(hits, (hit) => hit.name);
+  return { matches: once(matches), byWords: matches.length ? [] : once([...byWords, ...withAllWords(flat.toLowerCase())]) };
 }
 
 function hitItem(hit, view) {
@@ -66,16 +65,21 @@ function hitItem(hit, view) {
 
 function searchView(view) {
   const { matches, byWords } = search(view.q);
-  const list = (id, hits) => element("ul", { class: "list wide", id }, hits.map((hit) => hitItem(hit, view)));
+  const list = (id, hits) => element("ul", { class: "list wide", ...(id && { id }) }, hits.map((hit) => hitItem(hit, view)));
+  const objects = isCheck ? byWords.filter((hit) => data.subjects.some(({ name }) => name === hit.name)) : [];
+  const others = byWords.filter((hit) => !objects.includes(hit));
+  const clear = element("nav", {}, link({}, "← Clear the search"));
+  if (objects.length) return [clear, heading(`${plural(objects.length, "object")} found`), list("objects", objects)];
   return [
-    element("nav", {}, link({ k8s: view.k8s, keda: view.keda }, "← Clear the search")),
+    clear,
     heading(matches.length > 1 ? `${matches.length} known problems match` : `${matches.length || "No"} known problem matches`),
     matches.length
-      ? list("matches", matches)
+      ? element("div", { id: "matches" }, [...groupBy(matches, (hit) => hit.usualCause)].map(([usual, alike]) =>
+        [usual && element("p", { class: "sentence" }, element("b", {}, "First: "), usual, " If it is not that:"), list("", alike)]))
       : [element("p", {}, "To see what KEDA does with your own manifests:"), copyable(data.search.command)],
-    byWords.length > 0 && [
+    others.length > 0 && [
       element("h3", {}, "These only share words with it, and may have nothing to do with it"),
-      list("by-words", byWords),
+      list("by-words", others),
     ],
   ];
 }

@@ -1,13 +1,13 @@
 package finding
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/explore/vary"
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
+	"github.com/keda-compat/keda-compat/internal/explain"
 	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
@@ -65,5 +65,5 @@ func (b BuiltIns) hasSameReason(scenario *scenarios.Scenario, problem matrix.Pro
 			return true
 		}
 	}
-	return slices.ContainsFunc(problem.Symptoms, func(symptom string) bool { return strings.Contains(seen.Message(), symptom) })
+	return explain.Shows(problem, seen.Message())
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -52,7 +53,7 @@ func (l *LoadTest) Time(ctx context.Context, asked trace.Timeline) *Timing {
 		if err := l.setReadings(ctx, trace.LoadAt{}); err != nil {
 			return err
 		}
-		if err := t.awaitControllers(ctx); err != nil {
+		if err := t.awaitIdle(ctx); err != nil {
 			return err
 		}
 		// What the HPA saw as the object was made must have left its window.
@@ -66,6 +67,37 @@ func (l *LoadTest) Time(ctx context.Context, asked trace.Timeline) *Timing {
 		return nil
 	})
 	return t
+}
+
+// awaitIdle needs only a sign of life from the HPA controller if the target has its fewest replicas already.
+func (t *Timing) awaitIdle(ctx context.Context) error {
+	if t.target == nil || t.target.hasPods() {
+		return t.awaitControllers(ctx)
+	}
+	if err := t.keda.Logs.Read(ctx); err != nil {
+		return err
+	}
+	passes := t.hpaPasses()
+	if err := t.keda.Logs.Await(ctx, func() bool { return t.hpaPasses() > passes }); err != nil {
+		return err
+	}
+	fewest := lo.FromPtr(cmp.Or(t.scalable.Spec.IdleReplicaCount, t.scalable.Spec.MinReplicaCount))
+	isIdle := func() bool { return !t.latest().at.IsZero() && t.latest().replicas == fewest }
+	start := time.Now()
+	err := poll(ctx, func(context.Context) (bool, error) { return isIdle() || time.Since(start) > t.usualWait(), nil })
+	if err != nil || isIdle() {
+		return err
+	}
+	return t.awaitControllers(ctx)
+}
+
+// usualWait is the time within which a poll and a pass have come, unless the machine is busy.
+func (t *Timing) usualWait() time.Duration {
+	passes := 2 * seconds(keda.HPAPeriod) / cluster.TimeFactor
+	if !t.scalable.PollsScale() {
+		return passes
+	}
+	return passes + t.scalable.PollingInterval()
 }
 
 // Up follows the count from the moment at which the load came.
@@ -129,7 +161,7 @@ func (t *Timing) follow(ctx context.Context, since time.Time, goal int, longestT
 		case time.Since(since) > maxTimed/cluster.TimeFactor:
 			t.seen.GaveUpAfter = int(maxTimed.Seconds())
 			return true, nil
-		case min(time.Since(last.at), time.Since(since)) <= longestTimer:
+		case min(time.Since(last.at), time.Since(since)) <= longestTimer+t.usualWait():
 			return false, nil
 		}
 		// Time alone proves nothing on a busy machine.
