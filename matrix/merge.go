@@ -23,10 +23,15 @@ func Merge(all ...*Results) *Results {
 		Schemas:       map[Version]Schema{},
 		Cells:         []Cell{},
 	}
+	// A rehearsal does not speak for the cells of other runs.
+	if len(all) == 1 {
+		merged.Rehearsal = all[0].Rehearsal
+	}
 	// best is kept for each backend, and for all of them together.
 	best := map[identity]progress{}
 	for _, shard := range all {
 		merged.Base = cmp.Or(shard.Base, merged.Base)
+		merged.Fields = append(merged.Fields, lo.Without(shard.Fields, merged.Fields...)...)
 		maps.Copy(merged.Scenarios, shard.Scenarios)
 		maps.Copy(merged.Problems, shard.Problems)
 		maps.Copy(merged.Windows, shard.Windows)

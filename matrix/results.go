@@ -21,6 +21,10 @@ type Results struct {
 	Windows map[Version]Window `json:"windows,omitempty"`
 	// Schemas holds the CRDs of each KEDA version that was installed.
 	Schemas map[Version]Schema `json:"schemas,omitempty"`
+	// Fields names those of KEDA's CRDs that the checked objects set, as Schemas does.
+	Fields []string `json:"fields,omitempty"`
+	// Rehearsal is set for the results of an upgrade.
+	Rehearsal *Rehearsal `json:"rehearsal,omitempty"`
 	// Base is set for a check with --base, whose cells are only of the objects that differ from it.
 	Base  *Base  `json:"base,omitempty"`
 	Cells []Cell `json:"cells"`
@@ -46,9 +50,23 @@ type Description struct {
 	Want  Outcome `json:"want,omitempty"`
 	Class Class   `json:"class,omitempty"`
 	Signs Signs   `json:"signs,omitzero"`
+	// Features are those of KEDA that the scenario uses.
+	Features []Feature `json:"features,omitempty"`
 	// YAML is the file of a scenario that is not built in.
 	YAML string `json:"yaml,omitempty"`
 }
+
+// Feature is a part of KEDA that only some of its users need, and so only they can meet its problems.
+type Feature string
+
+// The HTML report lets a reader choose among these.
+const (
+	Fallback   Feature = "fallback"
+	Formulas   Feature = "formulas"
+	ScaledJobs Feature = "ScaledJobs"
+	Pausing    Feature = "pausing"
+	Behavior   Feature = "behavior"
+)
 
 // Class says whose mistake a scenario's known issues are.
 type Class string

@@ -36,6 +36,7 @@ func (s *Scenario) description() matrix.Description {
 		Cause:      problem.Cause,
 		Workaround: problem.Workaround,
 		Want:       s.Want,
+		Features:   s.features(),
 		Class:      cmp.Or(s.Class, defaultClass),
 		Signs:      problem.Signs,
 		YAML:       s.textUnlessBuiltIn(),

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records the traces that `make test` judges, from real runs of an old, a middle and a new KEDA,
-# and the results of a check and an upgrade, which the tests of the reports render.
+# and the results of checks and an upgrade, which the tests of the reports render.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,9 +27,18 @@ for logs in "$out"/logs/*; do
 done
 
 record_results() {
-  "$out/keda-compat" "$@" --backend process --source packages --out "$out/$1" >/dev/null || (($? == 1))
-  gzip -9n <"$out/$1/results.json" >"matrix/report/testdata/real-$1.json.gz"
+  local name=$1
+  shift
+  "$out/keda-compat" "$@" --backend process --source packages --out "$out/$name" >/dev/null || (($? == 1))
+  gzip -9n <"$out/$name/results.json" >"$root/matrix/report/testdata/real-$name.json.gz"
 }
 
-record_results check examples/shop.yaml --k8s 1.21,1.30 --keda 2.12.1,2.20.2
-record_results upgrade examples/shop.yaml --from 1.30/2.12.1 --to 1.30/2.20.2 --via none
+root=$PWD
+record_results check check examples/shop.yaml --k8s 1.21,1.30 --keda 2.12.1,2.20.2
+record_results upgrade upgrade examples/shop.yaml matrix/report/testdata/rehearsed.yaml --from 1.29/2.12.1 --to 1.30/2.20.2 --via 2.16.1 --load 0,100
+
+cp -r examples/pull-requests/repository "$out/before"
+cp -r examples/pull-requests/repository "$out/after"
+cd "$out/after"
+git apply "$root"/examples/pull-requests/faulty/{slow-scale-up,fallback-removed}.patch
+record_results base check . --base ../before --pair 1.30/2.20.2

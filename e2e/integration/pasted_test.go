@@ -27,7 +27,7 @@ func TestTheReportOfAnOwnScenarioStandsAlone(t *testing.T) {
 
 	markdown, err := os.ReadFile(filepath.Join(first.out, "report.md"))
 	require.NoError(t, err)
-	printed := regexp.MustCompile("(?s)reproduce:\\*\\*\n  ```text\n(.*?)  ```").FindSubmatch(markdown)
+	printed := regexp.MustCompile("(?s)```sh\n(.*?)```").FindSubmatch(markdown)
 	require.NotNil(t, printed, "%s", markdown)
 	shell := exec.CommandContext(t.Context(), "sh", "-c", string(printed[1]))
 	shell.Dir = t.TempDir()

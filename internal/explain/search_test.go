@@ -34,8 +34,6 @@ func TestAMessageLeadsToTheProblemOfItsCells(t *testing.T) {
 	}{
 		{refusal, "shared", "the shared cause", 2},
 		{"it wants a type", "shared", "the shared cause", 2},
-		{rewrites, "redundant-update", "", 2},
-		{typo, "a", "", 1},
 	} {
 		matches, _ := index.Search(test.text)
 		require.Len(t, matches, 1, test.text)
@@ -43,6 +41,9 @@ func TestAMessageLeadsToTheProblemOfItsCells(t *testing.T) {
 		assert.Equal(t, test.cause, matches[0].Problem.Cause, test.text)
 		assert.Len(t, matches[0].Cells, test.cells, test.text)
 	}
-	matches, _ := index.Search("the webhook wants a name for the trigger")
-	assert.Empty(t, matches)
+	// What a cell merely recorded is no symptom.
+	for _, text := range []string{"the webhook wants a name for the trigger", rewrites, typo} {
+		matches, _ := index.Search(text)
+		assert.Empty(t, matches, text)
+	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -25,19 +26,41 @@ func (x *index) advice(cell *matrix.Cell) []detail {
 	if x.isChecked(cell) {
 		usual = detail{Label: "usually", Text: advice.UsualCause}
 	}
-	return append(withText(usual, name), describe(advice)...)
+	return append(withText(usual, name), x.describe(advice)...)
 }
 
 // describe lays out a problem's cause, workaround and report.
-func describe(advice explain.Advice) []detail {
+func (x *index) describe(advice explain.Advice) []detail {
 	return withText(
 		detail{Label: "cause", Text: advice.Cause},
 		detail{Label: "history", Text: advice.History},
-		detail{Label: "workaround", Text: advice.Workaround},
+		detail{Label: "workaround", Text: advice.Workaround + x.untestedIn(advice.Workaround)},
 		reportLink(advice.Source),
 		detail{Label: "found by", Text: advice.FoundBy},
 	)
 }
+
+var kedaRelease = regexp.MustCompile(`\b2\.\d{1,2}(\.\d+)?\b`)
+
+// untestedIn says which of the releases that a text names have no answer in a run of the whole matrix.
+// Any other results are not meant to have them all.
+func (x *index) untestedIn(text string) string {
+	if x.isCheck() || len(x.columns.versions) < manyReleases {
+		return ""
+	}
+	untested := filter(lo.Uniq(kedaRelease.FindAllString(text, -1)), func(named string) bool {
+		isNamed := func(keda matrix.Version) bool { return string(keda) == named || string(keda.Minor()) == named }
+		isInRange := matrix.Version(named).Compare(x.columns.versions[0].Minor()) >= 0
+		return isInRange && !slices.ContainsFunc(x.squares(), func(at square) bool { return isNamed(at.keda) && x.status(at).isRunning() })
+	})
+	if len(untested) == 0 {
+		return ""
+	}
+	return " (Not run here: KEDA " + joinWithAnd(untested) + ".)"
+}
+
+// manyReleases is how many make results a run of the whole matrix.
+const manyReleases = 10
 
 // reportLink makes a link only of a web address, since results may come from anywhere.
 func reportLink(source string) detail {
@@ -80,7 +103,7 @@ func (x *index) about(name string) []detail {
 	description := x.Scenarios[name]
 	return slices.Concat(
 		x.scopeOf(x.byName[name]...),
-		describe(explain.Advice{Problem: description.Problem()}),
+		x.describe(explain.Advice{Problem: description.Problem()}),
 		withText(detail{"scenario", description.YAML, code}),
 	)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -57,22 +58,36 @@ func TestPageOfThePublishedRun(t *testing.T) {
 		assert.Contains(t, p.text(), "These results do not include 1.30/2.17.1")
 	})
 
-	t.Run("a pair's issues have a cause and a workaround, and can be filtered", func(t *testing.T) {
+	t.Run("a pair opens with a short list, crashes and loops first", func(t *testing.T) {
 		p := openReport(t, browser, results)
 		p.visit("k8s=1.26&keda=2.12")
-		assert.Equal(t, "true", p.eval(`[...document.querySelectorAll(".list > li:has(.known-issue)")].every((item) =>
+		assert.Less(t, p.MustEval(`() => document.documentElement.scrollHeight`).Int(), 2500)
+		assert.Regexp(t, `^(▲ crash,)*(▲ loop,)+(▲ (wrong|error|no-hpa|rejected|created),?)+$`, p.eval(`[...document.querySelectorAll("#faults > details > summary .badge")].map((badge) => badge.textContent)`))
+		assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("#faults > details")].every((item) =>
 			["cause", "workaround"].every((label) => [...item.querySelectorAll("dt")].filter((dt) => dt.textContent === label).length === 1))`))
-		all := p.names(".list")
-		p.MustElement("#trigger").MustSelect("Another type")
-		assert.Subset(t, all, append(p.names(".list"), "cpu-twice"))
-		assert.NotContains(t, p.names(".list"), "cpu-twice")
-		assert.Contains(t, p.names(".list"), "unpause", "it concerns every trigger")
-		p.MustElement("#class").MustSelect("Traps")
-		assert.NotContains(t, p.names(".list"), "unpause")
-		issues := p.eval(`document.querySelectorAll(".list > li:has(.known-issue)").length`)
+		p.photograph("published-pair")
+		issues := p.eval(`document.querySelectorAll("#faults > details, #traps > details").length`)
 		p.MustElement("nav a").MustClick()
 		p.waitForHeading("Every pair")
-		assert.Contains(t, p.eval(`document.querySelector('.grid a[href$="k8s=1.26&keda=2.12.1"]').textContent`), "▲"+issues+"/")
+		assert.Regexp(t, "▲"+issues+`(\D|$)`, p.eval(`document.querySelector('.grid a[href$="k8s=1.26&keda=2.12.1"]').textContent`))
+		assert.Less(t, p.MustEval(`() => document.querySelector(".legend").getBoundingClientRect().bottom`).Num(), 800.0)
+	})
+
+	t.Run("a reader gets the issues of their own triggers and features", func(t *testing.T) {
+		p := openReport(t, browser, results)
+		p.visit("choose=keda&k8s=1.30")
+		ownIssues := func() string {
+			return p.eval(`[...document.querySelector('#releases > li:has(a[href$="2.20.2"])').querySelectorAll(":scope > div > details > summary:has(.badge)")].map((line) => line.textContent).join("|")`)
+		}
+		assert.Empty(t, ownIssues())
+		p.MustElement("#uses-kafka").MustClick()
+		assert.NotRegexp(t, "(?i)fallback|cpu", ownIssues())
+		p.MustElement("#uses-fallback").MustClick()
+		assert.Regexp(t, "(?i)fallback", ownIssues())
+		assert.Less(t, strings.Count(ownIssues(), "|"), 8)
+		assert.Contains(t, p.eval("location.hash"), "uses=kafka%2Cfallback")
+		p.photograph("published-choice")
+		assert.Contains(t, p.text(), "Not run: 2.18.3, 2.21.2.")
 	})
 }
 
@@ -110,11 +125,48 @@ func TestPagesOfRealRuns(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(p.text(), "no matches for kind"))
 	})
 
-	t.Run("an upgrade's results show what broke", func(t *testing.T) {
-		p := openReport(t, browser, read("upgrade"))
-		assertUpgradeView(p, read("upgrade"), "1.30/2.12", "1.30/2.20")
+	t.Run("a comparison goes from the oldest pair to the newest, with only the fields in use", func(t *testing.T) {
+		p := openReport(t, browser, read("check"))
+		p.MustElement("nav a").MustClick()
+		p.waitForHeading("with KEDA 2.12.1 to Kubernetes 1.30 with KEDA 2.20.2")
 		assert.Equal(t, []string{"shop/web"}, p.names("#breaks"))
-		assert.Contains(t, p.text(), "Replace metadata.type with metricType")
-		p.photograph("real-upgrade")
+		assert.NotContains(t, p.eval(`fields.textContent`), "ScaledJob")
+		for _, query := range []string{"orders", "shop.yaml:12"} {
+			p.search(query)
+			assert.Equal(t, []string{"shop/orders"}, p.names("#objects"), query)
+		}
 	})
+
+	t.Run("a rehearsal shows its own route, and the step in the middle that breaks an object", func(t *testing.T) {
+		results := read("upgrade")
+		p := openReport(t, browser, results)
+		steps := results.Rehearsal.Steps
+		require.Greater(t, len(steps), 3)
+		assert.Equal(t, fmt.Sprint(len(steps)), p.eval(`document.querySelectorAll("#route dt").length`))
+		broken := results.Rehearsal.Sections[0].Entries[0]
+		require.Less(t, *broken.Step, len(steps)-1)
+		assert.Regexp(t, `(?s)Problems that the upgrade brings.*shop/alerts.*at step \d \(1\.\d+/2\.16\.1\).*ignoreNullValues.*fix`, p.text())
+		assert.Contains(t, p.text(), "trigger 1 (graphite)")
+	})
+
+	t.Run("a check against a base opens with what changes, and draws both forms", func(t *testing.T) {
+		p := openReport(t, browser, read("base"))
+		assert.ElementsMatch(t, []string{"shop/orders", "shop/web"}, p.names("#changes"))
+		assert.Regexp(t, `the way up to 40 takes \d+ min`, p.text())
+		p.visit("scenario=shop/orders")
+		assert.Equal(t, "2,4", p.eval(`[...document.querySelectorAll(".chart > svg")].map((chart) => chart.querySelectorAll(".line").length)`))
+	})
+
+	for _, command := range []string{"check", "upgrade", "base"} {
+		t.Run("the page of a real "+command+" is readable, wide and narrow, light and dark", func(t *testing.T) {
+			p := openReport(t, browser, read(command))
+			for scheme, width := range map[string]int{"light": 1280, "dark": 360} {
+				require.NoError(t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(p))
+				p.MustSetViewport(width, 1500, 1, width < 500)
+				assert.LessOrEqual(t, p.MustEval(`() => document.documentElement.scrollWidth`).Int(), width)
+				assert.GreaterOrEqual(t, p.MustEval(worstContrast).Num(), 4.5, scheme)
+				p.photograph("real-" + command + "-" + scheme)
+			}
+		})
+	}
 }

@@ -92,7 +92,11 @@ func (p *tab) eval(expression string) string {
 	return p.MustEval("() => String(" + expression + ")").Str()
 }
 
-func (p *tab) text() string { return p.eval(`document.querySelector("main").innerText`) }
+// text is what a reader sees once everything is unfolded.
+func (p *tab) text() string {
+	p.MustEval(`() => document.querySelectorAll("details.folded").forEach((folded) => { folded.open = true; })`)
+	return p.eval(`document.querySelector("main").innerText`)
+}
 
 func (p *tab) waitForHeading(want string) {
 	p.MustWait(`(want) => document.querySelector("h2").textContent.includes(want)`, want)
@@ -127,7 +131,7 @@ func views() map[string]string {
 	return map[string]string{
 		"overview": "", "pair": "k8s=1.26&keda=2.12.1", "scenario": "scenario=cpu-before-memory",
 		"cell": "k8s=1.26&keda=2.12.1&scenario=cpu-before-memory", "search": "q=" + url.QueryEscape(lowercaseError),
-		"upgrade": "from=1.25/2.8&to=1.27/2.13", "no-match": "q=hours",
+		"choose": "choose=keda&k8s=1.26&uses=cpu", "upgrade": "from=1.25/2.8&to=1.27/2.13", "no-match": "q=hours",
 	}
 }
 
@@ -151,7 +155,7 @@ func TestPage(t *testing.T) {
 	t.Run("the grid says first whether KEDA runs, and needs no colour", func(t *testing.T) {
 		p := openReport(t, browser, wholeMatrix())
 		for pair, want := range map[string]string{
-			"1.30&keda=2.21.1": "runs*", "1.26&keda=2.12.1": "runs▲2/36", "1.21&keda=2.4.0": "runs*▲2/35", "1.21&keda=2.12.1": "✕", "1.30&keda=2.18.1": "·",
+			"1.30&keda=2.21.1": "runs*", "1.26&keda=2.12.1": "runs▲2", "1.21&keda=2.4.0": "runs*▲2", "1.21&keda=2.12.1": "✕", "1.30&keda=2.18.1": "·",
 		} {
 			assert.Equal(t, want, p.eval(`document.querySelector('.grid a[href="#k8s=`+pair+`"]').textContent`))
 		}
@@ -161,13 +165,15 @@ func TestPage(t *testing.T) {
 
 	t.Run("keyboard", func(t *testing.T) {
 		p := openReport(t, browser, wholeMatrix())
-		p.press(input.Tab, input.Tab, input.Tab, input.Tab, input.Tab, input.Tab)
+		p.press(input.Tab, input.Tab, input.Tab, input.Tab, input.Tab, input.Tab, input.Tab)
 		require.Equal(t, "#k8s=1.20&keda=2.4.0", p.focused())
 		p.press(input.ArrowUp, input.ArrowLeft, input.ArrowDown, input.End, input.Home, input.ArrowRight)
 		require.Equal(t, "#k8s=1.21&keda=2.8.2", p.focused())
 		p.press(input.Enter)
 		p.waitForHeading("Kubernetes 1.21 with KEDA 2.8.2")
 		p.press(input.Tab, input.Enter)
+		require.Equal(t, "true", p.eval(`document.activeElement.parentElement.open`))
+		p.MustEval(`() => document.querySelector('details[open] a[href^="#"]').click()`)
 		p.waitForHeading("A cpu trigger before a memory trigger, on")
 		p.MustEval(`() => history.go(-2)`)
 		p.waitForHeading("Every pair")
@@ -211,8 +217,10 @@ func TestPage(t *testing.T) {
 		for name, view := range views() {
 			p.visit(view)
 			assert.Equal(t, "360", p.eval("document.documentElement.scrollWidth"), name)
-			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("label:not([hidden]) > *")].every((field) => field.offsetWidth > 120)`), name)
+			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll("form label:not([hidden]) > *")].every((field) => field.offsetWidth > 120)`), name)
 			assert.Equal(t, name == "overview" || name == "scenario", strings.Contains(p.text(), "The grid scrolls"), name)
+			assert.Equal(t, "true", p.eval(`[...document.querySelectorAll(".grid thead th")].every((th) => parseFloat(getComputedStyle(th).paddingLeft) >= 4)`), name)
+			p.visit(view)
 			p.photograph("phone-" + name)
 		}
 	})
@@ -247,7 +255,7 @@ func TestPage(t *testing.T) {
 			assert.Equal(t, "3", p.eval(`new Set([...document.querySelectorAll(".chart > svg .line")].map((line) => line.`+attribute+`)).size`))
 		}
 		assert.Equal(t, "6,5,6", p.eval(`[...document.querySelectorAll(".chart > svg .line")].map((line) => line.querySelectorAll(".marker").length)`))
-		assert.Contains(t, p.eval(`document.querySelector(".chart > svg").ariaLabel`), "On 1.27/2.16.1: load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 10")
+		assert.Contains(t, p.eval(`document.querySelector(".chart > svg").ariaLabel`), "1.27/2.16.1: load 0 → 0 replicas, 1 → 1, 10 → 2, 100 → 10")
 		assert.Contains(t, p.text(), "on 1.27/2.16.1: load 100 → 10 replicas, server down → 0")
 		assert.Contains(t, p.text(), "Works on all 3 compatible pairs; scales differently from pair to pair.")
 		assert.Equal(t, "2", p.eval(`document.querySelectorAll(".badge").length`), "a metric's name tells no findings apart")
@@ -331,6 +339,17 @@ func TestPage(t *testing.T) {
 			assert.Contains(t, p.text(), "</script><img src=x onerror=alert(1)>", view)
 			assert.Equal(t, "0", p.eval(`document.querySelectorAll('img, a:not([href^="#"])').length`), view)
 		}
+	})
+
+	t.Run("a pasted log stays out of the address", func(t *testing.T) {
+		p := openReport(t, browser, manyPairs())
+		p.visit("k8s=1.26")
+		matches, _ := p.search("secret-name " + lowercaseError)
+		assert.Len(t, matches, 1)
+		assert.Equal(t, "#k8s=1.26", p.eval("location.hash"))
+		p.MustElement("nav a").MustClick()
+		p.waitForHeading("Kubernetes 1.26")
+		assert.Empty(t, p.eval("q.value"))
 	})
 
 	t.Run("no cells", func(t *testing.T) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -66,8 +67,24 @@ func (x *index) scenarioPart(cell *matrix.Cell) (start, flags string) {
 	return start + "  >" + dir + "/" + name + ".yaml &&\n", " --scenarios " + dir + flags
 }
 
+// reproduce names the directory of a scenario that is not built in, whose YAML stands elsewhere on the page.
 func (x *index) reproduce(cell *matrix.Cell) detail {
 	c := x.commandFor(cell)
-	start, flags := x.scenarioPart(cell)
-	return detail{"reproduce", start + c.Before + flags + c.After, code}
+	_, flags := x.scenarioPart(cell)
+	return detail{"reproduce", c.Before + flags + c.After, code}
+}
+
+// script is a command that first writes the scenario's file, unless that is built in. It must not be indented.
+func (x *index) script(cell *matrix.Cell) string {
+	command := x.reproduce(cell).Text
+	text := x.Scenarios[cell.Scenario].YAML
+	if text == "" {
+		return command
+	}
+	end := "END"
+	for strings.Contains(text, end) {
+		end += "_"
+	}
+	name := notInName.ReplaceAllString(cell.Scenario, "-")
+	return fmt.Sprintf("mkdir -p scenario-%s && cat >scenario-%[1]s/%[1]s.yaml <<'%s'\n%s\n%[2]s\n%[4]s", name, end, strings.TrimRight(text, "\n"), command)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,32 @@ func joinDetails(details []detail, separator string) string {
 
 func origin(cell *matrix.Cell) []detail { return prose("origin", cell.Origin) }
 
-func message(cell *matrix.Cell) detail { return detail{"message", cell.Message, words} }
+func message(cell *matrix.Cell) detail {
+	if reason := whyNotCompiled(cell); reason != "" {
+		return detail{Label: "reason", Text: reason}
+	}
+	return detail{"message", cell.Message, words}
+}
+
+var (
+	failedBuild   = regexp.MustCompile(`^compiling (\S+ \S+?):`)
+	needsNewerGo  = regexp.MustCompile(`requires go >= (\S+)`)
+	refusedModule = regexp.MustCompile(`403 Forbidden|404 Not Found|410 Gone`)
+)
+
+// whyNotCompiled puts the commonest failures of Go's build into plain words. It is empty for any other cell.
+func whyNotCompiled(cell *matrix.Cell) string {
+	program := failedBuild.FindStringSubmatch(cell.Message)
+	switch newerGo := needsNewerGo.FindStringSubmatch(cell.Message); {
+	case cell.Outcome != matrix.NotRun || program == nil:
+		return ""
+	case newerGo != nil:
+		return fmt.Sprintf("%s could not be compiled, as it needs Go %s or later.", program[1], newerGo[1])
+	case refusedModule.MatchString(cell.Message):
+		return program[1] + " could not be compiled, as the Go module mirror does not serve all that it depends on."
+	}
+	return ""
+}
 
 func warning(quote matrix.Quote) detail {
 	return detail{"warning", fmt.Sprintf("%s (%s): %s", quote.Warning, quote.From, quote.Text), words}

@@ -12,3 +12,12 @@ func Explainer(results *matrix.Results) func(w io.Writer, text string) (bool, er
 	known := x.searchIndex()
 	return func(w io.Writer, text string) (bool, error) { return x.explain(w, known, text, false) }
 }
+
+// Sentence is what reports say of one scenario.
+func Sentence(results *matrix.Results, name string) string { return newIndex(results).sentence(name) }
+
+// FirstSquare is the text of the main grid's first square.
+func FirstSquare(results *matrix.Results) string {
+	x := newIndex(results)
+	return x.squareText(x.squares()[0])
+}

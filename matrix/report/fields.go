@@ -114,10 +114,23 @@ func (x *index) fieldsBetween(from, to matrix.Version) (changes []fieldChange, n
 		}
 	}
 	changes = fieldChanges(x.Schemas[from], x.Schemas[to])
+	if x.Fields != nil {
+		changes = filter(changes, x.touchesObjects)
+		if len(changes) == 0 {
+			return []fieldChange{}, "No field that these objects use is added, removed or restricted."
+		}
+	}
 	if len(changes) == 0 {
 		return []fieldChange{}, "No field is added, removed or restricted."
 	}
 	return changes, "A removed field is dropped from what you apply, and a value past a restriction is refused. A trigger's metadata has no schema."
+}
+
+// touchesObjects holds for a field that a checked object sets, and for one that it gets a default
+// for or must now set.
+func (x *index) touchesObjects(change fieldChange) bool {
+	needsNoValue := change.Change == "default" || change.Change == "restricted" && strings.Contains(change.How, "required")
+	return slices.Contains(x.Fields, change.Field) || needsNoValue && slices.Contains(x.Fields, parentOf(change.Field))
 }
 
 func fieldDetails(changes []fieldChange) []detail {

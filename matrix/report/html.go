@@ -23,6 +23,10 @@ var (
 	chartScript string
 	//go:embed page/upgrade.js
 	upgradeScript string
+	//go:embed page/problems.js
+	problemsScript string
+	//go:embed page/objects.js
+	objectsScript string
 	//go:embed page/page.js
 	pageScript string
 )
@@ -46,11 +50,11 @@ func writeHTML(w io.Writer, x *index) error {
 	if err != nil {
 		return err
 	}
-	script := searchScript + gridScript + chartScript + upgradeScript + pageScript
+	script := searchScript + gridScript + chartScript + upgradeScript + problemsScript + objectsScript + pageScript
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, pageFile{
 		Title:        x.title(),
-		Summary:      x.summary(),
+		Summary:      plaintext.Line(x.summary()),
 		Provenance:   plaintext.Line(x.provenance()),
 		Style:        template.CSS(pageStyle), //nolint:gosec // It is an embedded file.
 		Script:       template.JS(script),     //nolint:gosec // These are embedded files.

@@ -28,6 +28,11 @@ type pageData struct {
 	Findings []pageFinding  `json:"findings"`
 	Labels   []pageLabel    `json:"labels"`
 	Details  []detail       `json:"details"`
+	// Problems are the known issues of a run, the gravest first.
+	Problems []pageProblem `json:"problems,omitempty"`
+	// Rehearsal and Changes are set for the results of upgrade and of check --base.
+	Rehearsal *pageRehearsal `json:"rehearsal,omitempty"`
+	Changes   *pageChanges   `json:"changes,omitempty"`
 	// Cells holds the positions of each cell's subject, setup and finding.
 	Cells [][3]int `json:"cells"`
 }
@@ -54,9 +59,7 @@ type pageRelease struct {
 }
 
 type pageSquare struct {
-	Status status `json:"status"`
-	// Excluded are the positions of the scenarios that do not apply.
-	Excluded   []int  `json:"excluded,omitempty"`
+	Status     status `json:"status"`
 	Marks      []mark `json:"marks"`
 	Documented bool   `json:"documented,omitempty"`
 	// IsBlocked makes the page say once why nothing was tried, in place of a list of subjects.
@@ -72,6 +75,8 @@ type pageSubject struct {
 	CommandStart string   `json:"commandStart,omitempty"`
 	ScenarioFlag string   `json:"scenarioFlag"`
 	Details      []int    `json:"details"`
+	// CaveatRank is lowest for the objects that a reader should see first, among those of one state.
+	CaveatRank int `json:"caveatRank,omitempty"`
 	// Scaling has several entries only if objects in different files have this name.
 	Scaling []pageScaling `json:"scaling,omitempty"`
 }
@@ -162,6 +167,9 @@ func (x *index) pageData() (*pageData, error) {
 		}
 		data.Subjects = append(data.Subjects, b.subject(name))
 	}
+	data.Problems = b.pageProblems()
+	data.Rehearsal = b.pageRehearsal()
+	data.Changes = b.pageChanges()
 	data.Search = x.pageSearch(b.store)
 	data.Upgrades, err = planner{x, versions}.pageUpgrades(b.store)
 	data.Details = b.detailPool.values
@@ -212,12 +220,14 @@ func (b pageBuilder) label(cell *matrix.Cell) pageLabel {
 	}
 	// The word is too long for a square.
 	if cell.Outcome == matrix.Inconclusive {
-		label.InGrid = "unclear"
+		label.InGrid = ""
 	}
 	judgement := plaintext.Line(verdictText(cell))
 	switch {
+	case state == verdict.OK && madeUpNote(cell) != "":
+		label.Remark = strings.TrimPrefix(madeUpNote(cell), ", ")
 	case state == verdict.OK && label.Warnings == "":
-		label.Remark = "as expected"
+		label.Remark = looks[state].counted
 		label.IsRoutine = !b.isCheck()
 	case cell.Accepted:
 		label.Remark = judgement
@@ -252,6 +262,7 @@ func (b pageBuilder) subject(name string) pageSubject {
 		CommandStart: plaintext.Block(start),
 		ScenarioFlag: plaintext.Line(flags),
 		Details:      b.store(b.about(name)),
+		CaveatRank:   caveatRank(b.byName[name]) - caveatRank(nil),
 	}
 	for _, trigger := range description.Signs.Triggers {
 		subject.Triggers = append(subject.Triggers, plaintext.Line(trigger))
@@ -299,7 +310,6 @@ func (x *index) pageSquare(at square) pageSquare {
 	nothingRan := len(cells) > 0 && !x.isCheck() && lo.EveryBy(cells, func(cell *matrix.Cell) bool { return cell.Outcome == matrix.NotRun })
 	return pageSquare{
 		Status:     x.status(at),
-		Excluded:   x.excludedAt(at),
 		Marks:      x.marks(at),
 		Documented: x.isDocumented(at),
 		IsBlocked:  x.isIncompatible(at) || nothingRan,

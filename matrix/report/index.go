@@ -138,6 +138,9 @@ func (x *index) isChecked(cell *matrix.Cell) bool { return verdict.IsUsersObject
 func (x *index) isIncompatible(at square) bool { return verdict.IsIncompatible(x.bySquare[at]) }
 
 func (x *index) title() string {
+	if x.Rehearsal != nil {
+		return "A rehearsal of your upgrade"
+	}
 	if x.isCheck() {
 		return "Your manifests on KEDA and Kubernetes"
 	}
@@ -215,7 +218,9 @@ func bySubject(cells []*matrix.Cell) [][]*matrix.Cell {
 // worstSubjectsFirst is bySubject for a reader who wants to hear first of what is broken.
 func worstSubjectsFirst(cells []*matrix.Cell) [][]*matrix.Cell {
 	subjects := bySubject(cells)
-	slices.SortStableFunc(subjects, func(a, b []*matrix.Cell) int { return worstState(a).Rank() - worstState(b).Rank() })
+	slices.SortStableFunc(subjects, func(a, b []*matrix.Cell) int {
+		return cmp.Or(worstState(a).Rank()-worstState(b).Rank(), caveatRank(a)-caveatRank(b))
+	})
 	return subjects
 }
 

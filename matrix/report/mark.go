@@ -21,19 +21,20 @@ type look struct {
 }
 
 var looks = map[verdict.State]look{
-	verdict.OK:            {"✓", green, "works as expected", "ok"},
+	verdict.OK:            {"✓", green, "ok", "ok"},
 	verdict.NotRead:       {scalingtext.NotReadMark, blue, "not read (KEDA got no value for a trigger, or a load step has no count)", "not read"},
 	verdict.KnownIssue:    {"▲", yellow, "known issues", "known issue"},
 	verdict.Unexpected:    {"!", boldRed, "unexpected", "unexpected"},
-	verdict.Inconclusive:  {"?", magenta, "no answer", "inconclusive"},
+	verdict.Inconclusive:  {"?", magenta, "inconclusive", "inconclusive"},
 	verdict.Incompatible:  {"✕", cyan, "incompatible", "incompatible"},
 	verdict.NotRun:        {"·", faint, "not run", "not run"},
-	verdict.NotApplicable: {"–", faint, "does not apply", "not applicable"},
+	verdict.NotApplicable: {"–", faint, "not applicable", "not applicable"},
+	flagged:               {"⚑", yellow, "works, but scales differently, has a warning, or ran on made-up values", ""},
 }
 
 // legendOrder is the order of the states in legends and summaries.
 var legendOrder = []verdict.State{
-	verdict.OK, verdict.NotRead, verdict.KnownIssue, verdict.Unexpected,
+	verdict.OK, flagged, verdict.NotRead, verdict.KnownIssue, verdict.Unexpected,
 	verdict.Inconclusive, verdict.Incompatible, verdict.NotRun, verdict.NotApplicable,
 }
 
@@ -71,6 +72,15 @@ func (x *index) subjectsByState(at square) map[verdict.State][]int {
 		for state := range lo.CountValuesBy(cells, stateOf) {
 			subjects[state] = append(subjects[state], position)
 		}
+		if len(caveatsOf(cells...)) > 0 {
+			subjects[flagged] = append(subjects[flagged], position)
+		}
+	}
+	// The first scenario that shows a known issue stands for all that do.
+	if known := subjects[verdict.KnownIssue]; known != nil && !x.isCheck() {
+		subjects[verdict.KnownIssue] = lo.UniqBy(known, func(position int) string {
+			return x.problemName(filter(x.bySlot[slot{x.names[position], at}], isKnownIssue)[0])
+		})
 	}
 	return subjects
 }
@@ -88,7 +98,7 @@ func (x *index) marks(at square) []mark {
 	// Beside subjects that were tried, one that was not run is simply one more without an answer.
 	subjects[verdict.Inconclusive] = append(subjects[verdict.Inconclusive], subjects[verdict.NotRun]...)
 	var marks []mark
-	for _, state := range []verdict.State{verdict.Unexpected, verdict.KnownIssue, verdict.Incompatible, verdict.Inconclusive, verdict.NotRead} {
+	for _, state := range []verdict.State{verdict.Unexpected, verdict.KnownIssue, verdict.Incompatible, verdict.Inconclusive, verdict.NotRead, flagged} {
 		if subjects[state] != nil {
 			marks = append(marks, mark{state, subjects[state]})
 		}

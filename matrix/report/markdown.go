@@ -28,16 +28,20 @@ func markdown(x *index) string {
 	if len(x.clusters) == 0 {
 		return opening
 	}
-	parts := []part{{text: opening + markdowntext.Inline(x.provenance()) + "\n"}, {text: x.markdownOverview()}}
-	if x.Base != nil {
+	provenance := part{text: markdowntext.Inline(x.provenance()) + "\n"}
+	head := []part{{text: opening + provenance.text}, {text: x.markdownOverview()}}
+	switch {
+	case x.Base != nil:
 		folded := part{text: "<details><summary>Each object that was run</summary>\n"}
-		page := fit(slices.Concat([]part{{text: opening}}, x.markdownChanges(), []part{folded, {text: markdowntext.Inline(x.provenance()) + "\n"}}, x.markdownObjects()))
-		return page + "\n</details>\n"
+		return fit(slices.Concat([]part{{text: opening}}, x.markdownChanges(), []part{folded, provenance}, x.markdownObjects())) + "\n</details>\n"
+	case x.Rehearsal != nil:
+		return fit(slices.Concat(head[:1], x.markdownRehearsal()))
+	case x.isCheck():
+		return fit(append(head, x.markdownObjects()...))
+	case len(x.names) <= fewScenarios:
+		return fit(append(x.markdownScenarios(), part{text: markdowntext.Inline(x.summary()) + "\n" + provenance.text}))
 	}
-	if x.isCheck() {
-		return fit(append(parts, x.markdownObjects()...))
-	}
-	return fit(slices.Concat(parts, x.markdownAttention(), x.markdownScenarios()))
+	return fit(slices.Concat(head, x.markdownAttention(), x.markdownProblems()))
 }
 
 // fit joins as many parts as the limit allows, and says how many it left out.
@@ -108,6 +112,11 @@ func (x *index) markdownAttention() []part {
 		title := cell.Scenario + ": " + x.entryTitle(e)
 		parts = append(parts, part{text: markdownItem(stateOf(cell), title, e.details, logs(e.cells...), []detail{x.reproduce(cell)})})
 	}
+	for _, name := range distinct(lo.FlatMap(others, func(e entry, _ int) []*matrix.Cell { return e.cells }), nameOf) {
+		if x.Scenarios[name].YAML != "" {
+			parts = append(parts, part{text: markdowntext.Inline("The scenario "+name+":") + "\n\n" + markdowntext.Fenced("", "yaml", x.Scenarios[name].YAML)})
+		}
+	}
 	for _, e := range blocked {
 		parts = append(parts, part{text: x.markdownEntry(e, logs(e.cells...)...)})
 	}
@@ -116,63 +125,6 @@ func (x *index) markdownAttention() []part {
 		return nil
 	}
 	return append([]part{{text: "## Needs attention\n"}}, parts...)
-}
-
-func (x *index) markdownScenarios() []part {
-	blocked, cells := x.splitBlocked(x.clusters...)
-	tried := lo.GroupBy(cells, nameOf)
-	contents := "## Scenarios\n\nIn a scenario's grid, ⚑ marks a warning and – a pair that it does not apply to. " + windowLegend +
-		"\n\n| Scenario | What happens |\n|---|---|\n"
-	var sections []part
-	for _, name := range x.names {
-		sentence := markdowntext.Inline(x.sentence(name))
-		contents += fmt.Sprintf("| %s | %s |\n", linkToSection(name), sentence)
-		details := slices.Concat(prose("case", x.Scenarios[name].Title), x.about(name))
-		sections = append(sections,
-			part{text: fmt.Sprintf("### %s\n\n%s\n%s", markdowntext.Inline(name), sentence, markdownDetails(details))},
-			part{text: x.markdownEvidence(name, tried[name]), isExtra: true})
-	}
-	incompatible := filter(blocked, func(e entry) bool { return stateOf(e.first()) == verdict.Incompatible })
-	if len(incompatible) > 0 {
-		sections = append(sections, part{text: "## Incompatible pairs\n"})
-	}
-	for _, e := range incompatible {
-		sections = append(sections, part{text: x.markdownEntry(e)})
-	}
-	return append([]part{{text: contents}}, sections...)
-}
-
-var anchorName = regexp.MustCompile(`^[a-z0-9-]+$`)
-
-// linkToSection is plain text for a name that GitHub would change to make its anchor.
-func linkToSection(name string) string {
-	if anchorName.MatchString(name) {
-		return fmt.Sprintf("[%s](#%[1]s)", name)
-	}
-	return markdowntext.Inline(name)
-}
-
-// markdownEvidence is a scenario's grid, and the newest cell of each kind as an example.
-func (x *index) markdownEvidence(name string, cells []*matrix.Cell) string {
-	var text strings.Builder
-	text.WriteString("<details><summary>Grid and evidence</summary>\n\n")
-	text.WriteString(x.markdownSubjectGrid(name))
-	about := x.about(name)
-	// An example's counts, and what it lacks, must hold for every cell that it stands for.
-	kindOf := func(cell *matrix.Cell) string {
-		return fmt.Sprint(headline(cell), cell.Verdict, cell.Problem, cell.Cause, cell.Scaling, notRead(cell))
-	}
-	for _, alike := range lo.PartitionBy(cells, kindOf) {
-		cell := alike[len(alike)-1]
-		title := fmt.Sprintf("%s on %s", headlineWithVerdict(cell), setupOf(cell))
-		if len(alike) > 1 {
-			title += fmt.Sprintf(" and %d more", len(alike)-1)
-		}
-		details := lo.Without(x.details(cell), about...)
-		text.WriteString("\n" + markdownItem(stateOf(cell), title, ownScaling(cell), details, versions(cell), []detail{x.reproduce(cell)}))
-	}
-	text.WriteString("\n</details>\n")
-	return text.String()
 }
 
 func (x *index) markdownObjects() []part {

@@ -1,13 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/internal/text/markdowntext"
-	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 )
 
@@ -23,21 +21,6 @@ func (x *index) markdownOverview() string {
 		return x.inBracketsIfDocumented(at, strings.Join(marks, " "))
 	})
 	return grid + "\n" + x.legend(x.marks) + ". A number counts objects. " + windowLegend + "\n"
-}
-
-func (x *index) markdownSubjectGrid(name string) string {
-	return x.markdownGrid(func(at square) string {
-		labels := strings.Join(distinct(x.bySlot[slot{name, at}], squareLabel), " / ")
-		return x.inBracketsIfDocumented(at, cmp.Or(markdowntext.Inline(labels), looks[verdict.NotRun].symbol))
-	})
-}
-
-func squareLabel(cell *matrix.Cell) string {
-	label := strings.TrimSpace(lookOf(cell).symbol + " " + outcomeInGrid(cell))
-	if len(cell.Warnings) > 0 {
-		label += " ⚑"
-	}
-	return label
 }
 
 func (x *index) inBracketsIfDocumented(at square, content string) string {

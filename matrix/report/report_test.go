@@ -62,7 +62,7 @@ func TestWhatIsAsExpectedTakesLittleRoom(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(text, "add the namespace"))
 	assert.NotContains(t, text, "redundant-update")
 	assert.Contains(t, text, "✓ shop/app-3 (on a made-up target, ⚑ short-host-name)")
-	assert.Regexp(t, `15 objects on 1 pair: 15 ok; 15 ran on a made-up target.*\n$`, text)
+	assert.Regexp(t, `15 objects on 1 pair: 15 ok; 15 have a warning; 15 ran on a made-up target.*\n$`, text)
 }
 
 func TestGoldenFiles(t *testing.T) {
@@ -188,7 +188,7 @@ func TestHostileTextStaysText(t *testing.T) {
 		assert.NotContains(t, page, "<img")
 		assert.Equal(t, 2, strings.Count(page, "</script>"))
 
-		outsideCode := regexp.MustCompile("(?ms)^  ````text\n.*?^  ````$").ReplaceAllString(markdown, "")
+		outsideCode := regexp.MustCompile("(?ms)^ *````(text|sh)\n.*?^ *````$").ReplaceAllString(markdown, "")
 		assert.NotRegexp(t, "[^\\\\]<(img|/script|!--|javascript)|[^\\\\]\\]\\(javascript|```|www\\.|\n *# heading", outsideCode)
 
 		var parsed struct {
@@ -229,4 +229,31 @@ func TestMarkdownStaysUnderOneMiB(t *testing.T) {
 		assert.Contains(t, markdown[:400], "40 unexpected")
 		assert.Contains(t, markdown[len(markdown)-200:], "leaves out")
 	}
+}
+
+func TestAMaintainersPageIsShortAndHasTheYAMLOnce(t *testing.T) {
+	const text = "title: A slip of mine\nwant: created\n"
+	results := only("capital-true", published(t))
+	description := results.Scenarios["capital-true"]
+	description.YAML = text
+	results.Scenarios["capital-true"] = description
+	page := render(t, "markdown", results)
+	assert.Regexp(t, `^# .*\n\nFails .* KEDA 2\.`, page)
+	assert.Equal(t, 1, strings.Count(page, text))
+	assert.Equal(t, 1, strings.Count(page, "keda-compat run"))
+	assert.Less(t, strings.Count(page, "\n"), 70, page)
+}
+
+func TestWhatOKWouldHideIsInTheSummaryAndTheGrid(t *testing.T) {
+	results := only("shop/api", loadedCheck("2.12.1"))
+	assert.NotContains(t, render(t, "markdown", results), "⚑")
+	verdict.Warn(&results.Cells[0], matrix.NeverScalesUp, "it stays at 0")
+	assert.Regexp(t, `(?s)1 ok; 1 never scales up\..*\| ⚑1 \|`, render(t, "markdown", results))
+}
+
+func TestAPairThatWasNotRunHasAPlainReason(t *testing.T) {
+	page := render(t, "markdown", published(t))
+	assert.Contains(t, page, "KEDA 2.21.2 could not be compiled, as it needs Go 1.27.4 or later.")
+	assert.NotContains(t, page, "403 Forbidden")
+	assert.Contains(t, page, "(Not run here: KEDA 2.18")
 }

@@ -26,7 +26,7 @@ func originOf(cell *matrix.Cell) string { return cell.Origin }
 
 // hitDetails lays out what a search found, for the terminal and the page alike.
 func (x *index) hitDetails(hit explain.Hit) []detail {
-	advice := describe(explain.Advice{Problem: hit.Problem})
+	advice := x.describe(explain.Advice{Problem: hit.Problem})
 	if hit.Message == "" {
 		if x.byName[hit.Name] == nil {
 			return advice

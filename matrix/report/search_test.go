@@ -53,25 +53,18 @@ func searchCases(t *testing.T) []searchCase {
 	return file.Cases
 }
 
-// recordedMessages maps each message of a failure to the problems that gave it. The words of a
-// warning are there too, with no problem, since most belong to none.
+// recordedMessages maps each message in which the cluster shows a problem's own symptom to that problem.
 func recordedMessages(results *matrix.Results) map[string][]string {
 	messages := map[string][]string{}
 	for _, cell := range results.Cells {
 		name := cmp.Or(cell.Problem, cell.Scenario)
-		if cell.Outcome == matrix.Incompatible {
-			name = cannotRun
-		}
-		isFailure := slices.Contains([]matrix.Outcome{matrix.Incompatible, matrix.Crash, matrix.Rejected, matrix.Error, matrix.Loop, matrix.Wrong}, cell.Outcome)
-		for _, quote := range append([]matrix.Quote{{Text: cell.Message}}, cell.Evidence.Quotes...) {
-			switch names, isListed := messages[quote.Text]; {
-			// A bare panic needs its stack, which search.json has.
-			case strings.HasPrefix(quote.Text, "panic: "):
-			case quote.Warning != "" && !isListed:
-				messages[quote.Text] = nil
-			case quote.Warning == "" && isFailure && !slices.Contains(names, name):
-				messages[quote.Text] = append(names, name)
-			}
+		problem := results.ProblemNamed(name)
+		isQuoted := cell.Outcome == matrix.Rejected || cell.Outcome == matrix.Error
+		switch {
+		case cell.Outcome == matrix.Incompatible:
+			messages[cell.Message] = []string{cannotRun}
+		case isQuoted && cell.Verdict == matrix.VerdictKnownIssue && len(problem.Symptoms)+len(problem.Patterns) > 0 && !slices.Contains(messages[cell.Message], name):
+			messages[cell.Message] = append(messages[cell.Message], name)
 		}
 	}
 	return messages
@@ -115,8 +108,8 @@ func TestSearchCases(t *testing.T) {
 	}
 }
 
-func TestEveryRecordedMessageIsFound(t *testing.T) {
-	results := someRows(published(t))
+func TestEachProblemsSymptomMatchesWhatWasRecorded(t *testing.T) {
+	results := published(t)
 	explain := report.Explainer(results)
 	messages := recordedMessages(results)
 	require.Greater(t, len(messages), 40)
@@ -152,7 +145,9 @@ func TestOneProblemIsOneMatch(t *testing.T) {
 }
 
 func TestHostileTextInAnExplanationStaysText(t *testing.T) {
-	output, matches, _ := explained(t, report.Explainer(hostileRun("", 1)), hostile+"\nERROR \x1b[2J ::error::\n")
+	results := hostileRun("", 1)
+	results.Problems = map[string]matrix.Problem{hostile: {Cause: hostile, Signs: matrix.Signs{Symptoms: []string{hostile}, UsualCause: hostile}}}
+	output, matches, _ := explained(t, report.Explainer(results), hostile+"\nERROR \x1b[2J ::error::\n")
 	assert.NotEmpty(t, matches)
 	assert.NotRegexp(t, "[\x1b\u202e]| ::error", output)
 }

@@ -57,6 +57,8 @@ func (x *index) sentence(name string) string {
 	t := x.tally(name)
 	clauses := x.outcomeClauses(name, t)
 	switch {
+	case len(clauses) == 0 && slices.Contains(caveatsOf(x.byName[name]...), verdict.UsesRemovedAPI):
+		return "Uses a removed API; nothing else about it is checked."
 	case len(clauses) == 0 && len(t.known) > 0:
 		return "No compatible pair gave an answer."
 	case len(clauses) == 0:
@@ -64,6 +66,11 @@ func (x *index) sentence(name string) string {
 	}
 	if x.scalesDifferently(name) {
 		clauses = append(clauses, "scales differently from pair to pair")
+	}
+	for _, caveat := range caveatsOf(x.byName[name]...) {
+		if caveat != verdict.ScalesOtherwise || !x.scalesDifferently(name) {
+			clauses = append(clauses, string(caveat))
+		}
 	}
 	if n := x.pairsWith(name, unreadTriggers); n > 0 {
 		clauses = append(clauses, triggerNotRead+" on "+plural(n, "pair"))

@@ -13,24 +13,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/matrix/report"
 )
-
-func sentenceOf(t *testing.T, markdown, scenario string) string {
-	_, section, found := strings.Cut(markdown, "### "+scenario+"\n\n")
-	require.True(t, found)
-	sentence, _, _ := strings.Cut(section, "\n")
-	return sentence
-}
 
 func TestSentencesOfTheWholeMatrix(t *testing.T) {
 	kubernetes, keda := allVersions()
-	markdown := render(t, "markdown", madeUpRun(kubernetes, keda, 1))
+	results := madeUpRun(kubernetes, keda, 1)
 	for scenario, want := range map[string]string{
 		"cpu-before-memory": "Loops on Kubernetes 1.20–1.26 with KEDA 2.8.2–2.12.1 (incompatible pairs aside); works on 128 other pairs; 15 pairs gave no answer.",
 		"lowercase":         "Fails in the operator on Kubernetes 1.20–1.34 with KEDA 2.4.0, 2.8.2–2.17.1 and 2.19.1–2.20.1 (incompatible pairs aside); works on 12 other pairs; 15 pairs gave no answer.",
 		"more-00":           "Works on 156 pairs; 15 pairs gave no answer.",
 	} {
-		assert.Equal(t, want, sentenceOf(t, markdown, scenario))
+		assert.Equal(t, want, report.Sentence(results, scenario))
 	}
 }
 
@@ -41,7 +35,7 @@ func TestAnUnwantedHPAIsNotCalledWorking(t *testing.T) {
 			cellOf("paused", "1.25.3", "2.11.2", matrix.NoHPA, matrix.VerdictOK, ""),
 		}}
 		assert.Equal(t, "Gets an HPA on Kubernetes 1.25 with KEDA 2.10.1; gets no HPA on 1 other pair.",
-			sentenceOf(t, render(t, "markdown", results), "paused"))
+			report.Sentence(results, "paused"))
 	}
 }
 
@@ -99,7 +93,7 @@ func TestASentenceClaimsOnlyWhatWasSeen(t *testing.T) {
 	rangesRead := 0
 	for seed := range uint64(200) {
 		results := randomRun(rand.New(rand.NewPCG(seed, 0)))
-		sentence := sentenceOf(t, render(t, "markdown", results), "s")
+		sentence := report.Sentence(results, "s")
 		context := fmt.Sprintf("seed %d: %s", seed, sentence)
 
 		seen, unmentioned := map[string]matrix.Outcome{}, map[matrix.Outcome]int{}
@@ -168,14 +162,14 @@ func TestAPatchNeverSpeaksForItsMinor(t *testing.T) {
 			results.Cells = append(results.Cells, cellOf("s", "1.30.3", keda, outcome, verdict, ""))
 		}
 		markdown := render(t, "markdown", results)
-		assert.Contains(t, sentenceOf(t, markdown, "s"), "Is rejected on Kubernetes 1.30 with "+want)
+		assert.Contains(t, report.Sentence(results, "s"), "Is rejected on Kubernetes 1.30 with "+want)
 		assert.NotRegexp(t, `\| 2\.\d+ \|`, markdown)
 	}
 }
 
 func TestAWideGridIsSplitAndLosesNoPair(t *testing.T) {
 	kubernetes, keda := allVersions()
-	overview, _, _ := strings.Cut(render(t, "markdown", madeUpRun(kubernetes, keda, 1)), "\n## ")
+	overview, _, _ := strings.Cut(render(t, "markdown", madeUpRun(kubernetes, keda, 5)), "\n## ")
 	pairs, rows := 0, 0
 	for line := range strings.Lines(overview) {
 		squares := strings.Split(strings.Trim(line, "|\n"), "|")

@@ -25,8 +25,8 @@ var statusOrder = []status{runs, runsOutside, cannotRun, notTested}
 var statusLooks = map[status]look{
 	runs:        {symbol: "●", style: green, meaning: "runs"},
 	runsOutside: {symbol: "◐", style: green, meaning: "runs outside its documented window"},
-	cannotRun:   {symbol: "✕", style: cyan, meaning: "cannot run"},
-	notTested:   {symbol: "·", style: faint, meaning: "not tested"},
+	cannotRun:   {symbol: "✕", style: cyan, meaning: "incompatible"},
+	notTested:   {symbol: "·", style: faint, meaning: "not run"},
 }
 
 func (s status) isRunning() bool { return s == runs || s == runsOutside }
@@ -53,33 +53,16 @@ func windowText(window *matrix.Window) string {
 	return fmt.Sprintf("%s–%s", window.From.Minor(), window.To.Minor())
 }
 
-// excludedAt lists the positions of the scenarios that do not apply to a pair.
-func (x *index) excludedAt(at square) []int {
-	var positions []int
-	for position, name := range x.names {
-		cells := x.bySlot[slot{name, at}]
-		if len(cells) > 0 && worstState(cells) == verdict.NotApplicable {
-			positions = append(positions, position)
-		}
-	}
-	return positions
-}
-
 // marksAfterStatus leaves out a mark that would only repeat that KEDA does not run.
 func (x *index) marksAfterStatus(at square) []mark {
 	return filter(x.marks(at), func(m mark) bool { return m.Subjects != nil || x.status(at).isRunning() })
 }
 
-// squareText is a square of the main grid. Known issues are counted out of the scenarios that
-// apply, so that an old KEDA does not look better for lacking features.
+// squareText is a square of the main grid.
 func (x *index) squareText(at square) string {
 	texts := []string{statusLooks[x.status(at)].symbol}
 	for _, m := range x.marksAfterStatus(at) {
-		text := m.String()
-		if m.State == verdict.KnownIssue {
-			text += fmt.Sprint("/", len(x.names)-len(x.excludedAt(at)))
-		}
-		texts = append(texts, text)
+		texts = append(texts, m.String())
 	}
 	return strings.Join(texts, " ")
 }
@@ -94,7 +77,7 @@ func (x *index) statusLegend() string {
 	}
 	text := "KEDA: " + strings.Join(entries, ", ") + "."
 	if marks := x.legend(x.marksAfterStatus); marks != "" {
-		text += " Then the scenarios: " + marks + ". A number counts them; after a slash come all that apply."
+		text += " Then come counts: " + marks + "."
 	}
 	return text
 }

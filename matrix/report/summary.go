@@ -26,6 +26,8 @@ func (x *index) summary() string {
 		return x.baseSummary() + " " + nothingTried
 	case x.Base != nil:
 		return x.baseSummary()
+	case x.Rehearsal != nil:
+		return x.Rehearsal.Conclusion
 	case len(x.cells) == 0:
 		return "These results hold no cells."
 	}
@@ -43,13 +45,40 @@ func (x *index) summary() string {
 	return text
 }
 
+// countCells counts problems where there are several pairs, since one problem has many cells.
 func (x *index) countCells() string {
 	counts := lo.CountValuesBy(x.cells, stateOf)
-	text := listCounts(counts)
-	if n := len(x.missing()); n > 0 {
-		text += fmt.Sprintf(", %d missing", n)
+	known := len(lo.UniqBy(filter(x.cells, isKnownIssue), x.problemName))
+	if len(x.bySquare) == 1 {
+		text := listCounts(counts) + notReadTotals(lo.Chunk(x.cells, 1), counts[verdict.NotRead])
+		if known != counts[verdict.KnownIssue] {
+			text = strings.Replace(text, plural(counts[verdict.KnownIssue], "known issue"), fmt.Sprintf("%d with %s", counts[verdict.KnownIssue], plural(known, "known issue")), 1)
+		}
+		return text
 	}
-	return text + notReadTotals(lo.Chunk(x.cells, 1), counts[verdict.NotRead])
+	pairs := lo.CountValues(lo.Values(x.statuses))
+	parts := []string{fmt.Sprintf("KEDA runs on %d", pairs[runs]+pairs[runsOutside])}
+	count := func(n int, format string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf(format, n))
+		}
+	}
+	count(pairs[cannotRun], "is incompatible with %d")
+	count(pairs[notTested], "was not run on %d")
+	text := joinWithAnd(parts)
+	if known > 0 {
+		text += "; " + plural(known, "known issue")
+	}
+	if n := len(lo.UniqBy(filter(x.cells, func(cell *matrix.Cell) bool { return stateOf(cell) == verdict.Unexpected }), nameOf)); n > 0 {
+		text += fmt.Sprintf("; %s unexpected", plural(n, "scenario"))
+	}
+	lacksAnswer := func(at square) bool {
+		return x.status(at).isRunning() && slices.ContainsFunc(x.marks(at), func(m mark) bool { return m.State == verdict.Inconclusive })
+	}
+	if n := lo.CountBy(x.squares(), lacksAnswer); n > 0 {
+		text += fmt.Sprintf("; on %s some scenarios have no answer", plural(n, "pair"))
+	}
+	return text
 }
 
 // countObjects counts each by its worst cell, apart from the pairs on which none could be tried.
@@ -58,7 +87,6 @@ func (x *index) countObjects(objects [][]*matrix.Cell) string {
 	onWorkingCluster := lo.Keyify(rest)
 	counts := map[verdict.State]int{}
 	accepted := 0
-	madeUp := 0
 	for _, cells := range objects {
 		counted := filter(cells, func(cell *matrix.Cell) bool { return lo.HasKey(onWorkingCluster, cell) })
 		if len(counted) == 0 {
@@ -68,14 +96,9 @@ func (x *index) countObjects(objects [][]*matrix.Cell) string {
 		if slices.ContainsFunc(cells, func(cell *matrix.Cell) bool { return cell.Accepted }) {
 			accepted++
 		}
-		if slices.ContainsFunc(cells, func(cell *matrix.Cell) bool { return madeUpNote(cell) != "" }) {
-			madeUp++
-		}
 	}
 	text := listCounts(counts) + notReadTotals(objects, counts[verdict.NotRead])
-	if madeUp > 0 {
-		text += fmt.Sprintf("; %d ran on a made-up target, host or credential", madeUp)
-	}
+	text += countCaveats(objects)
 	if accepted > 0 {
 		text += fmt.Sprintf("; the baseline accepts %d of these", accepted)
 	}

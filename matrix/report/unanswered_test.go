@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/matrix"
+	"github.com/keda-compat/keda-compat/matrix/report"
 )
 
 // twoAnswersAnd has "s" working on two pairs, and the given cells.
@@ -46,7 +47,7 @@ func TestAllMeansThatEveryPairAnswered(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			run, check := twoAnswersAnd("", c.third), twoAnswersAnd("check", c.third)
-			assert.Equal(t, c.sentence, sentenceOf(t, render(t, "markdown", run), "s"))
+			assert.Equal(t, c.sentence, report.Sentence(run, "s"))
 			assert.Contains(t, render(t, "html", run), `"sentence":"`+c.sentence+`"`)
 			assert.Contains(t, render(t, "markdown", check), "### "+c.mark+" s\n")
 			assert.Contains(t, "\n"+render(t, "table", check), "\n"+c.mark+" s\n")
@@ -61,7 +62,7 @@ func TestEveryFormatOwnsUpToMissingCells(t *testing.T) {
 		onKind.Backend = "kind"
 		results := twoAnswersAnd(command, neighbour(), onKind)
 		for _, format := range []string{"table", "markdown", "html"} {
-			assert.Contains(t, render(t, format, results), map[string]string{"": "4 ok, 3 missing.", "check": "2 objects on 3 pairs: 2 inconclusive."}[command], format)
+			assert.Contains(t, render(t, format, results), map[string]string{"": "on 3 pairs some scenarios have no answer.", "check": "2 objects on 3 pairs: 2 inconclusive."}[command], format)
 		}
 		for _, format := range []string{"table", "markdown"} {
 			assert.Contains(t, render(t, format, results), "? some "+noun+" are missing on 1.25–1.27/2.12.1", format)

@@ -91,6 +91,10 @@ func generate(root string, results *matrix.Results, check bool) error {
 	if err := report.Render(&page, "markdown", results, report.Terminal{}); err != nil {
 		return err
 	}
+	var choice strings.Builder
+	if err := report.RenderChoice(&choice, results); err != nil {
+		return err
+	}
 	readmePath := filepath.Join(root, "README.md")
 	readme, err := os.ReadFile(readmePath)
 	if err != nil {
@@ -102,16 +106,9 @@ func generate(root string, results *matrix.Results, check bool) error {
 		return fmt.Errorf("%s needs the line %s and, after it, %s", readmePath, gridStart, gridEnd)
 	}
 	return errors.Join(
-		update(readmePath, before+gridStart+"\n\n"+overview(page.String())+"\n\n"+gridEnd+after, check),
+		update(readmePath, before+gridStart+"\n\n"+choice.String()+"\n"+gridEnd+after, check),
 		update(filepath.Join(root, "docs", "compatibility.md"), notice+page.String(), check),
 	)
-}
-
-// overview is what the Markdown report has between its title and its first section.
-func overview(page string) string {
-	_, body, _ := strings.Cut(page, "\n")
-	opening, _, _ := strings.Cut(body, "\n## ")
-	return strings.TrimSpace(opening)
 }
 
 func update(path, want string, check bool) error {

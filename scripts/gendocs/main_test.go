@@ -39,7 +39,7 @@ func TestGenerateWritesBothFilesAndCheckSeesThemGoStale(t *testing.T) {
 
 	require.NoError(t, generate(root, loops, false))
 	readme := read(t, root, "README.md")
-	assert.Regexp(t, `(?s)^# Intro\n<!-- grid:start -->\n\n1 scenario .*\| \*\*1.26\*\* \| ◐ ▲1/1 \|.*\n<!-- grid:end -->\nOutro\n$`, readme)
+	assert.Regexp(t, `(?s)^# Intro\n<!-- grid:start -->\n\n\| Kubernetes .*\| 1.26 \| none \| 2.12.1 \|\n\n<!-- grid:end -->\nOutro\n$`, readme)
 	assert.NotContains(t, readme, "cpu-twice")
 	assert.Contains(t, read(t, root, "docs/compatibility.md"), "Loops on Kubernetes 1.26 with KEDA 2.12.")
 

@@ -25,6 +25,7 @@ func (e *Engine) Check(ctx context.Context, pairs []matrix.Pair, input *Input) (
 	}
 	defer e.sayAccount(input, pairs)
 	subjects := input.subjectsOn(pairs)
+	file.results.Fields = fieldsOf(subjects)
 	if base := input.base; base != nil {
 		file.results.Base = &matrix.Base{Name: base.name, Unchanged: len(base.unchanged)}
 		for _, notice := range base.notices {

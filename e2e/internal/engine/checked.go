@@ -109,3 +109,22 @@ func (s *subject) completeChecked(cell *matrix.Cell, judged judge.Judgement, hid
 	}
 	verdict.ApplyTests(cell, s.tests, judged.Timelines)
 }
+
+// fieldsOf names the fields of KEDA's CRDs that some objects set. It stops at maps whose keys are the user's own.
+func fieldsOf(subjects []*subject) (fields []string) {
+	for _, s := range subjects {
+		for _, step := range s.Steps {
+			if step.Apply.APIVersion != keda.APIVersion {
+				continue
+			}
+			spec := keda.Path{"spec"}
+			for _, path := range append(keda.Edit(step.Apply.JSON).Paths(spec), spec) {
+				if !slices.Contains(path[:len(path)-1], "metadata") {
+					fields = append(fields, step.Apply.Kind+" "+path.InSchema())
+				}
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}

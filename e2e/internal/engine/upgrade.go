@@ -57,11 +57,14 @@ func Upgrade(ctx context.Context, options Options, from, to matrix.Pair, manifes
 	settingsOnRoute := func(s *subject) string {
 		return strings.Join(lo.Map(route, func(pair matrix.Pair, _ int) string { return new(e.settingsFor(s, pair)).String() }), "\n")
 	}
+	subjects := input.subjectsOf(input.Input)
 	// Objects that differently set KEDAs serve each follow the route on a cluster of their own.
-	for i, alike := range lo.PartitionBy(input.subjectsOf(input.Input), settingsOnRoute) {
+	for i, alike := range lo.PartitionBy(subjects, settingsOnRoute) {
 		result.Objects = append(result.Objects, e.rehearse(ctx, file, route, alike, logSuffix(i))...)
 	}
 	e.addUnplayed(result, file, route, input)
+	file.results.Fields = fieldsOf(subjects)
+	file.results.Rehearsal = result.Account()
 	return result, file.finish(ctx)
 }
 

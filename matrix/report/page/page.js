@@ -1,4 +1,4 @@
-// The views. The address after "#" holds all state: k8s, keda, scenario, from, to, trigger, class and q.
+// The views. The address after "#" holds all state, apart from a pasted log.
 // Every conclusion comes with the data, which htmldata.go describes; this script only filters, counts and draws.
 
 const byId = (id) => document.getElementById(id);
@@ -33,7 +33,10 @@ const detailsOf = (holder) => detailsAt(holder.details);
 const worstState = (some) => some.map((cell) => states[cell.finding.state]).reduce((a, b) => (b.rank < a.rank ? b : a));
 const within = (some, { k8s, keda }) => some.filter(({ setup }) => (!k8s || setup.minor === k8s) && (!keda || setup.release === keda));
 const squareAt = (minor, release) => data.squares[data.minors.indexOf(minor)][releases.indexOf(release)];
-const address = (view) => `#${new URLSearchParams(Object.entries({ ...filters, ...view }).filter(([, value]) => value))}`;
+// A message or a log may hold names and secrets, and an address gets shared. So only a few typed words go there.
+const isPasted = (text) => text.length > 60 || text.includes("\n");
+const address = (view) => `#${new URLSearchParams(Object.entries({ ...filters, ...view }).filter(([name, value]) => value && (name !== "q" || !isPasted(value))))}`;
+const chosenVersions = ({ k8s, keda }) => ({ k8s, keda });
 const link = (view, ...content) => element("a", { href: address(view) }, content);
 const heading = (text) => element("h2", { tabindex: -1 }, text);
 const isIncompatible = ({ finding }) => finding.outcome === "incompatible";
@@ -42,7 +45,8 @@ const pairName = ({ k8s, keda }) => [k8s && `Kubernetes ${k8s}`, keda && `KEDA $
 
 function currentView() {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(["k8s", "keda", "scenario", "from", "to", "trigger", "class", "q"].map((name) => [name, parameters.get(name) ?? ""]));
+  const view = Object.fromEntries(["k8s", "keda", "scenario", "from", "to", "trigger", "class", "choose", "uses", "q"].map((name) => [name, parameters.get(name) ?? ""]));
+  return { ...view, q: history.state?.pasted ?? view.q };
 }
 
 // A scenario that names no trigger concerns the users of every type.
@@ -106,18 +110,17 @@ function checkSquare(pair) {
   return { href: address(pair), state: marks[0].state, content, description: describeMarks(marks) };
 }
 
-// statusSquare says first whether KEDA runs, and then how many of the scenarios that apply have an issue.
+// statusSquare says first whether KEDA runs, and then how many issues it has.
 function statusSquare(pair) {
-  const { status, excluded = [] } = squareAt(pair.k8s, pair.keda);
-  const applying = shownSubjects().length - excluded.filter(isShown).length;
+  const { status } = squareAt(pair.k8s, pair.keda);
   const marks = marksAt(pair).filter(({ count }) => count);
   const word = { runs: "runs", "runs-outside-window": "runs*" }[status] ?? statuses[status].symbol;
-  const counts = marks.map(({ state, count }) => element("small", {}, `${states[state].symbol}${count}${state === "known-issue" ? `/${applying}` : ""}`));
+  const counts = marks.map(({ state, count }) => element("small", {}, `${states[state].symbol}${count}`));
   return {
     href: address(pair),
     state: marks.find(({ state }) => states[state].needsAttention)?.state ?? status,
     content: [element("span", {}, word), counts],
-    description: [statuses[status].meaning, marks.length && `${describeMarks(marks)} of ${plural(applying, "scenario")}`].filter(Boolean).join("; "),
+    description: [statuses[status].meaning, describeMarks(marks)].filter(Boolean).join("; "),
   };
 }
 
@@ -136,11 +139,15 @@ function overview(view) {
   const subjects = isCheck ? findingList(data.subjects, view) : element("ul", { class: "list" }, shownSubjects().map((subject) => subjectItem(subject, view)));
   const blocked = isCheck ? within(cells, view).filter(isIncompatible) : [];
   return [
-    allPairs().length > 1 && element("nav", {}, link(firstUpgrade(), "What does an upgrade change? →")),
+    element("nav", {},
+      data.problems && releases.length > 1 && link({ choose: "keda", k8s: view.k8s }, "Which KEDA should I install? →"),
+      data.rehearsal ? link({}, "← The rehearsal") : allPairs().length > 1 && link(firstUpgrade(view), "What does an upgrade change? →")),
+    data.changes && changeList(view),
     heading(pairName(view) || "Every pair"),
-    element("div", { class: "beside" }, drawn, element("aside", {}, isCheck ? legend(drawn) : statusLegend(drawn),
-      element("p", { class: "quiet" }, isCheck ? "A number counts objects." : "▲3/20: 3 of the 20 scenarios that apply have a known issue. Each needs a particular manifest to show.",
-        " Open a square to see which, with the evidence. Arrow keys move in the grid."))),
+    isCheck ? legend(drawn) : statusLegend(drawn),
+    drawn,
+    element("p", { class: "quiet" }, isCheck ? "A number counts objects." : "Each known issue needs a particular manifest to show, and an old KEDA has few partly because it has few features.",
+      " Open a square to see which, with the evidence. Arrow keys move in the grid."),
     blocked.length > 0 && element("p", {}, "KEDA cannot run on ", pairLinks(blocked), ", so no object was tried there."),
     element("h2", {}, isCheck ? "Objects" : "Scenarios"), subjects,
   ];
@@ -190,7 +197,9 @@ function scalingOf(subject, some) {
 function findingList(subjects, view) {
   const tried = (subject) => within(cellsOf.get(subject), view).filter((cell) => !isCheck || !isIncompatible(cell));
   const rows = subjects.map((subject) => [subject, tried(subject)]).filter(([, some]) => some.length);
-  rows.sort(([, a], [, b]) => worstState(a).rank - worstState(b).rank);
+  // An object that only has its API checked belongs among those that work.
+  const rank = ([subject, some]) => (subject.caveatRank ? Math.min(worstState(some).rank, states.ok.rank) : worstState(some).rank);
+  rows.sort((a, b) => rank(a) - rank(b) || (a[0].caveatRank ?? 0) - (b[0].caveatRank ?? 0));
   // Over several pairs, an object's own cells do not show which pairs lack it. Its sentence does.
   const severalPairs = unique(within(cells, view).map(({ setup }) => `${setup.minor} ${setup.release}`)).length > 1;
   return element("ul", { class: "list wide" }, rows.map(([subject, some]) =>
@@ -198,6 +207,8 @@ function findingList(subjects, view) {
       severalPairs && element("p", {}, subject.sentence), scalingOf(subject, some),
       findingsOf(some, severalPairs || some.length > 1, subject.name)))));
 }
+
+const listOnPair = (view) => (isCheck ? findingList(data.subjects, view) : problemList(chosenVersions(view)));
 
 function pairView(view) {
   const { documented, status, isBlocked } = squareAt(view.k8s, view.keda);
@@ -208,13 +219,15 @@ function pairView(view) {
   // An incompatible cluster says the same of every subject, so one of its cells is enough.
   const reasons = firstOfEach(some.filter((cell) => cell.finding.state !== "excluded"), (cell) => (isIncompatible(cell) ? cell.setup : cell.finding));
   return [
-    element("nav", {}, link({}, "← Every pair"), allPairs().length > 1 && link(upgradeFrom(view), "What does an upgrade from here change? →")),
+    element("nav", {}, link({}, data.rehearsal ? "← The rehearsal" : "← Every pair"),
+      data.problems && releases.length > 1 && link({ choose: "keda", k8s: view.k8s }, "Which KEDA should I install? →"),
+      !data.rehearsal && allPairs().length > 1 && link(upgradeFrom(view), "What does an upgrade from here change? →")),
     heading(pairName(view)),
     element("p", {}, element("span", { class: `badge ${status}` }, status === "runs-outside-window" ? "runs" : statuses[status].meaning), " ",
       issues.length > 0 && [element("span", { class: `badge ${issues[0].state}` }, describeMarks(issues)), " "],
       range ? `${documented ? "Inside" : "Outside"} the window that this KEDA documents, Kubernetes ${range}.` : "No documented window is recorded for this KEDA.",
       absent > 0 && ` ${plural(absent, data.noun)} did not run here.`),
-    isBlocked ? reasons.map(evidence) : findingList(shownSubjects(), view),
+    isBlocked ? reasons.map(evidence) : listOnPair(view),
   ];
 }
 
@@ -231,7 +244,7 @@ function subjectView(subject, view) {
   const drawn = narrowedGrid(view, (pair) => subjectSquare(subject, pair));
   const flag = drawn.textContent.includes("⚑") && element("li", {}, element("span", {}, "⚑"), "has a warning");
   return [
-    element("nav", {}, link({}, `← Every pair and ${data.noun}`)),
+    element("nav", {}, link(chosenVersions(view), `← Every ${data.noun}`)),
     heading(subject.title || subject.name),
     subject.title && element("code", { class: "quiet" }, subject.name),
     element("p", { class: "sentence" }, subject.sentence),
@@ -277,8 +290,8 @@ function resolveRelease(wanted) {
   return releases.includes(version) ? version : patches.findLast(ran) ?? patches[0] ?? "";
 }
 
-function show(view) {
-  history.pushState(null, "", address(view));
+function show(view, isNew = true) {
+  history[isNew ? "pushState" : "replaceState"](isPasted(view.q ?? "") ? { pasted: view.q } : null, "", address(view));
   render();
 }
 
@@ -291,12 +304,17 @@ function render() {
   const onePair = view.k8s && view.keda;
   let content;
   if (view.q.trim()) content = searchView(view);
+  else if (view.choose && data.problems) content = choiceView(view);
+  else if (data.rehearsal && !subject && !view.k8s && !view.keda) content = rehearsalView();
   else if (view.from || view.to) content = upgradeView(view);
   else if (subject) content = onePair ? cellView(subject, view) : subjectView(subject, view);
   else content = onePair ? pairView(view) : overview(view);
 
   byId("view").replaceChildren(element("div", {}, missing.length > 0 && element("p", { role: "alert" }, `These results do not include ${missing.join(" or ")}.`), content));
   for (const name of ["k8s", "keda", "trigger", "class", "q"]) if (byId(name).value !== view[name]) byId(name).value = view[name];
+  // The view for choosing has filters of its own.
+  for (const id of ["trigger", "class"]) byId(id).parentElement.hidden = Boolean(view.choose) || !data.subjects.some((one) => one.class);
+  byId("keda").parentElement.hidden = Boolean(view.choose);
   // A type that no scenario names shows what "another type" does.
   if (byId("trigger").value !== view.trigger) byId("trigger").value = "other";
   const title = byId("view").querySelector("h2").textContent;
@@ -314,19 +332,18 @@ function start() {
     byId(id).addEventListener("change", () => show({ ...currentView(), ...left, [id]: byId(id).value }));
   }
   byId("trigger").append(new Option("Another type", "other"));
-  for (const id of ["trigger", "class"]) byId(id).parentElement.hidden = !data.subjects.some((subject) => subject.class);
   addEventListener("resize", showScrollHints);
   byId("q").addEventListener("input", () => {
     const view = currentView();
-    history[view.q ? "replaceState" : "pushState"](null, "", address({ ...view, q: byId("q").value }));
-    render();
+    show({ ...view, q: byId("q").value }, !view.q);
   });
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("filters").hidden = false;
 
   // Each history entry remembers the link that left it, so that Back returns the focus there.
-  byId("view").addEventListener("click", ({ target }) => history.replaceState({ leftBy: target.closest("a")?.getAttribute("href") }, ""));
-  addEventListener("hashchange", () => {
+  byId("view").addEventListener("click", ({ target }) => history.replaceState({ ...history.state, leftBy: target.closest("a")?.getAttribute("href") }, ""));
+  // This also comes for a link to the present address, as when a pasted search is cleared.
+  addEventListener("popstate", () => {
     render();
     const leftBy = [...byId("view").querySelectorAll("a")].find((a) => a.getAttribute("href") === history.state?.leftBy);
     if (!leftBy) scrollTo(0, 0);

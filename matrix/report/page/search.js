@@ -68,7 +68,7 @@ function searchView(view) {
   const list = (id, hits) => element("ul", { class: "list wide", ...(id && { id }) }, hits.map((hit) => hitItem(hit, view)));
   const objects = isCheck ? byWords.filter((hit) => data.subjects.some(({ name }) => name === hit.name)) : [];
   const others = byWords.filter((hit) => !objects.includes(hit));
-  const clear = element("nav", {}, link({}, "← Clear the search"));
+  const clear = element("nav", {}, link(chosenVersions(view), "← Clear the search"));
   if (objects.length) return [clear, heading(`${plural(objects.length, "object")} found`), list("objects", objects)];
   return [
     clear,

@@ -47,17 +47,18 @@ function upgradeSummary(from, to, effects) {
 }
 
 // upgradeFrom is the upgrade from a pair to the newest that runs, inside its window if any does.
+// For a user's own objects it is the newest that was checked.
 function upgradeFrom(from) {
   const later = allPairs().filter((pair) => isAtLeast(pair, from));
-  const to = later.findLast((pair) => statusAt(pair) === "runs") ?? later.findLast(isRunning) ?? later.at(-1);
+  const to = (isCheck ? undefined : later.findLast((pair) => statusAt(pair) === "runs")) ?? later.findLast(isRunning) ?? later.at(-1);
   return { from: pairText(from), to: pairText(to) };
 }
 
-// firstUpgrade is the example that the view opens with.
-function firstUpgrade() {
-  const running = allPairs().filter(isRunning);
+// firstUpgrade is the example that the view opens with. It starts from the versions that are chosen.
+function firstUpgrade({ k8s, keda } = {}) {
+  const running = allPairs().filter((pair) => isRunning(pair) && (!k8s || pair.k8s === k8s) && (!keda || pair.keda === keda));
   const documented = running.filter((pair) => statusAt(pair) === "runs");
-  const from = isCheck ? running[0] : documented[Math.floor(documented.length / 3)];
+  const from = isCheck ? running[0] : documented[Math.floor(documented.length / 3)] ?? running[0];
   return upgradeFrom(from ?? allPairs()[0]);
 }
 
@@ -125,10 +126,10 @@ function upgradeView(view) {
   return [
     top(`From ${pairName(from)} to ${pairName(to)}`),
     element("p", { class: "sentence", id: "summary" }, upgradeSummary(from, to, effects)),
-    element("h3", {}, "Route"), element("div", { id: "route" }, routeList(from, to, steps)),
+    !isCheck && [element("h3", {}, "Route"), element("div", { id: "route" }, routeList(from, to, steps))],
     effectLists(effects, to),
     element("h3", {}, "Fields of KEDA's CRDs"), element("p", { class: "quiet" }, note.text), element("div", { id: "fields" }, detailList(fields)),
-    element("h3", {}, "Try your own manifests"),
+    element("h3", {}, isCheck ? "Rehearse it step by step" : "Try your own manifests"),
     element("p", { class: "quiet" }, "This covers only what was recorded, each on a fresh cluster."),
     copyable(upgradeCommand(from, to, steps)),
   ];

@@ -12,7 +12,11 @@ import (
 )
 
 func (r *Rehearsal) entryAt(object Object, step int, headline string) entry {
-	return entry{step: step, line: fmt.Sprintf("%s at %s: %s", object.title(), r.stepName(step), headline)}
+	e := object.entry()
+	e.Step = &step
+	e.At = r.stepName(step)
+	e.Headline = headline
+	return e
 }
 
 func (r *Rehearsal) problemEntry(object Object, problem verdict.UpgradeProblem) entry {
@@ -122,10 +126,10 @@ func (r *Rehearsal) outcomeEntry(object Object, step int) entry {
 func (r *Rehearsal) scalingEntry(object Object, change verdict.ScalingChange, headline string) entry {
 	e := r.entryAt(object, change.Step, headline)
 	for _, count := range change.Replicas {
-		e.details = append(e.details, fmt.Sprintf("%s at %s", count.Difference, r.stepName(count.Step)))
+		e.add("", fmt.Sprintf("%s at %s", count.Difference, r.stepName(count.Step)))
 	}
 	for _, request := range change.Requests {
-		e.details = append(e.details, fmt.Sprintf("%s at %s", request.Difference, r.stepName(request.Step)))
+		e.add("", fmt.Sprintf("%s at %s", request.Difference, r.stepName(request.Step)))
 	}
 	return e
 }

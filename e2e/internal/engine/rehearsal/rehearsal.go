@@ -35,9 +35,13 @@ type Object struct {
 // Cells returns the object's cell for each step.
 func (o Object) Cells() []matrix.Cell { return o.Answers.Cells() }
 
-// title reads "shop/web (apps/web.yaml:12)".
-func (o Object) title() string {
-	return fmt.Sprintf("%s (%s)", o.Name, o.Answers[0][verdict.Stored].Origin)
+// entry is about the object as a whole, and has these texts.
+func (o Object) entry(texts ...string) entry {
+	e := entry{Object: o.Name, Origin: o.Answers[0][verdict.Stored].Origin}
+	for _, text := range texts {
+		e.add("", text)
+	}
+	return e
 }
 
 // ExitCode is 1 if the upgrade brings a problem, else 3 if a question had no answer, else 0.
