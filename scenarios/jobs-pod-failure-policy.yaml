@@ -6,6 +6,8 @@ cause: >-
 workaround: Set restartPolicy to Never in the Job's template.
 symptoms:
   - is supported when podFailurePolicy is specified
+patterns:
+  - 'podFailurePolicy\.rules(\[\d+\])?\.onPodConditions: Required value'
 requires: {keda: ">=2.8"}
 
 steps:

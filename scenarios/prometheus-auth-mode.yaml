@@ -8,6 +8,7 @@ cause: >-
 workaround: Remove authMode, or give the trigger its token.
 patterns:
   - 'bearer token(=<empty>)? is required when bearer auth is enabled'
+  - 'prometheus metadata: no bearer token provided'
 usualCause: >-
   The authentication gives no bearerToken: its Secret or that key is missing or empty.
 field: spec.triggers[*].metadata.authMode

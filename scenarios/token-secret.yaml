@@ -8,6 +8,7 @@ workaround: >-
   use boundServiceAccountToken.
 patterns:
   - 'bearer token(=<empty>)? is required when bearer auth is enabled'
+  - 'prometheus metadata: no bearer token provided'
 usualCause: >-
   The authentication gives no bearerToken: its Secret or that key is missing or empty.
 requires: {keda: ">=2.8"}

@@ -39,5 +39,5 @@ func TestStandInsTellWaitingWorkFromTakenWork(t *testing.T) {
 	assert.Equal(t, 3, newest.cells["default/kafka-declared"].Scaling[1].Replicas, "its KafkaTopic has three partitions")
 	assert.Greater(t, newest.cells["default/kafka"].Scaling[1].Replicas, 3)
 	assert.Equal(t, matrix.Created, newest.cells["default/legacy-zone"].Outcome)
-	assert.Contains(t, newest.output, "HOST-FROM-A-SECRET")
+	assert.Contains(t, strings.Join(newest.cells["default/secret-host"].Supplied, "\n"), "HOST-FROM-A-SECRET")
 }

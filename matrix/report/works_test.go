@@ -29,7 +29,7 @@ func TestAPairRunsOnlyIfKEDAGaveAnAnswerThere(t *testing.T) {
 		results := &matrix.Results{Cells: []matrix.Cell{cell}, Windows: map[matrix.Version]matrix.Window{"2.12.1": {From: "1.26", To: "1.28"}}}
 		assert.Equal(t, want, report.FirstSquare(results))
 	}
-	assert.Contains(t, render(t, "table", madeUpRun([]matrix.Version{"1.23.1", "1.24.1", "1.25.3"}, []matrix.Version{"2.4.0", "2.8.2"}, 0)), "◐ ▲2  ● ▲3")
+	assert.Contains(t, render(t, "table", madeUpRun([]matrix.Version{"1.23.1", "1.24.1", "1.25.3"}, []matrix.Version{"2.4.0", "2.8.2"}, 0)), "◐ ▲2   ● ▲3")
 }
 
 func TestAKnownIssueSaysWhatIsWrong(t *testing.T) {
