@@ -94,3 +94,20 @@ func TestASecretCountsOnlyWhereKEDAReadsIt(t *testing.T) {
 	assert.Empty(t, read(keda.TriggerAuthentication, "shop", allowing("broker")).Untried)
 	assert.Contains(t, untried(read(keda.TriggerAuthentication, "shop", allowing("other")))[0], "namesAllowList")
 }
+
+func TestARestrictedKEDAIsNeverGuessedToRunBesideTheObject(t *testing.T) {
+	read := func(namespace, secretNamespace string) string {
+		text := join(
+			scaledObject("name: web, namespace: "+namespace, "name: web", "{type: rabbitmq, authenticationRef: {name: broker}}"),
+			object(keda.APIVersion, keda.TriggerAuthentication, "name: broker, namespace: "+namespace, "spec: {secretTargetRef: [{parameter: host, name: broker, key: url}]}"),
+			object("v1", "Secret", "name: broker, namespace: "+secretNamespace, "stringData: {url: 'amqp://mq.shop'}"))
+		input, err := Read(Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), OperatorEnv: []string{"KEDA_RESTRICT_SECRET_ACCESS=true"}})
+		require.NoError(t, err)
+		return contradictions(input)
+	}
+	for _, namespace := range []string{"shop", "default", "kube-system", "keda-demo"} {
+		assert.Contains(t, read(namespace, namespace), "cannot read the Secret", namespace)
+	}
+	assert.Empty(t, read("keda", "keda"))
+	assert.Empty(t, read("shop", "keda-system"))
+}

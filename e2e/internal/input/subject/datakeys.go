@@ -14,8 +14,12 @@ import (
 // addKey places the Secret or ConfigMap that an authentication takes a parameter from.
 func (c *credentials) addKey(authentication *build.Object, key DataKey, parameter string, canBeMadeUp bool) {
 	c.noteRead(key)
-	if authentication.Kind == keda.ClusterTriggerAuthentication || key.Kind == document.Secret && c.restrictsSecrets() {
-		c.addKeyOfKEDA(key, parameter)
+	switch {
+	case authentication.Kind == keda.ClusterTriggerAuthentication:
+		c.addKeyOfKEDA(key, parameter, c.kedaNamespaces())
+		return
+	case key.Kind == document.Secret && c.restrictsSecrets():
+		c.addKeyOfKEDA(key, parameter, c.namespacesOfRestrictedKEDA())
 		return
 	}
 	own := c.find("", key.Kind, key.Name)
@@ -35,13 +39,10 @@ func (c *credentials) addKey(authentication *build.Object, key DataKey, paramete
 
 // addKeyOfKEDA is for a key that KEDA looks for in its own namespace. All objects share that, so
 // nothing is made up there: one object's value would reach the others.
-func (c *credentials) addKeyOfKEDA(key DataKey, parameter string) {
-	own := c.findInKEDAsNamespace("", key.Kind, key.Name)
+func (c *credentials) addKeyOfKEDA(key DataKey, parameter string, namespaces []string) {
+	own := c.findIn(namespaces, key.Kind, key.Name)
 	if own != nil {
 		c.placeInKEDAsNamespace(own)
-	}
-	namespaces := c.kedaNamespaces()
-	if own != nil {
 		namespaces = []string{own.ID().Namespace}
 	}
 	declarations := c.declarationsOf(namespaces, key.Kind, key.Name, own)

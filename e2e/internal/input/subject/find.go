@@ -43,9 +43,10 @@ func (t *try) findInGroup(namespaces []string, group, kind, name string) *build.
 	return nil
 }
 
-func (t *try) findInKEDAsNamespace(group, kind, name string) *build.Object {
-	for _, namespace := range t.kedaNamespaces() {
-		if found := t.choose(t.Versions[document.NewID(group, kind, namespace, name)]); found != nil {
+// findIn returns a Secret or a ConfigMap from the first of the namespaces that has it.
+func (t *try) findIn(namespaces []string, kind, name string) *build.Object {
+	for _, namespace := range namespaces {
+		if found := t.choose(t.Versions[document.NewID("", kind, namespace, name)]); found != nil {
 			return found
 		}
 	}

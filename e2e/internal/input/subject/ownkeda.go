@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/keda-compat/keda-compat/e2e/internal/input/document"
 	"github.com/keda-compat/keda-compat/e2e/internal/input/installation"
 )
@@ -14,6 +16,15 @@ func (t *try) kedaNamespaces() []string {
 		return []string{t.keda.Namespace}
 	}
 	return t.guessedKEDANamespaces
+}
+
+// namespacesOfRestrictedKEDA never guesses that KEDA runs beside the object. A Secret stands there
+// anyway, so that guess would pass the very mistake that the restriction brings.
+func (t *try) namespacesOfRestrictedKEDA() []string {
+	if t.knowsKEDANamespace() {
+		return t.kedaNamespaces()
+	}
+	return append([]string{kedaNamespace}, lo.Without(t.guessedKEDANamespaces, t.namespaces()...)...)
 }
 
 func (t *try) knowsKEDANamespace() bool { return t.keda != nil && t.keda.Namespace != "" }
