@@ -35,6 +35,7 @@ func TestStandInsTellWaitingWorkFromTakenWork(t *testing.T) {
 	assert.NotEmpty(t, newest.cells["default/chrome"].Scaling)
 
 	assert.Equal(t, "10:0 30:0", replicasByLoad(newest.cells["default/pending-at-zero"]))
+	assert.Contains(t, newest.cells["default/pending-at-zero"].Warnings, matrix.NeverScalesUp)
 	assert.Greater(t, newest.cells["default/pending"].Scaling[1].Replicas, 1)
 	assert.Equal(t, 3, newest.cells["default/kafka-declared"].Scaling[1].Replicas, "its KafkaTopic has three partitions")
 	assert.Greater(t, newest.cells["default/kafka"].Scaling[1].Replicas, 3)

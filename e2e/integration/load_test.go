@@ -25,16 +25,16 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 	run := runOnCheckPair(t, "", "check", "testdata/check/load.yaml")
 	const byQueue = "0:0 1:1 10:2 100:15 1000:40 "
 	want := map[string]string{
-		"job":        byQueue + "down:0",
-		"fallback":   byQueue + "down:3",
-		"external":   "0:0 1:1 10:1 100:10 1000:40 down:40",
-		"cpu":        "0:1 1:1 10:1 100:2 1000:20",
-		"workload":   "0:0 1:1 10:2 100:15 1000:40",
-		"value":      "0:1 1:1 10:40 100:40 1000:40 down:40",
-		"cron":       "0:0 1:0 10:0 100:0 1000:0 cron-open:5",
-		"stays-up":   "0:1 1:1 10:2 100:15 1000:40 down:40",
-		"stays-down": "0:1 1:1 10:1 100:1 1000:1 down:1",
-		"bad-query":  "", "unread": "", "misplayed": "", "misplayed-and-faulty": "",
+		"job":            byQueue + "down:0",
+		"fallback":       byQueue + "down:3",
+		"external":       "0:0 1:1 10:1 100:10 1000:40 down:40",
+		"cpu":            "0:1 1:1 10:1 100:2 1000:20",
+		"workload":       "0:0 1:1 10:2 100:15 1000:40",
+		"value":          "0:1 1:1 10:40 100:40 1000:40 down:40",
+		"cron":           "0:0 1:0 10:0 100:0 1000:0 cron-open:5",
+		"stays-up":       "0:1 1:1 10:2 100:15 1000:40 down:40",
+		"high-threshold": "0:1 1:1 10:1 100:1 1000:1 down:1",
+		"bad-query":      "", "unread": "", "misplayed": "", "misplayed-and-faulty": "",
 	}
 	for _, name := range []string{"prometheus", "metrics-api", "kafka", "rabbitmq", "redis", "postgresql", "mysql", "sqs"} {
 		want[name] = byQueue + "down:40"
@@ -51,7 +51,7 @@ func TestCheckShowsHowEachObjectScales(t *testing.T) {
 	assert.Empty(t, run.cells["default/prometheus"].Warnings)
 	assert.Contains(t, run.cells["default/workload"].Supplied, "the pods that its kubernetes-workload trigger counts")
 	assert.Contains(t, run.cells["default/stays-up"].Warnings, matrix.NeverScalesDown)
-	assert.Contains(t, run.cells["default/stays-down"].Warnings, matrix.NeverScalesUp)
+	assert.Empty(t, run.cells["default/high-threshold"].Warnings, "it scales at loads that suit its own threshold")
 
 	t.Run("only what the real server would refuse is a finding", func(t *testing.T) {
 		assert.Equal(t, matrix.Error, run.cells["default/bad-query"].Outcome)

@@ -216,9 +216,9 @@ spec:
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
-metadata: {name: stays-down}
+metadata: {name: high-threshold}
 spec:
-  scaleTargetRef: {name: stays-down}
+  scaleTargetRef: {name: high-threshold}
   maxReplicaCount: 40
   minReplicaCount: 1
   triggers:
