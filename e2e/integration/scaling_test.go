@@ -21,9 +21,10 @@ const pullRequests = "../../examples/pull-requests"
 func TestEachTriggerIsTriedAlone(t *testing.T) {
 	run := checkOnNewest(t, "testdata/check/triggers.yaml", "--load", "0,100")
 	for name, want := range map[string][]string{
-		"masked":     {"600000:6 1000000:10", "420:6 700:10"},
-		"ratio":      {"12:6 20:10 20000:10", "12:1 20:1 20000:1"},
-		"one-server": {"50:0 51:1 600:6 1000:10", "1:1 12:6 20:10", "1:1 6000:6 10000:10", "1:1 6:6 10:10"},
+		"masked": {"600000:6 1000000:10", "420:6 700:10"},
+		"ratio":  {"12:6 20:10 20000:10", "12:1 20:1 20000:1"},
+		// KEDA takes a trigger on a queue's rate for active whenever that queue has messages, so 50 wakes it.
+		"one-server": {"50:1 51:1 600:6 1000:10", "1:1 12:6 20:10", "500:0 501:1 6000:6 10000:10", "1:1 6:6 10:10"},
 	} {
 		cell := run.cells["default/"+name]
 		got := lo.Map(cell.Triggers, func(trigger matrix.Trigger, _ int) string {
@@ -32,7 +33,7 @@ func TestEachTriggerIsTriedAlone(t *testing.T) {
 		assert.Equal(t, want, got, run.output)
 		assert.NotContains(t, cell.Warnings, matrix.NeverScalesUp, name)
 	}
-	assert.Contains(t, run.output, "trigger 1 (rabbitmq) alone wakes at load 51, and reaches the maximum of 10 by load 1000")
+	assert.Contains(t, run.output, "trigger 3 (metrics-api) alone wakes at load 501, and reaches the maximum of 10 by load 10000")
 	assert.Equal(t, []matrix.Warning{matrix.EditDeletesJobs}, run.cells["default/abrupt"].Warnings)
 	assert.Empty(t, run.cells["default/gradual"].Warnings)
 }

@@ -115,5 +115,10 @@ func (x *index) missingNote() string {
 	if len(cells) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("some %ss are missing on %s", x.noun(), x.pairs(cells))
+	pairs := x.pairs(cells)
+	// A list that is longer than a line tells less than the marks in the grid do.
+	if len(pairs) > 100 {
+		pairs = fmt.Sprintf("%d pairs", len(lo.UniqBy(cells, x.squareOf)))
+	}
+	return fmt.Sprintf("some %ss are missing on %s", x.noun(), pairs)
 }

@@ -32,7 +32,7 @@ spec:
   triggers:
     - {type: rabbitmq, metadata: {host: "http://mq.shop/", queueName: jobs, mode: QueueLength, value: "100", activationValue: "50"}}
     - {type: rabbitmq, metadata: {host: "http://mq.shop/", queueName: jobs, mode: MessageRate, value: "2"}}
-    - {type: metrics-api, metadata: {url: "http://api.shop/", valueLocation: large, targetValue: "1000"}}
+    - {type: metrics-api, metadata: {url: "http://api.shop/", valueLocation: large, targetValue: "1000", activationTargetValue: "500"}}
     - {type: metrics-api, metadata: {url: "http://api.shop/", valueLocation: small, targetValue: "1"}}
 ---
 apiVersion: keda.sh/v1alpha1
