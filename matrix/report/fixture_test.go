@@ -88,7 +88,7 @@ func madeUpRun(kubernetes, keda []matrix.Version, moreScenarios int) *matrix.Res
 	results := &matrix.Results{
 		Scenarios: map[string]matrix.Description{
 			"cpu-before-memory": {Title: "A cpu trigger before a memory trigger", Source: "https://example.com/issues/1", Cause: "The API server moves the cpu metric last.", Workaround: "List the cpu trigger last."},
-			"lowercase":         {Title: "A metric type in lower case", Source: "a colleague"},
+			"lowercase":         {Title: "A metric type in lower case", Source: "a colleague", Signs: matrix.Signs{Symptoms: []string{`Invalid value: "value": must be either`}}},
 			"window-too-long":   {Title: "A stabilization window of five hours"},
 		},
 		Windows: map[matrix.Version]matrix.Window{"2.8.2": {From: "1.17", To: "1.25"}, "2.12.1": {From: "1.26", To: "1.28"}, "2.13.1": {From: "1.27", To: "1.29"}},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -123,7 +124,7 @@ func (p planner) pageComparisons(subject *matrix.Cell, effects *pool[pageEffect]
 // not what one does, so that a new field of a cell counts without being listed here.
 func (s side) key() (string, error) {
 	if s.cell == nil {
-		return s.text, nil
+		return fmt.Sprint(s.text, s.kedaRuns), nil
 	}
 	cell := *s.cell
 	cell.Kubernetes = ""

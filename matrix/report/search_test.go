@@ -108,6 +108,20 @@ func TestSearchCases(t *testing.T) {
 	}
 }
 
+func TestAnErrorWithAKnownCauseMatchesNoOtherProblem(t *testing.T) {
+	text, err := os.ReadFile("testdata/explored.json")
+	require.NoError(t, err)
+	var file struct{ Errors []searchCase }
+	require.NoError(t, json.Unmarshal(text, &file))
+	require.Greater(t, len(file.Errors), 200)
+	explain := report.Explainer(published(t))
+	for _, c := range file.Errors {
+		output, matches, _ := explained(t, explain, c.Text)
+		assert.ElementsMatch(t, c.Matches, matches, c.Text)
+		assert.Contains(t, output, c.Says, c.Text)
+	}
+}
+
 func TestEachProblemsSymptomMatchesWhatWasRecorded(t *testing.T) {
 	results := published(t)
 	explain := report.Explainer(results)

@@ -82,12 +82,13 @@ function badge({ state, outcome, remark, warnings }) {
   ];
 }
 
-function legend(drawn, ...more) {
+// The grid of one subject flags any cell with a warning, whether or not it works, and so words that mark itself.
+function legend(drawn, ownFlag) {
   return element("ul", { class: "legend" },
-    data.states.filter(({ symbol }) => drawn.querySelector("tbody").textContent.includes(symbol))
+    data.states.filter(({ name, symbol }) => drawn.querySelector("tbody").textContent.includes(symbol) && !(ownFlag && name === "flagged"))
       .map(({ name, symbol, meaning }) => element("li", {}, element("span", { class: name }, symbol), meaning)),
     drawn.querySelector(".documented") && element("li", {}, element("span", { class: "window" }), "window that KEDA documents"),
-    more);
+    ownFlag);
 }
 
 function narrowedGrid({ k8s, keda }, square) {
@@ -341,8 +342,15 @@ function start() {
   byId("filters").hidden = false;
 
   // Each history entry remembers the link that left it, so that Back returns the focus there.
-  byId("view").addEventListener("click", ({ target }) => history.replaceState({ ...history.state, leftBy: target.closest("a")?.getAttribute("href") }, ""));
-  // This also comes for a link to the present address, as when a pasted search is cleared.
+  byId("view").addEventListener("click", (event) => {
+    const href = event.target.closest("a")?.getAttribute("href");
+    history.replaceState({ ...history.state, leftBy: href }, "");
+    // A link to the present address keeps the entry's state, so it would not end a pasted search.
+    if (history.state.pasted && href === (location.hash || "#")) {
+      event.preventDefault();
+      show({ ...currentView(), q: "" });
+    }
+  });
   addEventListener("popstate", () => {
     render();
     const leftBy = [...byId("view").querySelectorAll("a")].find((a) => a.getAttribute("href") === history.state?.leftBy);
