@@ -23,7 +23,10 @@ func (in *Input) readTests(minors []matrix.Version) (err error) {
 	objects := map[string]*keda.Scalable{}
 	for _, minor := range minors {
 		for _, untried := range in.On(minor).Untried {
-			objects[untried.Name] = objects[untried.Name]
+			// An object that is not tried may have tests too, and may be tried on another minor.
+			if _, isListed := objects[untried.Name]; !isListed {
+				objects[untried.Name] = nil
+			}
 		}
 		for _, s := range in.On(minor).Subjects() {
 			objects[s.Scenario.Name] = new(keda.ReadScalable(s.Object().JSON))

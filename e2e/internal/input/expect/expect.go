@@ -35,11 +35,11 @@ type file struct {
 }
 
 type entry struct {
-	Trigger  string `yaml:"trigger"`
-	Load     string `yaml:"load"`
+	Trigger string `yaml:"trigger"`
+	Load    string `yaml:"load"`
 	// Replicas is no int, since the YAML library would cut 1.5 down to 1.
-	Replicas *float64   `yaml:"replicas"`
-	Within   string `yaml:"within"`
+	Replicas *float64 `yaml:"replicas"`
+	Within   string   `yaml:"within"`
 }
 
 // Read returns the tests by the name of their object. objects holds each name of the input, with
