@@ -14,6 +14,9 @@ var (
 	shortRest = activity{polls: 2, passes: 2}
 	// longRest is how long it must stay for a finding, since a controller may only be slow to start.
 	longRest = activity{polls: 3, passes: 10}
+	// restAfterReturn is how long an expected value must stay once it has left and come back. It may
+	// be going round a cycle of several polls, and a shorter wait would pass it between two turns.
+	restAfterReturn = activity{polls: 12, passes: 30}
 )
 
 // moment is a time, with the HPA controller's passes over the namespace's targets until then.

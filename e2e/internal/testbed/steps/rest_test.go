@@ -75,7 +75,7 @@ func TestRestIsCountedInPassesAndPolls(t *testing.T) {
 		"unmet":                     {scalingState{hasHPA: true, failureThreshold: 2}, unmet, second, nil, 10 * second},
 		"a fallback still to come":  {scalingState{hasHPA: true, metricFails: true, failureThreshold: 5}, met, second, nil, 7 * second},
 		"half of a fallback":        {scalingState{hasHPA: true, metricFails: true, fallsBackInPart: true}, met, second, nil, never},
-		"met for the second time":   {scalingState{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 10 * second},
+		"met for the second time":   {scalingState{hasHPA: true}, question{met: true, hasLeft: true}, second, nil, 30 * second},
 		"a dead adapter":            {scalingState{hasHPA: true}, met, second, errors.New("down"), never},
 		"a rate limit":              {scalingState{hasHPA: true, holdsBack: "ScaleUpLimit"}, met, second, nil, never},
 		"a cooldown":                {scalingState{hasHPA: true, coolingDown: true}, met, second, nil, never},

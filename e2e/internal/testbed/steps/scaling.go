@@ -146,7 +146,10 @@ func scalingOf(subject, storedHPA *kube.Object, metricFails bool) scalingState {
 // restFor returns how long a value must stay in order to be at rest.
 func (s scalingState) restFor(asked question) activity {
 	rest := longRest
-	if asked.met && !asked.hasLeft {
+	switch {
+	case asked.met && asked.hasLeft:
+		rest = restAfterReturn
+	case asked.met:
 		rest = shortRest
 	}
 	// A fallback's threshold is in play only while reads fail. At zero, only polls read.
