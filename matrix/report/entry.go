@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -64,6 +65,12 @@ func (x *index) attention() (blocked, others []entry) {
 	isWorthSeeing := func(cell *matrix.Cell) bool { return needsAttention(cell) || x.isDisputed(cell) }
 	blocked, rest := x.splitBlocked(x.clusters...)
 	blocked = filter(blocked, func(e entry) bool { return slices.ContainsFunc(e.cells, isWorthSeeing) })
+	// A crash that could not be traced spoils all that was under way, and is said once for them.
+	spoilt, rest := lo.FilterReject(rest, func(cell *matrix.Cell, _ int) bool { return cell.Reason == string(verdict.UnexplainedCrash) })
+	for _, alike := range lo.PartitionBy(spoilt, func(cell *matrix.Cell) string { return cell.Message }) {
+		names := detail{Label: x.noun() + "s", Text: strings.Join(distinct(alike, nameOf), ", ")}
+		blocked = append(blocked, entry{alike, []detail{{"message", alike[0].Message, words}, names}})
+	}
 	for _, subject := range worstSubjectsFirst(filter(rest, isWorthSeeing)) {
 		others = append(others, entriesOf(subject, x.attentionDetails)...)
 	}

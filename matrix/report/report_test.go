@@ -167,6 +167,20 @@ func TestAPairThatOneFaultSpoiltSaysSoOnce(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(render(t, "table", results), "etcd exited"))
 }
 
+func TestACrashThatSpoiltSeveralScenariosIsSaidOnce(t *testing.T) {
+	results := wholeMatrix()
+	for _, name := range []string{"a", "b", "c"} {
+		cell := cellOf(name, "1.26.15", "2.12.1", matrix.Inconclusive, matrix.VerdictInconclusive, "panic: a race")
+		cell.Reason = string(verdict.UnexplainedCrash)
+		results.Cells = append(results.Cells, cell)
+	}
+	for _, format := range []string{"table", "markdown"} {
+		text := render(t, format, results)
+		assert.Equal(t, 1, strings.Count(text, "panic: a race"), format)
+		assert.Contains(t, text, "a, b, c", format)
+	}
+}
+
 func TestACheckShowsItsAdviceInEveryFormat(t *testing.T) {
 	for _, format := range report.Formats() {
 		text := render(t, format, checkOn("1.26.15", "1.27.16"))
