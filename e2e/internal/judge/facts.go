@@ -19,6 +19,8 @@ type facts struct {
 	crashedInCleanUp bool
 	stop             *trace.Stop
 	refusal          *trace.Refusal
+	// refusals holds the words of every refusal, the tolerated ones too.
+	refusals []string
 
 	admissions []trace.Admission
 	// deleted is set if a step deleted the subject after it was last stored.
@@ -62,8 +64,11 @@ func gather(t *trace.Trace) facts {
 			if event.Admission.Subject && !event.Admission.DryRun {
 				f.deleted = false
 			}
-		case event.Refusal != nil && !event.Refusal.Tolerated && f.refusal == nil:
-			f.refusal = event.Refusal
+		case event.Refusal != nil:
+			f.refusals = append(f.refusals, event.Refusal.Words)
+			if !event.Refusal.Tolerated && f.refusal == nil {
+				f.refusal = event.Refusal
+			}
 		case event.Expectation != nil:
 			f.expectations = append(f.expectations, *event.Expectation)
 		case event.Played != nil:

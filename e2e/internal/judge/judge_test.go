@@ -61,6 +61,8 @@ var (
 )
 
 func TestReasons(t *testing.T) {
+	const invalid = `ScaledObject.keda.sh "app" is invalid: spec: Invalid value: "object": `
+	const raced = invalid + "internal error: runtime error: index out of range [5] with length 4 evaluating rule: too many"
 	const pinned, free = `{"minReplicas": 2, "maxReplicas": 2}`, `{"minReplicas": 1, "maxReplicas": 9}`
 	unanswered := state(trace.State{Kind: "ScaledObject", Triggers: []string{"external"}, HPA: &trace.HPA{}})
 	for name, test := range map[string]struct {
@@ -79,6 +81,13 @@ func TestReasons(t *testing.T) {
 		"held in silence":         {[]events{state(trace.State{Kind: "ScaledObject", Deleting: true, Finalizer: true})}, verdict.NoEvidence, "finalizer", nil},
 		"a tolerated refusal":     {[]events{{{Refusal: &trace.Refusal{Words: "no", Tolerated: true}}}, sound}, verdict.HPACreated, "", nil},
 		"failed open":             {[]events{sound, {{Log: &trace.Log{FailedOpen: "v"}}}}, verdict.FailedOpen, "unchecked", nil},
+
+		"a validation rule that refuses": {[]events{{{Refusal: &trace.Refusal{Words: invalid + "too many"}}}}, verdict.RefusedBySchema, "too many", nil},
+		"a rule that lacks its field":    {[]events{{{Refusal: &trace.Refusal{Words: invalid + "no such key: max evaluating rule: too many"}}}}, verdict.RefusedBySchema, "no such key", nil},
+		"a race in a rule":               {[]events{{{Refusal: &trace.Refusal{Words: raced}}}}, verdict.ClusterFault, "race in the API server", nil},
+		"a race that a step tolerates":   {[]events{{{Refusal: &trace.Refusal{Words: raced, Tolerated: true}}}, sound}, verdict.ClusterFault, "", nil},
+		"a race in the operator's write": {[]events{sound, {{Log: &trace.Log{Errors: []string{raced}}}}}, verdict.ClusterFault, "", nil},
+		"a crash beside a race":          {[]events{{{Refusal: &trace.Refusal{Words: raced}}, {Crash: &trace.Crash{}}}}, verdict.Crashed, "", nil},
 
 		"an error behind an old HPA":   {[]events{failing("bad type", 3, 1), sound}, verdict.ReconcileFails, "bad type", nil},
 		"an error that has not lasted": {[]events{failing("bad type", 2, 1), timedOut}, verdict.TimedOut, "", nil},

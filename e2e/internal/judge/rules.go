@@ -62,6 +62,8 @@ func (f facts) ofCluster() decision {
 		return quoted(verdict.APINotServed, "", f.incompatible.Words, f.incompatible.Component)
 	case f.crash != nil:
 		return f.ofCrash(*f.crash)
+	case f.lostToValidationRace() != "":
+		return quoted(verdict.ClusterFault, "a write was lost to a race in the API server, which 1.25.6 and 1.26.1 fix: ", f.lostToValidationRace(), fromAPIServer)
 	case slices.Contains(f.played, trace.Played{Unavailable: true}):
 		return explained(verdict.NeedsStandIns, "the scenario needs stand-in servers or pods, which only the process backend has, in its private network")
 	}

@@ -42,8 +42,19 @@ func (c *controlPlane) etcdSpec() sandbox.Spec {
 	return spec
 }
 
+// apiServerThreads is one where two requests at the same moment can make a CRD's validation rule
+// panic: https://github.com/kubernetes/kubernetes/issues/114661. KEDA's CRDs have such a rule from
+// 2.20, and scenarios that run side by side would lose several writes to that race in each run.
+func (c *controlPlane) apiServerThreads() int {
+	hasRace := matrix.Range(">=1.25.0, <1.25.6 || =1.26.0").Contains(c.programs.APIServer.Version)
+	if hasRace && c.pair.KEDA.Version.Compare("2.20") >= 0 {
+		return 1
+	}
+	return min(runtime.GOMAXPROCS(0), 4)
+}
+
 func (c *controlPlane) apiServerSpec() sandbox.Spec {
-	spec := sandbox.Spec{Name: apiServer, Path: c.programs.APIServer.Path, Env: c.environment(min(runtime.GOMAXPROCS(0), 4)), Args: []string{
+	spec := sandbox.Spec{Name: apiServer, Path: c.programs.APIServer.Path, Env: c.environment(c.apiServerThreads()), Args: []string{
 		"--bind-address=127.0.0.1", fmt.Sprint("--secure-port=", c.ports.apiServer),
 		// Loopback may not be advertised. With no endpoint reconciler, nothing uses this address.
 		"--advertise-address=192.0.2.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/24",

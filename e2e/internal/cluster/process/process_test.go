@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -154,6 +155,26 @@ func TestTheControlPlanesFlagsFollowItsVersions(t *testing.T) {
 	assert.Contains(t, plane.hpaControllerSpec(cluster.RealPace).Args, "--horizontal-pod-autoscaler-sync-period=15s")
 	assert.Contains(t, plane.hpaControllerSpec(cluster.QuickPace).Args, "--horizontal-pod-autoscaler-sync-period=400ms")
 	assert.Subset(t, plane.hpaControllerSpec(cluster.DividedPace).Args, []string{"--horizontal-pod-autoscaler-sync-period=1s", "--horizontal-pod-autoscaler-downscale-stabilization=20s"})
+}
+
+func TestTheAPIServerHasOneThreadOnlyWhereValidationRulesRace(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	plane := newInstallation(t).plane
+	for _, test := range []struct {
+		kubernetes, keda matrix.Version
+		want             string
+	}{
+		{"1.24.3", "2.20.2", "GOMAXPROCS=2"},
+		{"1.25.3", "2.19.0", "GOMAXPROCS=2"},
+		{"1.25.3", "2.20.0", "GOMAXPROCS=1"},
+		{"1.25.6", "2.20.2", "GOMAXPROCS=2"},
+		{"1.26.0", "2.21.0", "GOMAXPROCS=1"},
+		{"1.26.1", "2.21.0", "GOMAXPROCS=2"},
+	} {
+		plane.programs.APIServer.Version = test.kubernetes
+		plane.pair.KEDA.Version = test.keda
+		assert.Contains(t, plane.apiServerSpec().Env, test.want, test)
+	}
 }
 
 func TestEveryCertificateThatAFlagNamesIsWritten(t *testing.T) {
