@@ -187,7 +187,7 @@ type Evidence struct {
 	Writes *Writes         `json:"writes,omitempty"`
 	// Differences compares the HPA that the operator last sent with the one that was stored.
 	Differences []Difference `json:"differences,omitempty"`
-	// Repeats lists the outcome of each repeat of a flaky cell.
+	// Repeats lists the outcome of each try of a flaky cell.
 	Repeats []Outcome `json:"repeats,omitempty"`
 	// Replicas holds each new count of a scenario that waits for scaling; for a ScaledJob they are Jobs.
 	Replicas []ReplicaCount `json:"replicas,omitempty"`

@@ -111,7 +111,7 @@ func (r Reason) WasAdmitted() bool {
 		slices.Contains([]matrix.Outcome{matrix.Error, matrix.Loop, matrix.Wrong, matrix.NoHPA, matrix.Created}, r.Outcome())
 }
 
-// ReasonOf returns a cell's reason. It is empty for one that is flaky, or whose pair did not run.
+// ReasonOf returns a cell's reason. It is empty for one whose repeats disagree, or whose pair did not run.
 func ReasonOf(cell matrix.Cell) Reason {
 	if cell.Reason != "" || cell.Outcome != matrix.NotRun {
 		return Reason(cell.Reason)

@@ -124,9 +124,22 @@ func (e *Engine) cellOf(s *subject, pair matrix.Pair, setup testbed.Setup, seen 
 	}
 	if e.network != cluster.IsolatedIfPossible {
 		s.completeChecked(&cell, judged, e.redactor.String)
+	} else if judged.Reason == verdict.UnexplainedCrash {
+		giveBothOutcomes(&cell, seen)
 	}
 	s.expect(&cell)
 	return cell
+}
+
+// giveBothOutcomes makes a scenario's cell flaky if KEDA crashed once, and the scenario also has a
+// finding from a try without that crash. Neither outcome alone would be the whole truth.
+func giveBothOutcomes(cell *matrix.Cell, seen *trace.Trace) {
+	calm := *seen
+	calm.Events = lo.Reject(seen.Events, func(event trace.Event, _ int) bool { return event.Crash != nil })
+	if other := judge.Judge(&calm).Outcome; verdict.IsFinding(other) {
+		cell.Outcome = matrix.Flaky
+		cell.Evidence.Repeats = []matrix.Outcome{matrix.Crash, other}
+	}
 }
 
 // secretHost stands where a server's name comes from a secret, in place of the random letters of its disguise.

@@ -80,7 +80,7 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		s, _ := lo.Find(byName[cell.Scenario], func(s *subject) bool { return s.isFor(cell.Kubernetes) })
 		asked := slices.IndexFunc(pairs, func(pair matrix.Pair) bool { return s != nil && e.keyOf(s, pair) == keyOf(cell) })
 		switch {
-		case asked >= 0 && (!verdict.IsFinding(cell.Outcome) || cell.Fingerprint == "" || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
+		case asked >= 0 && (!showsWhatKEDADid(cell) || cell.Fingerprint == "" || cell.Fingerprint != e.fingerprint(s, pairs[asked])):
 			// This run makes the cell anew.
 		case s != nil && strings.HasPrefix(cell.Fingerprint, e.inputFingerprint(s)):
 			s.expect(&cell)
@@ -103,6 +103,15 @@ func (e *Engine) resume(file *resultsFile, pairs []matrix.Pair, subjects []*subj
 		e.say("notice: %d other cells stay in %s, but do not count in this run", len(file.uncounted), file.dir.path(resultsName))
 	}
 	return finished, nil
+}
+
+// showsWhatKEDADid reports whether a cell is a finding, or is flaky between findings. Another try
+// of a flaky cell would most likely come out clean, and so hide a fault that was seen.
+func showsWhatKEDADid(cell matrix.Cell) bool {
+	if cell.Outcome == matrix.Flaky {
+		return lo.EveryBy(cell.Evidence.Repeats, verdict.IsFinding)
+	}
+	return verdict.IsFinding(cell.Outcome)
 }
 
 // resumable is what this command has left in the directory, or nil.

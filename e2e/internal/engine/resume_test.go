@@ -82,6 +82,34 @@ func TestResumeKeepsNoCellThatWasMadeWithARealSecret(t *testing.T) {
 	}
 }
 
+func TestResumeDoesNotTryAgainWhatKEDADidOnce(t *testing.T) {
+	_, pair := pairOf(t, "1.26", "")
+	for name, test := range map[string]struct {
+		outcome matrix.Outcome
+		repeats []matrix.Outcome
+		isKept  bool
+	}{
+		"two findings":             {matrix.Flaky, []matrix.Outcome{matrix.Crash, matrix.Created}, true},
+		"a finding and a time-out": {matrix.Flaky, []matrix.Outcome{matrix.Created, matrix.Inconclusive}, false},
+		"a time-out":               {matrix.Inconclusive, nil, false},
+	} {
+		e := engineWith(t, matrix.Settings{})
+		s := subjectOf("a", "1")
+		cell := e.blankCell(s, pair)
+		cell.Outcome = test.outcome
+		cell.Evidence.Repeats = test.repeats
+
+		e.Out = t.TempDir()
+		file, err := e.newResultsFile("", nil, nil)
+		require.NoError(t, err)
+		file.earlier = &matrix.Results{Cells: []matrix.Cell{cell}}
+		finished, err := e.resume(file, []matrix.Pair{pair}, []*subject{s})
+		file.release()
+		require.NoError(t, err)
+		assert.Equal(t, test.isKept, finished[keyOf(cell)], name)
+	}
+}
+
 func TestResumeKeepsOnlyWhatThisRunWouldMakeAgain(t *testing.T) {
 	a, unchanged, build := subjectOf("a", "1"), func(*Engine) {}, thisBuild
 	for name, test := range map[string]struct {
