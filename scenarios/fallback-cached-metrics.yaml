@@ -18,7 +18,9 @@ steps:
         scaleTargetRef: {name: app}
         minReplicaCount: 1
         maxReplicaCount: 8
-        pollingInterval: 1
+        # If a poll overlaps the HPA's read, it can overwrite the reset, and the fallback then stays
+        # by luck. On a busy machine, one second leaves too little room between the two.
+        pollingInterval: 2
         fallback: {failureThreshold: 3, replicas: 3}
         advanced:
           horizontalPodAutoscalerConfig:
