@@ -64,7 +64,7 @@ func Compare(before, after matrix.Cell, want matrix.Outcome) Change {
 
 	hadProblem := HasProblem(before, want)
 	hasProblem := HasProblem(after, want)
-	change.OtherProblem = hadProblem && hasProblem && !SameProblem(before, after)
+	change.OtherProblem = hadProblem && hasProblem && !SameProblem(before, after) && !onlyKeepsLosingFields(before, after)
 	switch {
 	case change.StopsScaling, change.OtherProblem, hasProblem && !hadProblem:
 		change.Effect = Breaks
@@ -78,6 +78,12 @@ func Compare(before, after matrix.Cell, want matrix.Outcome) Change {
 		change.Effect = Unaffected
 	}
 	return change
+}
+
+// onlyKeepsLosingFields reports whether all that is left of a failure is a field that was dropped
+// before, too. That is less of a problem, and no new one.
+func onlyKeepsLosingFields(before, after matrix.Cell) bool {
+	return LosesField(after) && slices.Contains(before.Warnings, matrix.DroppedField) && countDroppedFields(after) <= countDroppedFields(before)
 }
 
 // haveSameLoads is false if only one cell has a count at some load. Earlier releases could lose a

@@ -191,6 +191,9 @@ func (x *index) describeProblem(e *effect, before, after *matrix.Cell, change ve
 	e.Cause = advice.Cause
 	e.Report = advice.Source
 	e.WhatToDo = whatToDo(change, advice.Workaround)
+	if e.WhatToDo == "" && verdict.LosesField(*after) {
+		e.WhatToDo = "The dropped field has no effect. Correct its name, or take it out."
+	}
 	e.details = slices.Concat(
 		origin(after),
 		prose("class", scope(x.Scenarios[e.Scenario])),
