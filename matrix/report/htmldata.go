@@ -115,6 +115,8 @@ type pageLabel struct {
 	Spoken string `json:"spoken"`
 	// IsRoutine is set if a list can leave out the details.
 	IsRoutine bool `json:"isRoutine,omitempty"`
+	// CrashedOnce is set if KEDA crashed, and nothing brought the crash again.
+	CrashedOnce bool `json:"crashedOnce,omitempty"`
 }
 
 // pool is a list that holds each value once.
@@ -218,6 +220,7 @@ func (b pageBuilder) label(cell *matrix.Cell) pageLabel {
 		Warnings: plaintext.Line(joinNames(cell.Warnings)),
 		InGrid:   plaintext.Line(outcomeInGrid(cell)),
 	}
+	label.CrashedOnce = cell.Reason == string(verdict.UnexplainedCrash)
 	// The word is too long for a square.
 	if cell.Outcome == matrix.Inconclusive {
 		label.InGrid = ""

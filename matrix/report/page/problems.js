@@ -1,6 +1,7 @@
 // The views of known issues: those of one pair, and those that concern one reader on each release.
 
 const cellsShowing = (problem, pair) => within(problem.cells.map((position) => cells[position]), pair);
+const withoutAnswer = ["inconclusive", "not-run"];
 const listIn = (text) => text.split(",").filter(Boolean);
 
 // problemsOn keeps the order of the data, in which crashes and loops come first.
@@ -24,6 +25,17 @@ function problemItem({ problem, shown }, pair) {
     [detailList(detailsOf(problem)), firstOfEach(shown, (cell) => cell.subject).map(ofScenario)]);
 }
 
+// crashesByChance gives an item for each crash of a release that no scenario brought again. Such a
+// crash is a race, so it concerns every pair of that release, and not only those on which it came.
+function crashesByChance(keda) {
+  const messageOf = (cell) => detailsOf(cell.finding).find(({ label }) => label === "message");
+  const spoilt = within(cells, { keda }).filter((cell) => cell.finding.crashedOnce);
+  return [...groupBy(spoilt, messageOf)].map(([message, some]) => folded(
+    [element("span", { class: "badge inconclusive" }, `${states.inconclusive.symbol} crash`), ` KEDA ${keda} can crash by chance`],
+    [element("p", {}, "It did on ", pairLinks(some), "."), detailList(message ? [message] : [])],
+    { class: "folded by-chance" }));
+}
+
 // problemList starts with what nobody expected. Whatever is as expected, or has no answer, takes one line for all.
 function problemList(pair) {
   const inState = (...names) => shownSubjects().filter((subject) => within(cellsOf.get(subject), pair).some((cell) => names.includes(cell.finding.state)));
@@ -33,10 +45,11 @@ function problemList(pair) {
   const unexpected = inState("unexpected");
   return [
     unexpected.length > 0 && [element("h3", {}, "Unexpected"), findingList(unexpected, pair)],
+    crashesByChance(pair.keda),
     faults.length > 0 && [element("h3", {}, `A correct manifest goes wrong (${faults.length})`), element("div", { id: "faults" }, faults.map((one) => problemItem(one, pair)))],
     traps.length > 0 && [element("h3", {}, `A wrong manifest is admitted (${traps.length})`), element("div", { id: "traps" }, traps.map((one) => problemItem(one, pair)))],
     element("h3", {}, "The other scenarios"),
-    group(inState("inconclusive", "not-run"), "without an answer"), group(inState("ok", "not-read"), "ok"), group(inState("excluded"), "not applicable"),
+    group(inState(...withoutAnswer), "without an answer"), group(inState("ok", "not-read"), "ok"), group(inState("excluded"), "not applicable"),
   ];
 }
 
@@ -66,14 +79,18 @@ function releaseItem(pair, chosen) {
   const label = element("div", {}, link(pair, `KEDA ${pair.keda}`), element("p", { class: "quiet" }, statuses[status].meaning));
   const faults = problemsOn(pair).filter(({ problem }) => !problem.isTrap);
   const [own, general] = ["own", "all"].map((kind) => faults.filter(({ problem }) => concerns(problem, chosen) === kind));
-  // A problem whose scenarios did not run here may be here too.
-  const wasRun = (problem) => problem.cells.some((position) => within(cellsOf.get(cells[position].subject), pair).length);
-  const unknown = data.problems.filter((problem) => !problem.isTrap && concerns(problem, chosen) && !wasRun(problem));
+  // A problem may be here too if one of its scenarios has no answer on this pair.
+  const isAnswer = (cell) => !withoutAnswer.includes(cell.finding.state);
+  const isRuledOut = (problem) => unique(problem.cells.map((position) => cells[position].subject)).every((subject) => within(cellsOf.get(subject), pair).some(isAnswer));
+  const isOpen = (problem) => !cellsShowing(problem, pair).length && !isRuledOut(problem);
+  const unknown = data.problems.filter((problem) => !problem.isTrap && concerns(problem, chosen) && isOpen(problem));
+  const mayBeOwn = unknown.some((problem) => concerns(problem, chosen) === "own");
   return element("li", {}, label, element("div", {},
+    crashesByChance(pair.keda),
     own.map((one) => problemItem(one, pair)),
-    chosen.length > 0 && !own.length && element("p", {}, "No known issue is about what you chose."),
+    chosen.length > 0 && !own.length && !mayBeOwn && element("p", {}, "No known issue is about what you chose."),
     general.length > 0 && folded(`${plural(general.length, "known issue")} that any trigger can meet`, general.map((one) => problemItem(one, pair))),
-    unknown.length > 0 && folded(`${plural(unknown.length, "known issue")} not run on this pair`, element("ul", {}, unknown.map(({ title }) => element("li", {}, title))))));
+    unknown.length > 0 && folded(`${plural(unknown.length, "known issue")} without an answer on this pair`, element("ul", {}, unknown.map(({ title }) => element("li", {}, title))))));
 }
 
 function choiceView(view) {
