@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,7 +64,7 @@ func TestThePublishedRefusalsOfAFallbackHaveTheWebhooksAdvice(t *testing.T) {
 	require.NoError(t, err)
 	refused := map[string]bool{}
 	for _, cell := range published.Cells {
-		if cell.KEDA == "2.17.0" && cell.Outcome == matrix.Rejected && cell.Verdict == matrix.VerdictKnownIssue && cell.Scenario != "pod-level-requests" {
+		if cell.KEDA == "2.17.0" && cell.Outcome == matrix.Rejected && cell.Verdict == matrix.VerdictKnownIssue && strings.Contains(cell.Message, "fallback") {
 			refused[cell.Scenario] = true
 			advice := AdviceFor(published, cell)
 			require.Contains(t, advice.Workaround, "metricType: AverageValue", cell.Scenario)

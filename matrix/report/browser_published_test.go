@@ -48,7 +48,7 @@ func TestPageOfThePublishedRun(t *testing.T) {
 			assertUpgradeView(p, results, string(a.Kubernetes.Minor()+"/"+a.KEDA), string(b.Kubernetes.Minor()+"/"+b.KEDA))
 		}
 		assertUpgradeView(p, results, "1.32/2.19", "1.32/2.21")
-		assert.Len(t, p.names("#breaks"), 4)
+		assert.Len(t, p.names("#breaks"), 5)
 		p.photograph("published-upgrade")
 		assertUpgradeView(p, results, "1.24/2.10", "1.30/2.17")
 		p.MustElement("#to-keda").MustSelect("2.8.2")
@@ -88,6 +88,21 @@ func TestPageOfThePublishedRun(t *testing.T) {
 		assert.Contains(t, p.eval("location.hash"), "uses=kafka%2Cfallback")
 		p.photograph("published-choice")
 		assert.Contains(t, p.text(), "Not run: 2.18.3, 2.21.2.")
+	})
+
+	t.Run("a crash that came by chance shows for its release alone, and rules out no issue", func(t *testing.T) {
+		p := openReport(t, browser, results)
+		release := func(version string) string {
+			return p.eval(`document.querySelector('#releases > li:has(> div > a[href$="` + version + `"])').textContent`)
+		}
+		p.visit("choose=keda&k8s=1.24&uses=fallback")
+		assert.Regexp(t, `can crash by chance.*index out of range.*without an answer on this pair`, release("2.17.0"))
+		assert.NotRegexp(t, `by chance|without an answer`, release("2.17.3"))
+		p.photograph("published-crash-choice")
+		p.visit("k8s=1.33&keda=2.17.0")
+		assert.Equal(t, "1", p.eval(`document.querySelectorAll(".by-chance").length`))
+		p.MustElement(".by-chance summary").MustClick()
+		p.photograph("published-crash-pair")
 	})
 }
 

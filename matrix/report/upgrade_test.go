@@ -77,9 +77,12 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 	assert.Equal(t, "breaks", plan.Effects[0].Group, "breaks come first")
 	assert.Subset(t, plan.groups()["breaks"], []string{"jobs-min-above-max", "leading-zero", "sqs-decimal-length", "transfer-ownership"})
 	assert.Subset(t, plan.groups()["fixed"], []string{"container-name", "cpu-before-memory", "dry-run", "empty-triggers", "fallback-cpu-only"})
-	assert.Contains(t, plan.groups()["stays"], "tolerance")
+	assert.Subset(t, plan.groups()["stays"], []string{"misspelt-field", "tolerance"})
 	// These do not apply to 2.10, and are a known issue of 2.17.
-	onlyAfter := []string{"fallback-behavior-rollout", "fallback-fractional-target", "formula-closed-cron"}
+	onlyAfter := []string{
+		"container-missing-in-pod", "container-reading-missing", "fallback-behavior-rollout", "fallback-fractional-target",
+		"fallback-kafka-down", "fallback-redis-down", "formula-closed-cron",
+	}
 	for _, effect := range plan.Effects {
 		assert.Equal(t, effect.Group != "not-compared" || slices.Contains(onlyAfter, effect.Scenario), effect.WhatToDo != "", effect.Scenario)
 	}
@@ -89,11 +92,11 @@ func TestAnUpgradeOfThePublishedRun(t *testing.T) {
 func TestWhateverWasFineAndIsNotIsABreak(t *testing.T) {
 	results := published(t)
 	plan := planOf(t, results, "1.32/2.19", "1.32/2.21")
-	assert.Equal(t, []string{"authentication-kind-empty", "formula-negative-reading", "jobs-max-zero", "name-58-characters"}, plan.groups()["breaks"])
+	assert.Equal(t, []string{"authentication-kind-empty", "formula-negative-reading", "jobs-max-zero", "name-58-characters", "pubsub-subscription-size"}, plan.groups()["breaks"])
 	assert.Subset(t, plan.groups()["fixed"], []string{"min-above-max", "pause-while-server-down"})
 	for _, format := range []string{"table", "markdown"} {
 		text, _ := renderUpgrade(t, format, results, "1.32/2.19", "1.32/2.21")
-		assert.Contains(t, text, "Breaks: 4 (refused: 3, other replicas: 1). Fixed: 5", format)
+		assert.Contains(t, text, "Breaks: 5 (refused: 3, other replicas: 1). Fixed: 5", format)
 		assert.Contains(t, text, "formula-negative-reading: created → wrong (other replicas)", format)
 	}
 }
