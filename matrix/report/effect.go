@@ -190,10 +190,7 @@ func (x *index) describeProblem(e *effect, before, after *matrix.Cell, change ve
 	e.Message = cmp.Or(complaint(after), change.Scaling.String(), was)
 	e.Cause = advice.Cause
 	e.Report = advice.Source
-	e.WhatToDo = whatToDo(change, advice.Workaround)
-	if e.WhatToDo == "" && verdict.LosesField(*after) {
-		e.WhatToDo = "The dropped field has no effect. Correct its name, or take it out."
-	}
+	e.WhatToDo = whatToDo(change, after, advice.Workaround)
 	e.details = slices.Concat(
 		origin(after),
 		prose("class", scope(x.Scenarios[e.Scenario])),
@@ -219,7 +216,7 @@ func complaint(cell *matrix.Cell) string {
 	return ""
 }
 
-func whatToDo(change verdict.Change, workaround string) string {
+func whatToDo(change verdict.Change, after *matrix.Cell, workaround string) string {
 	switch {
 	case change.Refused:
 		return strings.TrimSpace("Change the manifest first, or its next apply may fail. " + workaround)
@@ -231,6 +228,8 @@ func whatToDo(change verdict.Change, workaround string) string {
 		return "The new behaviour is the intended one. Make sure that you do not rely on the old."
 	case change.Effect == verdict.Fixed:
 		return "Nothing; a workaround is no longer needed."
+	case verdict.LosesField(*after):
+		return cmp.Or(workaround, "The dropped field has no effect. Correct its name, or take it out.")
 	}
 	return workaround
 }

@@ -55,6 +55,7 @@ func (f facts) decide() decision {
 }
 
 func (f facts) ofCluster() decision {
+	lostWrite := f.lostToValidationRace()
 	switch {
 	case f.fault != "":
 		return decision{reason: verdict.ClusterFault, quote: f.fault}
@@ -62,8 +63,8 @@ func (f facts) ofCluster() decision {
 		return quoted(verdict.APINotServed, "", f.incompatible.Words, f.incompatible.Component)
 	case f.crash != nil:
 		return f.ofCrash(*f.crash)
-	case f.lostToValidationRace() != "":
-		return quoted(verdict.ClusterFault, "a write was lost to a race in the API server, which 1.25.6 and 1.26.1 fix: ", f.lostToValidationRace(), fromAPIServer)
+	case lostWrite != "":
+		return quoted(verdict.ClusterFault, "a write was lost to a race in the API server, which 1.25.6 and 1.26.1 fix: ", lostWrite, fromAPIServer)
 	case slices.Contains(f.played, trace.Played{Unavailable: true}):
 		return explained(verdict.NeedsStandIns, "the scenario needs stand-in servers or pods, which only the process backend has, in its private network")
 	}
