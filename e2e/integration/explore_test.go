@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keda-compat/keda-compat/internal/verdict"
 	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
@@ -47,7 +48,8 @@ func TestExploreShrinksWhatBreaksAndRunReplaysIt(t *testing.T) {
 	explore.Stdin = strings.NewReader(exploredManifest)
 	output, err := explore.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	assert.NotContains(t, string(output), "works on no pair", "the user's server has a stand-in")
+	assert.NotContains(t, string(output), "works on no pair")
+	assert.NotContains(t, string(output), string(verdict.ServerAbsent), "the user's server has a stand-in")
 
 	dir := filepath.Join(out, "findings")
 	all, err := scenarios.Load(dir)

@@ -101,6 +101,28 @@ func TestAFindingIsShrunkUntilNothingCanGo(t *testing.T) {
 	assert.ErrorContains(t, CheckOut(x.Out), "never overwritten")
 }
 
+func TestAnObjectIsCalledBrokenOnlyIfEveryPairAnswered(t *testing.T) {
+	for onOlderPair, want := range map[verdict.Reason]string{
+		verdict.HPACreated:       "^$",
+		verdict.ReconcileFails:   "works on no pair",
+		verdict.RefusedBySchema:  "works on no pair",
+		verdict.UnexplainedCrash: `got no answer on 1.30/2.12.1 \(unexplained-crash\)`,
+		verdict.TimedOut:         "got no answer on 1.30/2.12.1",
+		verdict.ServerAbsent:     `got no answer on 1.30/2.12.1 \(server-absent\)`,
+	} {
+		x := newExploration(t, nil)
+		var said strings.Builder
+		x.Say = func(format string, args ...any) { fmt.Fprintf(&said, format, args...) }
+		played := finding.Played{Case: x.Starts.Own[0], Pairs: x.Pairs}
+		x.own = map[vary.ID]bool{played.Case.ID(): true}
+		for _, reason := range []verdict.Reason{onOlderPair, verdict.ReconcileFails} {
+			played.Seen = append(played.Seen, &finding.Observation{Judgement: judge.Judgement{Outcome: reason.Outcome(), Reason: reason}})
+		}
+		x.noteUnsound(played)
+		assert.Regexp(t, want, said.String(), onOlderPair)
+	}
+}
+
 func TestWhatAFreshClusterDoesNotShowIsNotWritten(t *testing.T) {
 	player := &fakePlayer{reason: verdict.ReconcileFails}
 	player.isBroken = func(spec string) bool { return player.clusters == 0 && clash(spec) }

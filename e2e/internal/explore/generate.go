@@ -111,8 +111,17 @@ func (x *Exploration) note(played finding.Played) error {
 }
 
 // noteUnsound tells the user if one of their objects is broken as it is, since every case near it will be too.
+// A pair that gave no answer, as when KEDA crashed by chance, does not show that the object is broken.
 func (x *Exploration) noteUnsound(played finding.Played) {
-	if x.own[played.Case.ID()] && !played.Result().IsFine {
-		x.Say("notice: as it is, %s works on no pair here, so little will be found near it; `keda-compat check` says why", played.Case.Start)
+	if !x.own[played.Case.ID()] || played.Result().IsFine {
+		return
 	}
+	for pair, seen := range played.Seen {
+		if seen != nil && !seen.IsDecisive() {
+			x.Say("notice: as it is, %s got no answer on %s (%s), and was not seen to work on another pair; `keda-compat check` tries it by itself",
+				played.Case.Start, x.Pairs[pair], seen.Reason)
+			return
+		}
+	}
+	x.Say("notice: as it is, %s works on no pair here, so little will be found near it; `keda-compat check` says why", played.Case.Start)
 }
