@@ -6,7 +6,9 @@ import (
 	_ "embed"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/keda-compat/keda-compat/internal/yamlfile"
@@ -80,6 +82,12 @@ type Programs struct {
 type Program struct {
 	Package string   `yaml:"package"`
 	Flags   []string `yaml:"flags"`
+}
+
+// RateLimitFlags returns the flags that raise the program's limit on requests to the API server.
+// There are none for a release whose limit is fixed.
+func (p *Program) RateLimitFlags() []string {
+	return lo.Filter(p.Flags, func(flag string, _ int) bool { return strings.HasPrefix(flag, "--kube-api-") })
 }
 
 // Incompatibility names pairs that are expected not to work at all.

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
+	"github.com/keda-compat/keda-compat/matrix"
 )
 
 // demands is what a scenario asks of the others that run beside it.
@@ -66,4 +67,18 @@ func (d demands) goWith(others demands) bool {
 		}
 	}
 	return d.pace == others.pace || d.pace == steps.AnyPace || others.pace == steps.AnyPace
+}
+
+// scalingSideBySideOn returns how many scenarios may wait for an HPA at once. Each keeps the API
+// server busy, and with more of them the HPA controller's passes, which they count, come seldom.
+//
+// An operator whose rate limit is fixed manages about six reconciles a second. From Kubernetes 1.25
+// each such scenario can cause one a second, and so does a canary. With more of them the operator
+// is never idle, so no scenario can tell that it has caught up, and all time out.
+func scalingSideBySideOn(pair matrix.Pair) int64 {
+	isThrottled := len(pair.KEDA.Programs.Operator.RateLimitFlags()) == 0
+	if isThrottled && pair.Kubernetes.Minor.Compare("1.25") >= 0 {
+		return 3
+	}
+	return 10
 }

@@ -20,13 +20,8 @@ import (
 	"github.com/keda-compat/keda-compat/internal/keda"
 )
 
-const (
-	// sideBySide is how many scenarios are under way at once.
-	sideBySide = 100
-	// scalingSideBySide is how many of them wait for an HPA. Each keeps the API server busy, and
-	// with more of them the HPA controller's passes, which they count, come seldom.
-	scalingSideBySide = 10
-)
+// sideBySide is how many scenarios are under way at once.
+const sideBySide = 100
 
 // task is one scenario's turn on the cluster.
 type task struct {
@@ -109,7 +104,7 @@ func (t *Testbed) perform(ctx context.Context, tasks []*task) error {
 // performUntilTimeOut begins no task after one has timed out, since the operator may then be stuck.
 func (t *Testbed) performUntilTimeOut(ctx context.Context, tasks []*task, announce func()) error {
 	var timedOut atomic.Bool
-	scaling := semaphore.NewWeighted(scalingSideBySide)
+	scaling := semaphore.NewWeighted(t.scalingSideBySide)
 	// A long scenario that began last would have the cluster to itself for most of its time.
 	longestFirst := slices.Clone(tasks)
 	if slices.ContainsFunc(tasks, countsHPAPasses) {

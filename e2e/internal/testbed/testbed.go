@@ -162,6 +162,8 @@ type Testbed struct {
 	history  history
 	progress progress
 	hpaPace  cluster.HPAPace
+	// scalingSideBySide is how many scenarios may wait for an HPA at once.
+	scalingSideBySide int64
 	// namespaces counts those that were made, to give each a name of its own.
 	namespaces int
 }
@@ -225,6 +227,7 @@ func (t *Testbed) fail(err error) {
 }
 
 func (t *Testbed) installKEDA(ctx context.Context, pair matrix.Pair, logName string) (err error) {
+	t.scalingSideBySide = scalingSideBySideOn(pair)
 	t.Setup = Setup{Logs: "logs/" + logName, Components: maps.Clone(t.cluster.Versions())}
 	maps.Copy(t.Components, t.config.Backend.Substitutes(pair))
 	for _, component := range artifact.Components(pair.KEDA) {

@@ -7,12 +7,14 @@ import (
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/keda-compat/keda-compat/e2e/internal/judge"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/install"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/kedalog"
 	"github.com/keda-compat/keda-compat/e2e/internal/testbed/steps"
 	"github.com/keda-compat/keda-compat/internal/verdict"
+	"github.com/keda-compat/keda-compat/matrix"
 	"github.com/keda-compat/keda-compat/scenarios"
 )
 
@@ -23,6 +25,19 @@ func TestScenariosThatDisagreeOnASharedObjectRunApart(t *testing.T) {
 		{pace: steps.Quick}, {pace: steps.Slow}, {mode: UnderLoad},
 	}
 	assert.Equal(t, [][]int{{8, 0, 1, 4}, {2, 7, 9}, {3}, {5}, {6}, {10}}, schedule(lo.Range(len(all)), func(i int) demands { return all[i] }))
+}
+
+func TestFewScenariosWaitForAnHPAWhereTheOperatorCouldNotKeepUp(t *testing.T) {
+	versions, err := matrix.Load("")
+	require.NoError(t, err)
+	on := func(kubernetes, keda matrix.Version) int64 {
+		release, found := lo.Find(versions.KEDA, func(release matrix.KEDA) bool { return release.Version == keda })
+		require.True(t, found, keda)
+		return scalingSideBySideOn(matrix.Pair{Kubernetes: matrix.Kubernetes{Minor: kubernetes}, KEDA: release})
+	}
+	assert.EqualValues(t, 3, on("1.25", "2.8.2"))
+	assert.EqualValues(t, 10, on("1.24", "2.8.2"))
+	assert.EqualValues(t, 10, on("1.25", "2.9.3"))
 }
 
 func TestAPanicThatNamesNoObjectPointsToTheLatestInTheLog(t *testing.T) {

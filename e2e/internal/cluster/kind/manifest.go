@@ -61,8 +61,7 @@ func useImage(manifest []*kube.Object, component artifact.Component, keda matrix
 // withoutRateLimit puts the matrix's flags for the operator's client before the user's. Throttled by
 // many objects, a read for the HPA takes seconds, and KEDA often ends it after the first trigger.
 func withoutRateLimit(settings matrix.Settings, release matrix.KEDA) matrix.Settings {
-	limits := lo.Filter(release.Programs.Operator.Flags, func(flag string, _ int) bool { return strings.HasPrefix(flag, "--kube-api-") })
-	settings.OperatorFlags = append(limits, settings.OperatorFlags...)
+	settings.OperatorFlags = append(release.Programs.Operator.RateLimitFlags(), settings.OperatorFlags...)
 	return settings
 }
 
