@@ -27,8 +27,15 @@ known:
     reason: unmet
     symptom: spec.podReplacementPolicy is absent
     cause: The feature gate JobPodReplacementPolicy is on from Kubernetes 1.29.
-  - keda: "<2.12"
+  - kubernetes: "<1.29"
+    keda: "<2.12"
     outcome: wrong
     reason: unmet
     symptom: spec.podReplacementPolicy is absent
     cause: KEDA's CRD has the field from 2.12.
+  - kubernetes: ">=1.29"
+    keda: "<2.12"
+    outcome: wrong
+    reason: unmet
+    symptom: spec.podReplacementPolicy is TerminatingOrFailed
+    cause: KEDA's CRD has the field from 2.12, so the Job gets Kubernetes' default.
