@@ -30,10 +30,11 @@ func TestScenariosThatDisagreeOnASharedObjectRunApart(t *testing.T) {
 func TestFewScenariosWaitForAnHPAWhereTheOperatorCouldNotKeepUp(t *testing.T) {
 	versions, err := matrix.Load("")
 	require.NoError(t, err)
-	on := func(kubernetes, keda matrix.Version) int64 {
-		release, found := lo.Find(versions.KEDA, func(release matrix.KEDA) bool { return release.Version == keda })
-		require.True(t, found, keda)
-		return scalingSideBySideOn(matrix.Pair{Kubernetes: matrix.Kubernetes{Minor: kubernetes}, KEDA: release})
+	on := func(kubernetes, keda string) int64 {
+		pairs, err := versions.Select(kubernetes, keda)
+		require.NoError(t, err)
+		require.Len(t, pairs, 1)
+		return scalingSideBySideOn(pairs[0])
 	}
 	assert.EqualValues(t, 3, on("1.25", "2.8.2"))
 	assert.EqualValues(t, 10, on("1.24", "2.8.2"))
