@@ -61,7 +61,6 @@ func TestEveryPublishedCellKeepsItsVerdict(t *testing.T) {
 	published, err := matrix.Published()
 	require.NoError(t, err)
 	eachBuiltIn(t, func(t *testing.T, s *Scenario) {
-		timeOuts := 0
 		for _, recorded := range published.Cells {
 			if recorded.Scenario != s.Name || recorded.Outcome == matrix.NotRun {
 				continue
@@ -69,13 +68,13 @@ func TestEveryPublishedCellKeepsItsVerdict(t *testing.T) {
 			cell := recorded
 			s.SetVerdict(versions, &cell)
 			require.Equal(t, recorded.Verdict, cell.Verdict, "%s/%s is %s (%s): %s", cell.Kubernetes, cell.KEDA, cell.Outcome, cell.Reason, cell.Message)
-			// A crash or a time-out that came by chance is published as it came, and not tried again.
-			if cell.Reason == string(verdict.TimedOut) {
-				timeOuts++
-			} else if cell.Reason != string(verdict.UnexplainedCrash) {
+			// A crash that came only once is published as it came, and not tried again. So is one
+			// time-out, whose cause is unknown.
+			isThatTimeOut := cell.Reason == string(verdict.TimedOut) &&
+				s.Name == "jobs-deadline-slow-end" && cell.Kubernetes == "1.21.2" && cell.KEDA == "2.8.2"
+			if cell.Reason != string(verdict.UnexplainedCrash) && !isThatTimeOut {
 				require.Contains(t, []matrix.Verdict{matrix.VerdictOK, matrix.VerdictKnownIssue}, cell.Verdict)
 			}
 		}
-		assert.LessOrEqual(t, timeOuts, 1, "a scenario that times out on several pairs needs mending")
 	})
 }
